@@ -1,0 +1,49 @@
+"""Errors that are meant for the user: each says where, what, and what to do."""
+
+import difflib
+from collections.abc import Collection, Iterable
+
+
+class ElmbenchError(Exception):
+    """Shown without a traceback; the command ends with `exit_status`."""
+
+    exit_status = 2
+
+
+class ConfigError(ElmbenchError):
+    """The config or the command line is wrong."""
+
+
+class DataError(ElmbenchError):
+    """A data file is wrong or ambiguous."""
+
+
+class DataUnavailableError(ElmbenchError):
+    """A data set could not be had, or failed its checksum. The other sets can still run."""
+
+    exit_status = 1
+
+
+class ResultsError(ElmbenchError):
+    """A results folder cannot be opened."""
+
+
+class RunError(ElmbenchError):
+    """A run that had started could not go on. What finished is saved."""
+
+    exit_status = 1
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """A sentence that names the closest choice, or else the first few."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if close := difflib.get_close_matches(str(word).casefold()[:200], by_folded, n=1):
+        return f"Did you mean {by_folded[close[0]]!r}?"
+    names = list(by_folded.values())
+    return f"Choose from: {', '.join(names[:25])}{', …' if len(names) > 25 else ''}." if names else ""
+
+
+def check_names(option: str, names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ConfigError(f"{option} {name}: there is none of that name here. {suggest(name, known)}")

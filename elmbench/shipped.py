@@ -1,0 +1,13 @@
+"""Where the shipped configs and data cards are."""
+
+from pathlib import Path
+from typing import Literal
+
+
+def shipped_files(kind: Literal["configs", "datasets"]) -> dict[str, Path]:
+    """The YAML files of one kind, by name: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    folder = package / "_shipped" / kind
+    if not folder.is_dir():
+        folder = package.parent / kind
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}

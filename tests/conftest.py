@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+
+# Tests run side by side, one to a core. This must come before NumPy loads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _offline(tmp_path_factory):
+    """No test reaches the internet or the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ELMBENCH_OFFLINE", "1")
+        patch.setenv("ELMBENCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_datasets():
+    for folder in filter(None, os.environ.get("ELMBENCH_DATA_PATH", "").split(os.pathsep)):
+        if (Path(folder) / "housing.data").is_file():
+            return Path(folder)
+    pytest.skip("needs the benchmark files: set ELMBENCH_DATA_PATH to their folder")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report

@@ -1,0 +1,60 @@
+"""Small data, small runs, and the command line as a user meets it."""
+
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+
+from elmbench.experiment.load import load_experiment
+from elmbench.models.base import Training, Trial
+from elmbench.runner.coordinator import RunOptions, run_experiment
+from elmbench.seeds import Streams
+
+COMMAND = [sys.executable, "-m", "elmbench"]
+
+
+def cli(*arguments, cwd=None, status=0, **options):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=240,
+        **options,
+    )
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr or "--debug" in arguments
+    return done
+
+
+def read_csv(text):
+    return pd.read_csv(io.StringIO(text))
+
+
+def run_here(config, out, **options):
+    """Run in this process, which spares a test the start of a worker."""
+    options = RunOptions(jobs=1, debug=True, progress=False, **options)
+    return run_experiment(load_experiment(config), out, options).run
+
+
+def curved_data(rows=120, inputs=4, seed=0, noise=0.1):
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((rows, inputs))
+    return x, np.sin(2 * x[:, 0]) + x[:, -1] + noise * rng.standard_normal(rows)
+
+
+def curved_trial(rows=120, inputs=4, seed=0, test_rows=60):
+    x, y = curved_data(rows + test_rows, inputs, seed)
+    return Trial(Training(x[:rows], y[:rows], Streams((seed,))), x[rows:], y[rows:])
+
+
+def evaluate(model, trial):
+    return model.evaluate(trial, model.prepare([model], trial))
+
+
+def write_data(path, rows=80, seed=0):
+    x, y = curved_data(rows, 3, seed)
+    pd.DataFrame(x, columns=["a", "b", "c"]).assign(y=y).to_csv(path, index=False)
+    return path
