@@ -1,0 +1,1 @@
+"""Ask/tell optimisers over real vectors. They know nothing of networks."""
