@@ -1,0 +1,1 @@
+"""The methods. They take arrays and random streams, and know nothing of files or configs."""

@@ -1,0 +1,120 @@
+"""Standard regressors from scikit-learn, to set beside the networks."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.external import FittedEstimator
+from elmbench.models.network import Count, Positive
+from elmbench.models.standardised import fit_standardised
+
+
+class Baseline(Model):
+    """Standardises what it is given, so that its defaults suit any protocol."""
+
+    def estimator(self, inputs: int, seed: int) -> Any:
+        raise NotImplementedError
+
+    def ready(self, attachments: Mapping[str, Any]) -> Self:
+        self.estimator(1, 0)
+        return self
+
+    def fit(self, training: Training) -> Fitted:
+        return fit_standardised(self._fit, training)
+
+    def _fit(self, training: Training) -> FittedEstimator:
+        from sklearn.exceptions import ConvergenceWarning
+
+        estimator = self.estimator(training.x.shape[1], training.streams.integer("model"))
+        with warnings.catch_warnings():
+            # A length scale at its upper bound is how a Gaussian process ignores an input.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            return FittedEstimator(estimator.fit(training.x, training.y))
+
+
+class Ridge(Baseline):
+    """Linear ridge regression."""
+
+    alpha: Positive | None = None
+    """The penalty; by default leave-one-out cross-validation sets it."""
+
+    def estimator(self, inputs: int, seed: int) -> Any:
+        from sklearn import linear_model
+
+        return linear_model.Ridge(self.alpha) if self.alpha else linear_model.RidgeCV(np.logspace(-4, 4, 33))
+
+
+class Svr(Baseline):
+    """Support vector regression with an RBF kernel. It gains much from a grid with `select`."""
+
+    C: Positive = 1.0
+    """The cost of an error."""
+    gamma: Positive | Literal["scale", "auto"] = "scale"
+    """The kernel's inverse squared width."""
+    epsilon: Annotated[float, Field(ge=0)] = 0.1
+    """Errors under this, in standard deviations of the target, cost nothing."""
+
+    def estimator(self, inputs: int, seed: int) -> Any:
+        from sklearn.svm import SVR
+
+        return SVR(**self.model_dump())
+
+
+class ExtraTrees(Baseline):
+    """Extremely randomised trees."""
+
+    n_estimators: Count = 100
+    """Trees."""
+    min_samples_leaf: Count = 1
+    """Fewest rows in a leaf."""
+    max_features: Annotated[float, Field(gt=0, le=1)] = 1.0
+    """Share of the inputs tried at each split."""
+
+    def estimator(self, inputs: int, seed: int) -> Any:
+        from sklearn.ensemble import ExtraTreesRegressor
+
+        return ExtraTreesRegressor(**self.model_dump(), random_state=seed)
+
+
+class Boosting(Baseline):
+    """Histogram gradient boosting."""
+
+    max_iter: Count = 100
+    """Trees."""
+    learning_rate: Positive = 0.1
+    """Shrinkage of each tree."""
+    max_leaf_nodes: Annotated[int, Field(ge=2)] = 31
+    """Most leaves in a tree."""
+    min_samples_leaf: Count = 20
+    """Fewest rows in a leaf."""
+
+    def estimator(self, inputs: int, seed: int) -> Any:
+        from sklearn.ensemble import HistGradientBoostingRegressor
+
+        return HistGradientBoostingRegressor(**self.model_dump(), random_state=seed)
+
+
+class GpArd(Baseline):
+    """A Gaussian process with an RBF length scale for each input. For small data sets."""
+
+    restarts: Annotated[int, Field(ge=0, le=100)] = 0
+    """Further random starts of the optimiser."""
+    max_rows: Count = 2000
+    """Refuse more training rows than this: time grows with their cube, and memory with their square."""
+
+    def fit(self, training: Training) -> Fitted:
+        if len(training.y) > self.max_rows:
+            raise ValueError(f"{len(training.y)} training rows are more than max_rows ({self.max_rows})")
+        return super().fit(training)
+
+    def estimator(self, inputs: int, seed: int) -> Any:
+        from sklearn.gaussian_process import GaussianProcessRegressor
+        from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
+
+        signal = ConstantKernel(1.0, (1e-3, 1e3)) * RBF(np.full(inputs, np.sqrt(inputs)), (1e-2, 1e3))
+        kernel = signal + WhiteKernel(0.1, (1e-6, 10))
+        return GaussianProcessRegressor(kernel, n_restarts_optimizer=self.restarts, random_state=seed)

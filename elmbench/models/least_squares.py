@@ -1,0 +1,125 @@
+"""Minimum-norm least squares for every leading set of features from one factorisation."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import LinAlgError, blas, lapack, svd
+
+from elmbench.arrays import Matrix, Vector
+
+FeatureBlocks = Iterable[tuple[slice, Matrix]]
+"""Feature-major blocks, each with the data rows that it covers. Some functions pass over them twice."""
+
+EPSILON = float(np.finfo(np.float64).eps)
+# The normal equations lose up to EPSILON / rcond, so above this they keep seven digits or more.
+_SAFE_GRAM_RCOND = 1e-9
+# Above this, no singular value is near the cut, and back substitution gives the minimum-norm answer.
+_SAFE_TRIANGLE_RCOND = 1e-11
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """A linear problem in the basis of its singular vectors, with the null space cut."""
+
+    singular_values: Vector
+    directions: Matrix
+    """The right singular vectors, a row each."""
+    projections: Vector
+    """The target's component along each left singular vector."""
+    unexplained: float
+    """The least-squares residual sum of squares."""
+    rows: int
+
+    @classmethod
+    def of_gram(cls, lower_gram: Matrix, moments: Vector, target_square: float, rows: int) -> "Spectrum":
+        """Quicker than by QR, but blind below 1e-7 of the largest singular value: for regularised fits."""
+        squares, vectors = np.linalg.eigh(lower_gram)
+        kept = np.flatnonzero(squares > 1e-14 * squares[-1])[::-1][:rows]
+        values, directions = np.sqrt(squares[kept]), vectors.T[kept]
+        projections = directions @ moments / values
+        return cls(values, directions, projections, max(target_square - projections @ projections, 0.0), rows)
+
+    def minimum_norm(self) -> Vector:
+        return (self.projections / self.singular_values) @ self.directions
+
+
+@dataclass(frozen=True)
+class Triangle:
+    """R of the QR factorisation of [features | target]: all that least squares needs of the rows."""
+
+    factor: Matrix
+    rows: int
+
+    @classmethod
+    def of(cls, blocks: FeatureBlocks, target: Vector) -> "Triangle":
+        factor = None
+        for rows, block in blocks:
+            stacked = np.vstack([block, target[rows]])
+            if factor is not None:
+                stacked = np.hstack([factor.T, stacked])
+            packed = lapack.dgeqrf(stacked.T, lwork=64 * len(stacked), overwrite_a=True)[0]
+            factor = np.triu(packed[: len(stacked)])
+        if factor is None:
+            raise ValueError("there are no rows to fit")
+        return cls(factor, len(target))
+
+    def spectrum(self, size: int, cut: float | None = None) -> Spectrum:
+        """Of the first `size` features. The default relative cut is that of SciPy's and MATLAB's pinv."""
+        leading, target = self.factor[:size, :size], self.factor[:, -1]
+        try:
+            left, values, right = svd(leading, full_matrices=False)
+        except LinAlgError:  # the fast driver fails to converge on rare matrices
+            left, values, right = svd(leading, full_matrices=False, lapack_driver="gesvd")
+        kept = values > values[0] * (max(self.rows, size) * EPSILON if cut is None else cut)
+        projections = target[:size] @ left
+        unexplained = np.sum(projections[~kept] ** 2) + np.sum(target[size:] ** 2)
+        return Spectrum(values[kept], right[kept], projections[kept], float(unexplained), self.rows)
+
+    def solve(self, size: int) -> Vector:
+        leading = self.factor[:size, :size]
+        if size <= self.rows and lapack.dtrcon(leading)[0] > _SAFE_TRIANGLE_RCOND:
+            return lapack.dtrtrs(leading, self.factor[:size, -1])[0]
+        return self.spectrum(size).minimum_norm()
+
+
+def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) -> Matrix:
+    """Weights on the first q features for each q in ascending `sizes`: a row each, padded with zeros.
+
+    The leading block of a Cholesky factor is the factor of the leading block, so one serves all sizes.
+    Sizes that are too badly conditioned for it share one QR factorisation instead.
+    """
+    width = sizes[-1]
+    gram, moments = np.zeros((width, width), order="F"), np.zeros(width)
+    for rows, block in blocks:
+        gram = blas.dsyrk(1.0, block.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=True)
+        moments += block @ target[rows]
+    factor, failed_at = lapack.dpotrf(gram, lower=1)
+    if failed_at:  # LAPACK leaves a failed factor undefined, so factorise the part that can be
+        usable = max(failed_at - 1, 1)
+        factor, failed_at = lapack.dpotrf(gram[:usable, :usable], lower=1)
+    factored = 0 if failed_at else min(len(factor), len(target))
+
+    weights = np.zeros((len(sizes), width))
+    safe, triangle = False, None
+    for position in reversed(range(len(sizes))):
+        size = sizes[position]
+        # A leading block is conditioned no worse than the whole, so one pass clears all smaller sizes.
+        safe = safe or (size <= factored and _well_conditioned(gram[:size, :size], factor[:size, :size]))
+        if safe:
+            weights[position, :size] = lapack.dpotrs(factor[:size, :size], moments[:size], lower=1)[0]
+        else:
+            triangle = triangle or Triangle.of(blocks, target)
+            weights[position, :size] = triangle.solve(size)
+    return weights
+
+
+def _well_conditioned(lower_gram: Matrix, factor: Matrix) -> bool:
+    magnitudes = np.abs(lower_gram)
+    norm = (magnitudes.sum(axis=0) + magnitudes.sum(axis=1) - magnitudes.diagonal()).max()
+    return bool(lapack.dpocon(factor, norm, uplo="L")[0] > _SAFE_GRAM_RCOND)
+
+
+def in_blocks(features: Matrix, block_rows: int = 2048) -> list[tuple[slice, Matrix]]:
+    spans = (slice(start, start + block_rows) for start in range(0, features.shape[1], block_rows))
+    return [(rows, features[:, rows]) for rows in spans]
