@@ -1,0 +1,1 @@
+"""Data sets: cards, downloads, readers and encoding. Kept light, because workers import it."""

@@ -1,0 +1,34 @@
+"""The tables that need no download. In each, the target is the last column."""
+
+import importlib.util
+from pathlib import Path
+
+import numpy as np
+
+from elmbench.arrays import Matrix
+
+
+def add10() -> Matrix:
+    """Friedman's function of five inputs, with five more that do not matter and unit noise."""
+    # RandomState, because NumPy keeps its stream the same in every release.
+    random = np.random.RandomState(0)
+    inputs = random.uniform(size=(9792, 10))
+    x1, x2, x3, x4, x5 = inputs.T[:5]
+    signal = 10 * np.sin(np.pi * x1 * x2) + 20 * (x3 - 0.5) ** 2 + 10 * x4 + 5 * x5
+    # The last bit of a sine differs between processors; rounding keeps the fingerprint the same.
+    return np.column_stack([inputs, np.round(signal + random.standard_normal(len(inputs)), 6)])
+
+
+def diabetes() -> Matrix:
+    """scikit-learn's copy in its original units, read from its files to spare a slow import."""
+    package = importlib.util.find_spec("sklearn")
+    folder = Path(package.origin or "" if package else "").parent / "datasets" / "data"
+    files = [folder / "diabetes_data_raw.csv.gz", folder / "diabetes_target.csv.gz"]
+    if all(file.is_file() for file in files):
+        return np.column_stack([np.loadtxt(file) for file in files])
+    from sklearn.datasets import load_diabetes
+
+    return np.column_stack(load_diabetes(return_X_y=True, scaled=False))
+
+
+BUILTIN = {"add10": add10, "diabetes": diabetes}

@@ -1,0 +1,47 @@
+"""Data cards: how a shipped data set is read, where it comes from, and whom to credit."""
+
+from functools import cache
+from typing import Literal
+
+import yaml
+
+from elmbench.data.spec import TableSpec
+from elmbench.errors import ConfigError, suggest
+from elmbench.schema import Schema
+from elmbench.shipped import shipped_files
+
+
+class Source(Schema):
+    url: str
+    sha256: str
+
+
+class Card(TableSpec):
+    name: str
+    title: str
+    """The name that the papers' tables use."""
+    description: str
+    credit: str
+    terms: str
+    rows: int
+    inputs: int
+    fingerprint: str
+    """Of the table as the card reads it."""
+    builtin: Literal["add10", "diabetes"] | None = None
+    """Set when the table needs no file."""
+    file: str | None = None
+    sources: tuple[Source, ...] = ()
+    """The publisher first, then mirrors."""
+    openml: int | None = None
+
+
+def card_names() -> list[str]:
+    return list(shipped_files("datasets"))
+
+
+@cache
+def load_card(name: str) -> Card:
+    paths = shipped_files("datasets")
+    if name not in paths:
+        raise ConfigError(f"there is no data card {name!r}. {suggest(name, paths)}")
+    return Card(name=name, **yaml.safe_load(paths[name].read_text(encoding="utf-8")))

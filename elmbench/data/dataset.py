@@ -1,0 +1,43 @@
+"""A table that has been read and checked, ready to be split."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from elmbench.arrays import Indices, Matrix, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    inputs: Matrix
+    """One column for each input. NaN marks a value to impute; a text column holds codes into its levels."""
+    target: Vector
+    input_names: tuple[str, ...]
+    target_name: str
+    levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """The sorted values of each text input, by column position."""
+    groups: Indices | None = None
+    """A code for each row's group, numbered from 0 in order of first appearance."""
+    fixed_test_rows: int = 0
+    """How many rows, at the end, came from `test_path`."""
+    dropped_rows: tuple[int, ...] = ()
+    """The data rows that were left out, numbered from 1; those of `test_path` go on from the main file's."""
+    notes: tuple[str, ...] = ()
+    """How the file was read."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        return len(self.target)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the values alone, so that every source and file format of a table gives the same one."""
+        digest = hashlib.sha256(repr((self.inputs.shape, sorted(self.levels), self.fixed_test_rows)).encode())
+        for values in (self.inputs, self.target, self.groups):
+            if values is not None:
+                # NaN has many bit patterns and zero has two.
+                digest.update(np.where(np.isnan(values), np.inf, values + 0.0).astype("<f8").tobytes())
+        return digest.hexdigest()[:32]

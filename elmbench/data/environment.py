@@ -1,0 +1,36 @@
+"""The environment variables that say where data is looked for."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from elmbench.errors import ConfigError
+
+
+def data_folders() -> list[Path]:
+    folders = os.environ.get("ELMBENCH_DATA_PATH", "").split(os.pathsep)
+    return [Path(folder).expanduser() for folder in folders if folder]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ELMBENCH_CACHE_DIR") or user_cache_path("elmbench")).expanduser()
+
+
+def is_offline() -> bool:
+    return os.environ.get("ELMBENCH_OFFLINE", "").strip().lower() not in ("", "0", "false", "no", "off")
+
+
+def openml_server() -> str:
+    return (os.environ.get("ELMBENCH_OPENML_SERVER") or "https://www.openml.org/api/v1/xml").rstrip("/")
+
+
+def fetch_seconds() -> float:
+    """How long one download, or one visit to OpenML, may take."""
+    text = os.environ.get("ELMBENCH_FETCH_SECONDS") or "120"
+    try:
+        if 0 < float(text) <= 86_400:
+            return float(text)
+    except ValueError:
+        pass
+    raise ConfigError(f"ELMBENCH_FETCH_SECONDS must be a number of seconds up to 86400, not {text!r}")

@@ -1,0 +1,58 @@
+"""From a config entry to a data set."""
+
+from pathlib import Path
+
+from elmbench.data.assemble import assemble, renamed
+from elmbench.data.cards import Card, load_card
+from elmbench.data.dataset import Dataset
+from elmbench.data.openml_source import openml_table
+from elmbench.data.readers.detect import read_file
+from elmbench.data.sources import card_table
+from elmbench.data.spec import DataSpec, TableSpec
+from elmbench.data.table import Table
+from elmbench.data.wording import listed
+
+
+def load_dataset(spec: DataSpec, base: Path) -> Dataset:
+    """Reads, checks and assembles the data set. Its paths are relative to `base`.
+
+    Raises DataError for a wrong or ambiguous file, and DataUnavailableError for data that cannot be had.
+    """
+    keys: TableSpec = spec
+    if spec.path is not None:
+        table = renamed(read_file(base / Path(spec.path).expanduser(), spec), spec.columns)
+    elif spec.openml is not None:
+        table = renamed(openml_table(spec.openml), spec.columns)
+    else:
+        card = load_card(str(spec.card_name))
+        table = card_table(card)
+        keys = _overridden(card, spec, table)
+        table = renamed(table, spec.columns)
+    test = None if spec.test_path is None else read_file(base / Path(spec.test_path).expanduser(), spec)
+    return assemble(table, keys, test)
+
+
+def _overridden(card: Card, spec: DataSpec, table: Table) -> TableSpec:
+    """The card's keys, with the entry's in their place where it gives them."""
+    # By number, so that they still hold if the entry renames the columns.
+    target = table.find(str(card.target), "target") + 1
+    dropped = {table.find(ref, "drop") for ref in card.drop or ()}
+    as_named = renamed(table, spec.columns)
+    codes = {as_named.names[table.find(ref, "codes")]: codes for ref, codes in (card.codes or {}).items()}
+    in_use = {
+        as_named.find(ref, key) for key in ("target", "group") if (ref := getattr(spec, key)) is not None
+    }
+    back = dropped - in_use - {as_named.find(ref, "drop") for ref in spec.drop or ()}
+    if back and spec.drop is not None:
+        names = listed(repr(as_named.names[position]) for position in sorted(back))
+        table.warn(f"`drop` replaces the card's own list, so {names} became inputs. Add them to `drop`.")
+    keys = card.model_dump(include=set(TableSpec.model_fields))
+    keys |= {
+        "target": target,
+        "drop": tuple(position + 1 for position in sorted(dropped - in_use)),
+        "codes": codes,
+    }
+    for ref in spec.text or ():
+        codes.pop(as_named.names[as_named.find(ref, "text")], None)
+    given = spec.model_dump(include=set(TableSpec.model_fields), exclude_none=True)
+    return TableSpec.model_construct(**keys | given)

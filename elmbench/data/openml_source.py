@@ -1,0 +1,109 @@
+"""OpenML data sets: fetched in a child process with a deadline, and kept in a checked cache."""
+
+import hashlib
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from elmbench.data import limits
+from elmbench.data.environment import cache_folder, fetch_seconds, is_offline, openml_server
+from elmbench.data.readers.detect import read_content
+from elmbench.data.spec import TableSpec
+from elmbench.data.table import Table, label
+from elmbench.errors import DataUnavailableError
+from elmbench.files import write_atomically
+
+
+def cache_path(dataset_id: int) -> Path:
+    """Each server has a folder, since an id means different data on different servers."""
+    server = re.sub(r"[^\w.-]", "_", urlsplit(openml_server()).netloc.rpartition("@")[2])
+    return cache_folder() / "openml" / server / f"{dataset_id}.arff"
+
+
+def cached_table(dataset_id: int) -> Table | None:
+    """None if the cache has no copy, or a damaged one."""
+    path = cache_path(dataset_id)
+    try:
+        content = path.read_bytes()
+        description = json.loads(path.with_suffix(".json").read_bytes())
+        intact = description.pop("sha256") == _checksum(content, description)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+    return _table(dataset_id, content, description) if intact else None
+
+
+def fetched_table(dataset_id: int) -> Table:
+    if is_offline():
+        raise DataUnavailableError("not tried, because ELMBENCH_OFFLINE is set")
+    print(f"Fetching data set {dataset_id} from OpenML", file=sys.stderr)
+    content, description = _run_child(dataset_id)
+    table = _table(dataset_id, content, description)
+    path = cache_path(dataset_id)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
+        checked = description | {"sha256": _checksum(content, description)}
+        write_atomically(path.with_suffix(".json"), json.dumps(checked).encode())
+    except OSError as error:
+        table.warn(f"could not be kept in {path.parent}: {error.strerror}")
+    return table
+
+
+def openml_table(dataset_id: int) -> Table:
+    try:
+        return cached_table(dataset_id) or fetched_table(dataset_id)
+    except DataUnavailableError as error:
+        cache = "has a damaged copy" if cache_path(dataset_id).exists() else "has no copy"
+        raise DataUnavailableError(
+            f"OpenML data set {dataset_id} could not be had: {error}. "
+            f"The cache {cache} ({cache_path(dataset_id)}). "
+            "You can also save its ARFF file, and name that with `path` in place of `openml`."
+        ) from None
+
+
+def _checksum(content: bytes, description: dict[str, Any]) -> str:
+    """Covers the description too, since that names the target."""
+    return hashlib.sha256(content + json.dumps(description, sort_keys=True).encode()).hexdigest()
+
+
+def _run_child(dataset_id: int) -> tuple[bytes, dict[str, Any]]:
+    seconds = fetch_seconds()
+    with tempfile.TemporaryDirectory(prefix="elmbench-") as folder:
+        # -P keeps this folder's modules, such as numbers.py, from hiding Python's own.
+        script = [sys.executable, "-P", str(Path(__file__).with_name("openml_child.py"))]
+        arguments = [openml_server(), str(dataset_id), folder, str(seconds)]
+        try:
+            child = subprocess.run(
+                script + arguments, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
+            )
+        except subprocess.TimeoutExpired:
+            raise DataUnavailableError(
+                f"not done after {seconds:g} seconds; ELMBENCH_FETCH_SECONDS allows more"
+            ) from None
+        if child.returncode:
+            last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise DataUnavailableError(
+                f"the OpenML client ended with status {child.returncode} {last_words}".strip()
+            )
+        description = json.loads((Path(folder) / "reply.json").read_bytes())
+        if "error" in description:
+            raise DataUnavailableError(description["error"])
+        file = Path(folder) / "data.arff"
+        limits.check_bytes(f"OpenML {dataset_id}", file.stat().st_size)
+        return file.read_bytes(), description
+
+
+def _table(dataset_id: int, content: bytes, description: dict[str, Any]) -> Table:
+    table = read_content(content, f"OpenML {dataset_id}", TableSpec(format="arff"))
+    return replace(
+        table,
+        targets=tuple(map(label, description["targets"])),
+        ignored=tuple(map(label, description["ignored"])),
+        notes=[f"OpenML data set {dataset_id}, {description['title']}", *table.notes],
+    )

@@ -1,0 +1,85 @@
+"""CSV, TSV and whitespace tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from elmbench.data.notation import is_number
+from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
+from elmbench.data.readers.layout import table_from_grid
+from elmbench.data.readers.separator import SEPARATOR_NAMES, find_separator, split_lines
+from elmbench.data.spec import WHITESPACE, TableSpec
+from elmbench.data.table import Table
+
+_EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*', re.IGNORECASE)
+_COMMENT = re.compile(r"\s*(?:#+|%+)(?:\s+|$)(?!of )")
+
+
+def read_delimited(text: str, source: str, spec: TableSpec) -> Table:
+    lines = text.split("\n")
+    separator = spec.separator
+    if declared := _EXCEL_SEPARATOR_LINE.fullmatch(lines[0]):
+        separator, lines[0] = separator or declared[1].strip('"') or None, ""
+    # Lines are blanked, not removed, so that the others keep their numbers.
+    skipped = min(spec.skip_rows or 0, len(lines))
+    lines[:skipped] = [""] * skipped
+    separator = separator or find_separator(lines, source)
+    comments = _take_comments(lines, separator) if "#" in text or "%" in text else {}
+    if separator == WHITESPACE:
+        _quote_aligned_names(lines)
+    rows = _with_commented_header(split_lines(lines, separator, source), comments, separator)
+    table = table_from_grid(Grid.of_text(source, rows), spec, separator)
+    table.notes.insert(0, f"text separated by {SEPARATOR_NAMES.get(separator, repr(separator))}")
+    if comments:
+        table.notes.append(f"lines that start with # or % are comments: {len(comments):,}")
+    return table
+
+
+def _take_comments(lines: list[str], separator: str) -> dict[int, str]:
+    """Blanks the comment lines, and gives their text by line number."""
+    comments = {}
+    counts = Counter(
+        line.count(separator) for line in lines[:SAMPLE_ROWS] if line and not _COMMENT.match(line)
+    )
+    usual = max(counts, key=counts.__getitem__, default=0) if separator != WHITESPACE else 0
+    in_quotes, at_top = False, True
+    for index, line in enumerate(lines):
+        mark = None if in_quotes else _COMMENT.match(line)
+        # A name such as "% fat" or "#", or a value such as "# 4", may begin a row of the table.
+        if mark and usual and line.count(separator) == usual:
+            mark = mark if at_top and line.startswith("# ") else None
+        if mark:
+            comments[index + 1], lines[index] = line[mark.end() :], ""
+        else:
+            at_top = at_top and not line
+            in_quotes ^= line.count('"') % 2 == 1
+    return comments
+
+
+def _quote_aligned_names(lines: list[str]) -> None:
+    """Above aligned columns, one space lies inside a name and two lie between names."""
+    for index, (line, below) in enumerate(pairwise(lines[:SAMPLE_ROWS])):
+        if any(map(is_number, values := below.split())):
+            names = re.split(r"\s{2,}|\t", line.strip().replace('"', ""))
+            if len(line.split()) > len(names) == len(values) > 1 and not any(map(is_number, line.split())):
+                lines[index] = " ".join(f'"{name}"' for name in names)
+            return
+
+
+def _with_commented_header(
+    rows: Iterable[tuple[int, list[str]]], comments: dict[int, str], separator: str
+) -> Iterator[tuple[int, list[str]]]:
+    """NumPy and gnuplot put the names in a comment just above the first row."""
+    rows = iter(rows)
+    for number, fields in rows:
+        if any(fields):
+            comment = comments.get(number - 1, "").replace('"', "")
+            names = comment.split(None if separator == WHITESPACE else separator)
+            has_numbers = [any(is_number(field.strip()) for field in row) for row in (names, fields)]
+            if comment and len(names) == len(fields) and has_numbers == [False, True]:
+                del comments[number - 1]
+                yield number - 1, names
+            yield number, fields
+            break
+    yield from rows

@@ -1,0 +1,63 @@
+"""LIBSVM's sparse text format: a label, then index:value pairs."""
+
+import io
+import re
+
+import numpy as np
+
+from elmbench.data import limits
+from elmbench.data.spec import TableSpec
+from elmbench.data.table import Column, Origin, Table
+from elmbench.data.wording import quoted
+from elmbench.errors import DataError
+
+_VALUE = r"(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|nan)"
+_ROW = re.compile(rf"\s*{_VALUE}(?:\s+qid:[0-9]+)?(?:\s+[0-9]{{1,9}}:{_VALUE})*\s*", re.IGNORECASE)
+
+
+def _rows(text: str) -> list[tuple[int, str]]:
+    lines = (line.partition("#")[0] for line in text.split("\n"))
+    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def looks_like_libsvm(start: str) -> bool:
+    rows = [line for _, line in _rows(start)[:20]]
+    return sum(bool(_ROW.match(line)) and _has_only_pairs(line) for line in rows) * 2 > len(rows)
+
+
+def _has_only_pairs(line: str) -> bool:
+    """Every word after the label is a pair, which a time of day among plain numbers is not."""
+    pairs = line.split()[1:]
+    return bool(pairs) and all(re.fullmatch(r"(qid|[0-9]+):[^:,;]+", pair) for pair in pairs)
+
+
+def read_libsvm(text: str, source: str, spec: TableSpec) -> Table:
+    from sklearn.datasets import load_svmlight_file
+
+    rows = _rows(text)
+    try:
+        inputs, labels = load_svmlight_file(io.BytesIO(text.encode()), zero_based=True)
+    except (ValueError, OverflowError) as error:
+        raise DataError(_fault(rows, source) or f"{source}: cannot be read as LIBSVM: {error}.") from None
+    limits.check_shape(source, *inputs.shape)
+    dense = inputs.toarray()
+    first = 0 if np.any(inputs.indices == 0) else 1
+    columns = [Column(f"x{index}", dense[:, index]) for index in range(first, dense.shape[1])]
+    return Table(
+        [Column("label", labels), *columns],
+        [Origin(source, "line", [number for number, _ in rows])],
+        sparse=True,
+        targets=("label",),
+        notes=["LIBSVM"],
+    )
+
+
+def _fault(rows: list[tuple[int, str]], source: str) -> str | None:
+    """scikit-learn does not say which line it stopped at."""
+    for number, line in rows:
+        if not _ROW.fullmatch(line):
+            return f"{source}, line {number}: {quoted(line)} is not a label followed by index:value pairs."
+        indices = [int(index) for index in re.findall(r"([0-9]+):", line)]
+        if indices != sorted(set(indices)):
+            return f"{source}, line {number}: the indices must rise from left to right."
+    return None

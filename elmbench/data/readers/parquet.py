@@ -1,0 +1,50 @@
+"""Parquet files."""
+
+from typing import Any
+
+import numpy as np
+from numpy.dtypes import StringDType
+
+from elmbench.data import limits
+from elmbench.data.spec import TableSpec
+from elmbench.data.table import Column, Origin, Table, label
+
+
+def read_parquet(content: bytes, source: str, spec: TableSpec) -> Table:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    file = pq.ParquetFile(pa.BufferReader(content))
+    limits.check_shape(source, file.metadata.num_rows, file.metadata.num_columns)
+    stored = file.read(use_threads=False)
+    # pandas stores a frame's index as the last columns, where it would pass for the target.
+    index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
+    return Table(
+        [
+            _column(label(name), values)
+            for name, values in zip(stored.column_names, stored.columns, strict=True)
+        ],
+        [Origin(source, "row", range(1, stored.num_rows + 1))],
+        ignored=tuple(label(name) for name in index if isinstance(name, str)),
+        notes=["Parquet"],
+    )
+
+
+def _column(name: str, values: Any) -> Column:
+    from pyarrow import types
+
+    if types.is_nested(values.type):
+        return Column(name, np.zeros(len(values)), "unreadable")
+    if types.is_floating(values.type) or types.is_integer(values.type):
+        return Column(name, values.to_numpy())
+    texts = [_text(value) for value in values.to_pylist()]
+    cells = np.array(texts, dtype=StringDType())
+    if types.is_decimal(values.type):
+        return Column(name, cells, "number")
+    return Column(name, cells, "text" if types.is_dictionary(values.type) else None)
+
+
+def _text(value: object) -> str:
+    if value is None:
+        return ""
+    return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip()

@@ -1,0 +1,146 @@
+"""The config keys of one data set. Imports nothing heavy, because checking a config needs it."""
+
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import Field, field_validator, model_validator
+
+from elmbench.schema import Schema
+
+ColumnRef: TypeAlias = int | str
+Format: TypeAlias = Literal["text", "arff", "keel", "excel", "matlab", "libsvm", "parquet"]
+
+WHITESPACE = " "
+LIST_KEYS = ("drop", "text", "numeric", "missing_marks", "columns", "variables")
+FILE_KEYS = ("format", "separator", "encoding", "header", "skip_rows", "skip_footer", "sheet", "variables")
+
+_NAMED_SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "space": WHITESPACE,
+    "whitespace": WHITESPACE,
+}
+
+
+class TableSpec(Schema):
+    """How a table is read and what its columns are for. None means that the file or the card decides."""
+
+    target: ColumnRef | None = None
+    """The column to predict, by name or number from 1. Default: what the file declares, else the last."""
+    drop: tuple[ColumnRef, ...] | None = None
+    """Columns to leave out."""
+    group: ColumnRef | None = None
+    """Rows that share this column's value stay on one side of a split. It is never an input."""
+    missing: Literal["drop", "impute"] | None = None
+    """Rows with a missing input: drop them (the default) or fill them from the training rows."""
+    missing_marks: tuple[str, ...] | None = None
+    """Further values that mean missing, such as -999."""
+    text: tuple[ColumnRef, ...] | None = None
+    """Columns to one-hot encode, whatever they hold."""
+    numeric: tuple[ColumnRef, ...] | None = None
+    """Columns to read as numbers, whatever the file declares."""
+    codes: dict[str, dict[str, float]] | None = None
+    """Numbers for the words of a column, such as {size: {small: 1, large: 2}}."""
+    columns: tuple[str, ...] | None = None
+    """Names for all the columns, in place of the file's."""
+    format: Format | None = None
+    """The file's format. Default: told from its content."""
+    separator: str | None = None
+    """What separates a text file's columns: one character, tab or whitespace."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. The other of the two may then group thousands."""
+    encoding: str | None = None
+    """A text file's encoding, such as cp1251."""
+    header: bool | None = None
+    """Whether the table's first row holds the names of the columns."""
+    skip_rows: Annotated[int, Field(ge=0)] | None = None
+    """How many lines or sheet rows stand above the table."""
+    skip_footer: Annotated[int, Field(ge=0)] | None = None
+    """How many filled lines or sheet rows stand below the table."""
+    sheet: ColumnRef | None = None
+    """A workbook's sheet, by name or number from 1."""
+    variables: tuple[str, ...] | None = None
+    """The variables of a MATLAB file to put side by side, such as [X, y]."""
+
+    @field_validator(*LIST_KEYS, mode="before")
+    @classmethod
+    def _as_list(cls, value: Any) -> Any:
+        if value is None:
+            return None
+        items = value if isinstance(value, list | tuple) else [value]
+        if any(isinstance(item, bool) or not isinstance(item, str | int | float) for item in items):
+            raise ValueError("must be a list of names or numbers")
+        return items
+
+    @field_validator("target", "group", "sheet", mode="before")
+    @classmethod
+    def _only_one(cls, value: Any) -> Any:
+        if isinstance(value, list | tuple | dict):
+            raise ValueError("must be one name or number")
+        return value
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, value: str | None) -> str | None:
+        separator = value and _NAMED_SEPARATORS.get(value.lower(), value)
+        if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+            raise ValueError("must be one character, tab or whitespace")
+        return separator
+
+    @field_validator("decimal", mode="before")
+    @classmethod
+    def _named_decimal(cls, value: Any) -> Any:
+        return {"comma": ",", "point": ".", "dot": "."}.get(str(value).lower(), value)
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, value: str | None) -> str | None:
+        try:
+            "a".encode("utf-8" if value is None else value)
+        except (LookupError, ValueError):
+            raise ValueError(f"{value!r} is not a known encoding; try utf-8, cp1252 or utf-16") from None
+        return value
+
+    @model_validator(mode="after")
+    def _one_role_for_a_column(self) -> Self:
+        if self.target is not None and self.target == self.group:
+            raise ValueError(f"{self.target!r} cannot be both the target and the group")
+        for key in ("drop", "text"):
+            if self.target in (getattr(self, key) or ()):
+                raise ValueError(f"the target {self.target!r} cannot also be in {key!r}")
+        if both := set(self.text or ()) & set(self.numeric or ()):
+            raise ValueError(f"{both.pop()!r} cannot be in both 'text' and 'numeric'")
+        return self
+
+
+class DataSpec(TableSpec):
+    """One entry of a config's `datasets` list."""
+
+    name: str
+    """What tables call the data set. Without card, path or openml, it also names the card."""
+    card: str | None = None
+    """A shipped data card. Keys beside it override the card's."""
+    path: str | None = None
+    """A data file, relative to the config."""
+    openml: Annotated[int, Field(ge=1)] | None = None
+    """The id of an OpenML data set."""
+    test_path: str | None = None
+    """A file with the same columns, whose rows are the test set."""
+
+    @property
+    def card_name(self) -> str | None:
+        if self.path is not None or self.openml is not None:
+            return None
+        return self.name if self.card is None else self.card
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        sources = [key for key in ("card", "path", "openml") if getattr(self, key) is not None]
+        if len(sources) > 1:
+            raise ValueError(f"give only one of {' and '.join(map(repr, sources))}")
+        if self.path is None and self.test_path is None:
+            for key in FILE_KEYS:
+                if getattr(self, key) is not None:
+                    raise ValueError(f"{key!r} says how to read a file, so it needs 'path'")
+        return self

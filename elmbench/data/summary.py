@@ -1,0 +1,71 @@
+"""What `datasets show` says about a data set."""
+
+import numpy as np
+from tabulate import tabulate
+
+from elmbench.arrays import Vector
+from elmbench.data.dataset import Dataset
+from elmbench.data.wording import counted, listed
+
+
+def facts(dataset: Dataset) -> dict[str, object]:
+    return {
+        "rows": dataset.rows,
+        "inputs": list(dataset.input_names),
+        "target": dataset.target_name,
+        "target_mean": float(dataset.target.mean()),
+        "rows_dropped": len(dataset.dropped_rows),
+        "text_inputs": {
+            dataset.input_names[position]: list(levels) for position, levels in dataset.levels.items()
+        },
+        "cells_to_impute": int(np.isnan(dataset.inputs).sum()),
+        "groups": _group_count(dataset),
+        "test_rows": dataset.fixed_test_rows,
+        "fingerprint": dataset.fingerprint,
+        "notes": list(dataset.notes),
+        "warnings": list(dataset.warnings),
+    }
+
+
+def describe(dataset: Dataset) -> str:
+    size = [counted(dataset.rows, "row"), counted(len(dataset.input_names), "input")]
+    if dataset.dropped_rows:
+        size.append(f"{counted(len(dataset.dropped_rows), 'row')} dropped")
+    if dataset.fixed_test_rows:
+        size.append(f"{counted(dataset.fixed_test_rows, 'row')} from the test file")
+    if groups := _group_count(dataset):
+        size.append(counted(groups, "group"))
+    rows = [
+        _row(name, "input", dataset.inputs[:, position], dataset.levels.get(position))
+        for position, name in enumerate(dataset.input_names)
+    ]
+    rows.append(_row(dataset.target_name, "target", dataset.target, None))
+    return "\n".join(
+        [
+            ", ".join(size),
+            *(f"- {note}" for note in dataset.notes),
+            "",
+            tabulate(rows, headers=["column", "role", "type", "missing", "values"], disable_numparse=True),
+            "",
+            f"fingerprint {dataset.fingerprint}",
+        ]
+    )
+
+
+def _group_count(dataset: Dataset) -> int | None:
+    return None if dataset.groups is None else int(dataset.groups.max()) + 1
+
+
+def _row(name: str, role: str, values: Vector, levels: tuple[str, ...] | None) -> list[str]:
+    known = values[~np.isnan(values)]
+    gaps = str(len(values) - len(known) or "")
+    if levels is not None:
+        return [
+            name,
+            role,
+            "text",
+            gaps,
+            f"{counted(len(levels), 'level')}: {listed((v[:20] for v in levels), 5)}",
+        ]
+    spread = f"{known.min():.6g} to {known.max():.6g}, mean {known.mean():.6g}" if known.size else ""
+    return [name, role, "number", gaps, spread]

@@ -1,0 +1,227 @@
+import csv
+import gzip
+import io
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from elmbench.errors import DataError
+
+CLEAN = "site,load,depth,y\nSüd,1.5,7,10\nOst,-2.25,3,30.5\nSüd,0.5,4,20\n"
+HEADER, _, BODY = CLEAN.partition("\n")
+SEEDED = {"derandomize": True, "deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+
+SAME_IN_SILENCE = {
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "spaces and decimal commas": CLEAN.replace(",", "  ").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", " | "),
+    "sep line": "sep=:\n" + CLEAN.replace(",", ":"),
+    "windows": CLEAN.replace("\n", "\r\n") + "\x1a",
+    "doubled carriage return": CLEAN.replace("\n", "\r\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "utf-8 mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without mark": CLEAN.encode("utf-16-be"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
+    "title": "Tests of March, 2024\n\n" + CLEAN,
+    "padded title": "Tests,,,\n,,,\n" + CLEAN,
+    "export details": "Exported by,lab\nRows,3\n" + CLEAN,
+    "title above spaces": "Tests of 3 rods\n" + CLEAN.replace(",", " "),
+    "group names": "where,measured,,\n" + CLEAN,
+    "comments": "# made by a script\n" + CLEAN.replace("Ost", "# second day\nOst"),
+    "names in a comment": "# " + CLEAN,
+    "names in a comment above spaces": "# rods\n# " + CLEAN.replace(",", " "),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n,,,\n  \n"),
+    "empty columns": "".join(f",{line.replace(',', ',,', 1)},\n" for line in CLEAN.splitlines()),
+    "separator ends the header": f"{HEADER},\n{BODY}",
+    "separator ends the rows": f"{HEADER}\n" + BODY.replace("\n", ",\n"),
+    "quotes": "".join('"' + line.replace(",", '", "') + '"\n' for line in CLEAN.splitlines()),
+}
+SAME_WITH_A_WARNING = {
+    "read as cp1252": CLEAN.encode("cp1252"),
+    "row of units": f"{HEADER}\n,kN,m,MPa\n{BODY}",
+    "a total or a note ('Total')": CLEAN + "Total,-0.25,14,60.5\n",
+    "a total or a note ('Source": CLEAN + "\nSource: our lab\n",
+    "a total or a note ('```')": f"```csv\n{CLEAN}```\n",
+    "is read as the header": "a,b,c,d\n" + CLEAN,
+    "read as row names": f"{HEADER}\n" + "".join(f'"{n}",{row}\n' for n, row in enumerate(BODY.split(), 1)),
+    "no name and few values": CLEAN.replace("\n", ",\n").replace("30.5,", "30.5,check this"),
+}
+
+
+def assert_is_clean(dataset):
+    assert dataset.inputs.tolist() == [[1, 1.5, 7], [0, -2.25, 3], [1, 0.5, 4]]
+    assert (dataset.target.tolist(), dataset.levels) == ([10, 30.5, 20], {0: ("Ost", "Süd")})
+
+
+@pytest.mark.parametrize("form", SAME_IN_SILENCE)
+def test_other_forms_read_as_the_clean_file(read, form):
+    dataset = read(SAME_IN_SILENCE[form])
+    assert_is_clean(dataset)
+    assert (dataset.input_names, dataset.warnings) == (("site", "load", "depth"), ())
+
+
+@pytest.mark.parametrize("warning", SAME_WITH_A_WARNING)
+def test_doubtful_forms_read_as_the_clean_file_with_a_warning(read, warning):
+    dataset = read(SAME_WITH_A_WARNING[warning])
+    assert_is_clean(dataset)
+    assert dataset.input_names == ("site", "load", "depth")
+    assert [warning in text for text in dataset.warnings] == [True]
+
+
+def test_no_header(read):
+    assert_is_clean(read(BODY))
+    assert read(BODY).input_names == ("column1", "column2", "column3")
+    assert read(BODY, columns=list("abcd"), target="d").input_names == ("a", "b", "c")
+    assert "`skip_rows: 1`" in read(f"Rods\n{BODY}").warnings[0]
+
+
+def test_a_first_row_with_gaps_is_data(read):
+    assert read(",,1\n4,2,3\n3,4,5\n", missing="impute").target.tolist() == [1, 3, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("% fat,y\n1,2\n3,4\n", "% fat"),
+        ("# of rooms,y\n1,2\n3,4\n", "# of rooms"),
+        ("#\ty\n1\t2\n3\t4\n", "#"),
+        ("lot,y\nlot 5,2\nlot 6,4\n", "lot"),
+        ("lot y\na 2,0\nb 4,0\n", "lot"),
+        ("Na,y\n1,2\n3,4\n", "Na"),
+        ("mass (kg, net);y\n1;2\n3;4\n", "mass (kg, net)"),
+        ("Fly ash   y\n1         2\n3         4\n", "Fly ash"),
+        ('"two\nlines",y\n1,2\n3,4\n', "two lines"),
+        ("lot\ty\nlot 5\t2\n# 6\t4\n", "lot"),
+    ],
+)
+def test_awkward_names_and_values(read, text, first):
+    dataset = read(text)
+    assert (dataset.input_names, dataset.target.tolist()) == ((first,), [2, 4])
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "keys"),
+    [
+        ("400,410,y\n1,2,3\n4,5,6\n", "`header: true` (--read header=true)", {"header": True}),
+        ("0,1,2\n1.5,2.5,3\n4.5,5.5,6\n", "counts up by one", {"header": True}),
+        ("site,2019,2020\na,1.5,3\nb,4.5,6\n", "counts up by one", {"header": True}),
+        ("0,1,2,3\n1.5,2.5,3.5,6\n", "counts up by one", {"header": False}),
+        ("lot 1,3\nlot 4,6\n", "--read separator=comma", {"separator": "comma"}),
+        ("x:y\n1:3\n4:6\n", "--read separator=", {"separator": ":"}),
+        ("Rods,March\n1,2,9,3\n4,5,9,6\n", "`skip_rows: 1`", {"skip_rows": 1}),
+        ("x,y\n1,3\n4,6\n7", "line 4: has 1 field", {"skip_footer": 1}),
+    ],
+)
+def test_an_ambiguous_file_is_refused_until_a_key_settles_it(read, refusal, text, message, keys):
+    assert message in refusal(text)
+    dataset = read(text, **keys)
+    assert (dataset.target.tolist(), dataset.warnings) == ([3, 6], ())
+
+
+def test_a_last_row_named_like_a_total_can_be_kept(read):
+    assert read("stat,y\nlow,1\nmid,2\nmax,4\n", skip_footer=0).rows == 3
+
+
+def test_a_named_encoding(read, refusal):
+    content = "вес,y\n1,2\n3,4\n".encode("cp1251")
+    assert read(content, encoding="cp1251").input_names == ("вес",)
+    assert "line 1: the text is not utf-8" in refusal(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2\n3,4,5\n6,7\n", "line 3: has 3 fields, but the header has 2"),
+        ("x,y\n1,5,2\n3,5,4\n9,5,1\n", "such as a decimal comma"),
+        ("1 2 3\n4 5\n6 7 8\n", "line 2: has 2 fields"),
+        ('x,y\n1,2\n"3,4\n5,6\n', "line 3: a quote is opened"),
+        ("x,y\noops,2\n3,4\n5,6\n", "line 2: 'oops'"),
+        ("s,y\na,oops\nb,2\nc,3\n", "line 2: 'oops'"),
+        ('Title\n\ns,y\n"a\nb",1\n\nc,2\nd,oops\n', "line 8: 'oops'"),
+        ("1\n1,", "only one column"),
+        ("x,y\n", "no rows of data"),
+        ("\n \n", "no rows of data"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(refusal, text, message):
+    assert message in refusal(text)
+
+
+def test_a_file_longer_than_the_sample_and_the_chunks(read, refusal):
+    rows = [f"{row % 7},{row}.5\n" for row in range(4500)]
+    rows[4200] = "0,1,,\n"
+    assert read("".join(rows[1:])).target[-1] == 4499.5
+    rows[4300] = "late,1\n"
+    assert "line 4301: 'late'" in refusal("".join(rows))
+
+
+WORDS = st.sampled_from(["red", "Süd", "two words", "a,b", "a;b", 'say "x"', "it's"])
+NUMBERS = st.one_of(
+    st.floats(allow_nan=False, allow_infinity=False),
+    st.integers(-(10**6), 10**6).map(lambda cents: cents / 100),
+    st.integers(-999, 99_999),
+)
+
+
+@settings(max_examples=250, **SEEDED)
+@given(
+    data=st.data(),
+    is_text=st.lists(st.booleans(), min_size=1, max_size=4),
+    separator=st.sampled_from(",;\t| "),
+    decimal=st.sampled_from(".,"),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    top=st.sampled_from(["nothing", "header", "title"]),
+    gap=st.sampled_from(["?", "NA", ""]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_random_tables_in_random_dialects_read_back_equal(
+    read, data, is_text, separator, decimal, line_end, encoding, top, gap, quoting
+):
+    row = st.tuples(*(WORDS if text else NUMBERS for text in is_text), NUMBERS)
+    # The first row shows the decimal mark, without which some tables are rightly refused.
+    rows = [
+        ["red" if text else 0.5 for text in is_text] + [2.5],
+        *data.draw(st.lists(row, min_size=2, max_size=8)),
+    ]
+    rows[-1] = [None, *rows[-1][1:]]
+
+    def spell(cell):
+        if cell is None:
+            return gap or ("?" if separator == " " else "")
+        return cell if isinstance(cell, str) else repr(cell).replace(".", decimal)
+
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=separator, lineterminator=line_end, quoting=quoting)
+    writer.writerows({"title": [["Results"], []]}.get(top, []))
+    writer.writerows([[f"in {n}" for n in "abcd"[: len(is_text)]] + ["out"]] * (top != "nothing"))
+    writer.writerows(map(spell, row) for row in rows)
+    truly_ambiguous = (separator, decimal, top) == (" ", ",", "nothing")
+    keys = {"separator": separator} if truly_ambiguous else {}
+    dataset = read(stream.getvalue().encode(encoding), missing="impute", **keys)
+
+    assert dataset.target.tolist() == [row[-1] for row in rows]
+    for position, column in enumerate(dataset.inputs.T):
+        levels = dataset.levels.get(position)
+        cells = [None if np.isnan(value) else levels[int(value)] if levels else value for value in column]
+        assert cells == [row[position] for row in rows]
+    assert len(dataset.input_names) == len(is_text)
+
+
+@settings(max_examples=300, **SEEDED)
+@given(
+    st.lists(st.sampled_from([*'12,;. \t\n\n"#%-?ax:{}', "1,2\n", "3 4\n", "@attribute a real\n", "@data\n"]))
+)
+def test_any_text_gives_a_table_or_a_message(read, pieces):
+    try:
+        dataset = read("".join(pieces))
+    except DataError as error:
+        assert "data.csv" in str(error)
+    else:
+        assert np.isfinite(dataset.inputs).all()
+        assert np.isfinite(dataset.target).all()

@@ -1,0 +1,85 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from elmbench.data.cards import card_names, load_card
+from elmbench.data.load import load_dataset
+from elmbench.data.spec import DataSpec
+from elmbench.errors import ConfigError
+
+TARGET_MEANS = {
+    "abalone": 9.93368,
+    "add10": 14.3670,
+    "autompg": 23.4459,
+    "autoprice": 11445.7,
+    "bodyfat": 19.1508,
+    "delta_elevators": -0.000133445,
+    "diabetes": 152.133,
+    "housing": 22.5328,
+    "machine_cpu": 105.622,
+    "parkinsons": 21.2962,
+}
+
+
+def load(name, **keys):
+    return load_dataset(DataSpec(name=name, **keys), Path())
+
+
+@pytest.mark.parametrize("name", card_names())
+def test_a_card_gives_the_table_it_describes(name, request):
+    card = load_card(name)
+    if card.file:
+        request.getfixturevalue("shared_datasets")
+    dataset = load(name)
+    assert dataset.inputs.shape == (card.rows, card.inputs)
+    assert dataset.target.mean() == pytest.approx(TARGET_MEANS[name], rel=1e-5)
+    assert dataset.fingerprint == card.fingerprint
+    assert dataset.warnings == ()
+
+
+def test_the_built_in_tables_are_scikit_learns():
+    from sklearn.datasets import load_diabetes, make_friedman1
+
+    for name, (inputs, target) in {
+        "add10": make_friedman1(9792, noise=1, random_state=0),
+        "diabetes": load_diabetes(return_X_y=True, scaled=False),
+    }.items():
+        np.testing.assert_array_equal(load(name).inputs, inputs)
+        np.testing.assert_allclose(load(name).target, target, rtol=0, atol=1e-6)
+
+
+def test_an_unknown_card_gets_a_suggestion():
+    with pytest.raises(ConfigError, match="Did you mean 'housing'"):
+        load("hosing")
+
+
+def test_a_column_that_the_card_drops_can_be_the_group(shared_datasets):
+    grouped = load("by_subject", card="parkinsons", group="subject#")
+    assert len(set(grouped.groups)) == 42
+    assert grouped.input_names == load("parkinsons").input_names
+    assert grouped.warnings == ()
+
+
+def test_a_column_that_the_card_drops_can_be_the_target(shared_datasets):
+    dataset = load("machine_cpu", target="erp")
+    assert (dataset.target_name, dataset.input_names[-1], len(dataset.input_names)) == ("ERP", "PRP", 7)
+
+
+def test_replacing_the_cards_drop_list_is_not_silent(shared_datasets):
+    dataset = load("machine_cpu", drop=["vendor", "model"])
+    assert "ERP" in dataset.input_names
+    assert "'ERP' became inputs" in dataset.warnings[0]
+
+
+def test_keys_beside_a_card_override_its_own(shared_datasets):
+    assert load("autompg", missing="impute").rows == 398
+    assert load("abalone", text=["sex"]).levels == {0: ("F", "I", "M")}
+    renamed = load("abalone", columns=list("abcdefghi"))
+    assert (renamed.target_name, renamed.fingerprint) == ("i", load_card("abalone").fingerprint)
+
+
+def test_a_card_takes_a_test_file(tmp_path):
+    (tmp_path / "new.txt").write_text("50 1 25.5 90 180 100 50 4 4.5 85 140\n")
+    dataset = load("diabetes", test_path=str(tmp_path / "new.txt"))
+    assert (dataset.rows, dataset.fixed_test_rows, dataset.target[-1]) == (443, 1, 140)

@@ -1,0 +1,82 @@
+import pytest
+
+from elmbench.data import limits
+
+
+def column(*cells):
+    return "x\ty\n" + "".join(f"{cell}\t{row * row}\n" for row, cell in enumerate(cells))
+
+
+def test_text_becomes_codes_into_sorted_levels(read):
+    dataset = read(column("tue", "mon", "None", "tue"))
+    assert dataset.levels == {0: ("None", "mon", "tue")}
+    assert dataset.inputs[:, 0].tolist() == [2, 1, 0, 2]
+
+
+def test_invisible_differences_make_no_new_level(read):
+    cells = ["Café d'or", "Cafe\u0301 d'or", " Café\u00a0d’or ", "Ｃafé  d'or"]
+    assert read(column(*cells)).levels == {0: ("Café d'or",)}
+
+
+@pytest.mark.parametrize("other", ["MON", "mon."])
+def test_levels_that_look_alike_stay_apart_with_a_warning(read, other):
+    dataset = read(column("mon", "mon", other, "tue", "tue"))
+    assert len(dataset.levels[0]) == 3
+    assert "look alike" in dataset.warnings[0]
+
+
+def test_na_is_a_level_only_in_a_column_named_as_text(read):
+    text = column("EU", "NA", "EU", "?")
+    assert read(text).levels == {0: ("EU",)}
+    assert read(text, text=["x"]).levels == {0: ("EU", "NA")}
+
+
+def test_numbers_with_a_word_are_categories_only_when_asked(read, refusal):
+    text = column(2, 4, "5more", "2.0")
+    assert "`text: [x]` (--read text=x)" in refusal(text)
+    assert read(text, text="x").levels == {0: ("2", "4", "5more")}
+
+
+def test_a_much_used_word_does_not_turn_measurements_into_categories(refusal):
+    assert "'unknown' in column 'x' is not a number (3 more" in refusal(column(1.5, 2.5, *["unknown"] * 4))
+
+
+def test_a_number_among_words_is_text_with_a_warning(read):
+    dataset = read(column("golf", "polo", 504, "golf"))
+    assert dataset.levels == {0: ("504", "golf", "polo")}
+    assert "line 4" in dataset.warnings[0]
+
+
+def test_numbers_with_units_never_pass_in_silence(read, refusal):
+    assert "numbers with units" in refusal(column(*(f"{weight}.5 kg" for weight in range(12))))
+    assert "numbers with units" in read(column("36 months", "60 months", "36 months")).warnings[0]
+
+
+def test_codes_give_words_numbers(read, refusal):
+    codes = {"X": {"small": 1, "large": 2.5}}
+    assert read(column("large", "small"), codes=codes).inputs[:, 0].tolist() == [2.5, 1]
+    assert "line 3: 'huge'" in refusal(column("large", "huge"), codes=codes)
+
+
+@pytest.mark.parametrize(
+    "date", ["2024-01-31", "31/01/2024", "31.01.24", "31 Jan 2024", "2024-01-31 10:00:00"]
+)
+def test_dates_are_left_out_with_a_warning(read, date):
+    dataset = read(f"when,x,y\n{date},1,2\n{date},3,5\n")
+    assert dataset.input_names == ("x",)
+    assert "`numeric: [when]`" in dataset.warnings[0]
+
+
+def test_dates_become_days_when_asked(read, refusal):
+    assert read(column("1970-01-03", "1970-01-01T12:00"), numeric="x").inputs[:, 0].tolist() == [2, 0.5]
+    assert "not written like 2024-01-31" in refusal(column("01/02/2024", "02/02/2024"), numeric="x")
+
+
+def test_a_target_of_text_is_refused(refusal):
+    assert "the target 'kind' holds text" in refusal("x,kind\n1,a\n2,b\n")
+
+
+def test_too_many_levels_need_asking_for(read, refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_LEVELS", 2)
+    assert "--drop x" in refusal(column("a", "b", "c"))
+    assert read(column("a", "b", "c"), text="x").levels == {0: ("a", "b", "c")}

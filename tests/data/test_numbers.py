@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+
+def column(*cells):
+    return "x;y\n" + "".join(f"{cell};{row * row}\n" for row, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,5", "-2,25", "3"], [1.5, -2.25, 3]),
+        (["1,5E+03", ",5"], [1500, 0.5]),
+        (["1,234.5", "2,000"], [1234.5, 2000]),
+        (["1.234,5", "2.000"], [1234.5, 2000]),
+        (["1.234.567", "12"], [1234567, 12]),
+        (["1\u00a0234,5", "2\u202f000", "3'000"], [1234.5, 2000, 3000]),
+        (["0,125", "1,250"], [0.125, 1.25]),
+        (["−1.5", "(2.5)", "+3"], [-1.5, -2.5, 3]),
+        (["2694.65-", "1.5"], [-2694.65, 1.5]),
+        (["１２．５", "3"], [12.5, 3]),
+        (["1.5D+02", "3.38e-005"], [150, 3.38e-5]),
+        (["7.3%", "0 %"], [0.073, 0]),
+        (["$1,200.50", "-$3"], [1200.5, -3]),
+        (["TRUE", "false"], [1, 0]),
+        (["0.1000000000000000055511151231257827", "9007199254740993", "5e-324"], [0.1, 2.0**53, 5e-324]),
+    ],
+)
+def test_spellings_of_numbers(read, cells, values):
+    dataset = read(column(*cells))
+    assert dataset.inputs[:, 0].tolist() == values
+    assert (dataset.levels, dataset.warnings) == ({}, ())
+
+
+@pytest.mark.parametrize("mark", ["", "?", "NA", "n/a", "NaN", "#N/A", "null", "None", ".", " "])
+def test_the_usual_marks_mean_missing(read, mark):
+    np.testing.assert_array_equal(
+        read(column("1.5", mark, 3), missing="impute").inputs[:, 0], [1.5, np.nan, 3]
+    )
+
+
+def test_further_marks_can_be_named(read):
+    dataset = read(column("1.5", "-999.0", "-", "lost", 3), missing_marks=[-999, "-", "lost"], missing="drop")
+    assert dataset.inputs[:, 0].tolist() == [1.5, 3]
+
+
+@pytest.mark.parametrize(
+    "stray",
+    ["about 5", "#DIV/0!", "inf", "1e999", "1_000", "-", "2,5", "1.2.3", "5%", "10²", "2024-01-31", '"1\n2"'],
+)
+def test_a_stray_cell_is_an_error_with_its_line(refusal, stray):
+    message = refusal(column("1.5", "2.5", stray, "4.5"))
+    assert "data.csv, line 4" in message
+    assert "column 'x'" in message
+
+
+@pytest.mark.parametrize("cells", [["1,234", "2,345"], ["1.234", "987"]])
+def test_an_ambiguous_mark_is_refused_until_the_key_settles_it(read, refusal, cells):
+    message = refusal(column(*cells))
+    assert "line 2" in message
+    assert "`decimal: comma` (--read decimal=comma)" in message
+    assert {read(column(*cells), decimal=mark).inputs[0, 0] for mark in ".,"} == {1.234, 1234}
+
+
+def test_other_columns_settle_the_decimal_mark(read):
+    dataset = read("x;y\n1,234;0,5\n2,345;7\n")
+    assert (dataset.inputs[:, 0].tolist(), dataset.warnings) == ([1.234, 2.345], ())
+
+
+@pytest.mark.parametrize("text", ["x;y\n1,234;0.5\n2,345;7\n", "x;y\n1.234;1\n0,5;7\n"])
+def test_a_mark_taken_for_thousands_on_indirect_evidence_is_not_silent(read, text):
+    dataset = read(text)
+    assert dataset.inputs[0, 0] == 1234
+    assert "read as a whole number" in dataset.warnings[0]
+
+
+def test_three_decimals_are_doubted_only_beside_semicolons(read):
+    assert read("x,y\n1.234,1\n987,5\n").warnings == ()
+    assert "read as a decimal" in read("x;y\n1.234;1\n2.345;5\n").warnings[0]
+
+
+def test_columns_with_different_marks_are_not_silent(read):
+    assert "'y' a decimal point and 'x' a decimal comma" in read("x;y\n1,2;0.5\n2,3;7.5\n").warnings[0]

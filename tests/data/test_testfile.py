@@ -1,0 +1,40 @@
+import pytest
+
+TRAIN = "id,site,x,y\n7,b,1,10\n3,a,2,20\n9,b,,30\n"
+
+
+@pytest.fixture
+def test_file(tmp_path):
+    def write(text):
+        (tmp_path / "test.txt").write_text(text)
+        return {"test_path": "test.txt", "drop": ["id"]}
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text", ["id,site,x,y\n1,c,4,40\n2,a,5,\n", "Y;X;Site\n40;4;c\n;5;a\n", "1 c 4 40\n2 a 5 ?\n"]
+)
+def test_test_rows_come_last_whatever_their_dialect_or_order(read, test_file, text):
+    dataset = read(TRAIN, **test_file(text))
+    assert dataset.inputs.tolist() == [[1, 1], [0, 2], [2, 4]]
+    assert (dataset.target.tolist(), dataset.levels) == ([10, 20, 40], {0: ("a", "b", "c")})
+    assert (dataset.fixed_test_rows, dataset.dropped_rows) == (1, (3, 5))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("site,z,y\na,1,2\n", "test.txt: needs one column for each of 'x'"),
+        ("a,1,2\nb,3,4\n", "test.txt: has 3 columns"),
+        ("site,x,y\na,1,2\nb,oops,4\nb,3,4\n", "test.txt, line 3: 'oops'"),
+        ("site,x,y\na,1,\n", "test.txt: no test row is complete"),
+    ],
+)
+def test_a_fault_in_the_test_file_names_that_file(refusal, test_file, text, message):
+    assert message in refusal(TRAIN, **test_file(text))
+
+
+def test_groups_on_both_sides_get_a_warning(read, test_file):
+    train = "id,g,x,y\n" + "".join(f"0,{g},0.5,{y}\n" for g, y in zip("aabbc", (4, 1, 8, 2, 9), strict=True))
+    assert "shares 1 group" in read(train, group="g", **test_file("g,x,y\nc,1,2\nd,1,2\n")).warnings[0]
