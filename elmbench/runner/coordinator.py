@@ -1,0 +1,161 @@
+"""A run from start to end: lock the folder, compute what it lacks, write the tables."""
+
+import logging
+from collections import Counter
+from collections.abc import Collection
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from elmbench.errors import ConfigError, DataUnavailableError, check_names
+from elmbench.experiment.load import Experiment
+from elmbench.experiment.plan import Plan
+from elmbench.files import safe_name
+from elmbench.report.results import Run
+from elmbench.report.table_files import TEXT_TABLES, table_files
+from elmbench.runner.dispatch import dispatch
+from elmbench.runner.executors import Executor, InProcessExecutor, LocalExecutor, usable_cores
+from elmbench.runner.manifest import MANIFEST, Manifest
+from elmbench.runner.progress import Progress
+from elmbench.runner.records import Records, TaskRecord
+from elmbench.runner.store import Store, open_store, previous_manifest
+from elmbench.runner.study import Study, prepare_study
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    datasets: Collection[str] = ()
+    models: Collection[str] = ()
+    recompute: Collection[str] = ()
+    jobs: int | None = None
+    scheduler: str | None = None
+    timeout: float | None = None
+    debug: bool = False
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise ConfigError(f"--jobs must be 1 or more, not {self.jobs}")
+        if self.timeout is not None and not self.timeout > 0:
+            raise ConfigError(f"--timeout must be above 0 seconds, not {self.timeout:g}")
+        if self.models and (unrun := set(self.recompute) - set(self.models)):
+            raise ConfigError(f"--recompute {unrun.pop()}: --model leaves it out")
+
+    @property
+    def in_process(self) -> bool:
+        return self.debug and self.jobs == 1 and self.scheduler is None and self.timeout is None
+
+
+@dataclass(frozen=True)
+class Finished:
+    run: Run
+    tables: str
+    complete: bool
+    """False if any work failed, or any data set could not be had."""
+
+
+def default_folder(experiment: Experiment, own_data: bool = False) -> Path:
+    stems = [entry.name for entry in experiment.datasets] if own_data else []
+    return Path("results") / "-".join(map(safe_name, [experiment.settings.name, *stems]))[:200]
+
+
+def _prepare(experiment: Experiment, folder: Path, options: RunOptions) -> tuple[Study, Manifest | None]:
+    check_names("--recompute", options.recompute, [variant.label for variant in experiment.variants])
+    previous = previous_manifest(folder)
+    return prepare_study(experiment, previous, options.datasets, options.models), previous
+
+
+def _stale_keys(study: Study, options: RunOptions) -> set[str]:
+    return {cell.key for block in study.blocks for cell in block.cells if cell.label in options.recompute}
+
+
+def _plan(study: Study, records: Records, options: RunOptions) -> Plan:
+    settings = study.experiment.settings
+    stale = _stale_keys(study, options)
+
+    def is_done(key: str, repetition: int) -> bool:
+        return key not in stale and records.has(key, repetition, with_predictions=settings.save_predictions)
+
+    return Plan(study.blocks, settings.seed, study.repetitions, settings.save_predictions, is_done)
+
+
+def plan_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> tuple[Study, Plan]:
+    """What `run_experiment` would compute. Writes nothing to the folder."""
+    study, _ = _prepare(experiment, folder, options)
+    return study, _plan(study, Records.read(folder), options)
+
+
+def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> Finished:
+    study, previous = _prepare(experiment, folder, options)
+    if not any(info.fingerprint for info in study.datasets):
+        raise DataUnavailableError("no data set could be had, so nothing was computed")
+    with open_store(folder) as store:
+        environments = list(previous.environments) if previous else []
+        plan = _plan(study, store.records, options)
+        failures: Counter[tuple[str, str, str]] = Counter()
+        if total := sum(1 for _ in plan.tasks()):
+            with closing(_executor(study, options)) as executor:
+                _add_environments(environments, executor)
+                store.write(MANIFEST, study.manifest(environments).to_bytes())
+                if stale := _stale_keys(study, options):
+                    # Else a shorter or interrupted run would leave old repetitions among the new.
+                    store.append({"discard": sorted(stale)})
+                failures = _compute(study, plan, executor, store, Progress(total, options.progress))
+                _add_environments(environments, executor)
+        manifest = study.manifest(environments)
+        store.write(MANIFEST, manifest.to_bytes())
+        run = Run(folder, manifest, store.records)
+        files = table_files(run)
+        for name, content in files.items():
+            store.write(name, content.encode())
+    _report(failures, study)
+    return Finished(run, files[TEXT_TABLES], complete=not failures and not study.unavailable)
+
+
+def _add_environments(known: list[dict[str, Any]], executor: Executor) -> None:
+    """Each once, however many workers have it."""
+    for environment in executor.environments():
+        if environment not in known:
+            known.append(environment)
+
+
+def _executor(study: Study, options: RunOptions) -> Executor:
+    if options.scheduler is not None:
+        from elmbench.runner.cluster import connect
+
+        return connect(options.scheduler, study.payloads, options.timeout)
+    if options.in_process:
+        return InProcessExecutor(study.payloads)
+    return LocalExecutor(study.payloads, options.jobs or usable_cores(), options.timeout)
+
+
+def _compute(
+    study: Study, plan: Plan, executor: Executor, store: Store, progress: Progress
+) -> Counter[tuple[str, str, str]]:
+    """How often each model failed on each data set, by error."""
+    labels = {cell.key: cell.model for cell in study.cells}
+    failures: Counter[tuple[str, str, str]] = Counter()
+
+    def save(record: TaskRecord) -> None:
+        store.append(record)
+        for key, cell in record["cells"].items():
+            if "error" in cell:
+                failures[labels[key], record["dataset"], cell["error"]] += 1
+
+    dispatch(plan.tasks(), executor, save, progress)
+    return failures
+
+
+def _report(failures: Counter[tuple[str, str, str]], study: Study) -> None:
+    for (label, dataset, error), count in failures.most_common(20):
+        logger.error("%s failed on %s in %d fit%s: %s", label, dataset, count, "s" * (count > 1), error)
+    if failures:
+        logger.error(
+            "%d failed in all; the same command tries them again, and --jobs 1 --debug gives a traceback",
+            failures.total(),
+        )
+    if study.unavailable:
+        logger.error("not run, for want of data (see above): %s", ", ".join(study.unavailable))

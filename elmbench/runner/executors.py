@@ -1,0 +1,75 @@
+"""Where tasks run. An executor hands back futures, and the coordinator saves them as they complete."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import redirect_stdout
+from typing import Any, Protocol
+
+from threadpoolctl import threadpool_limits
+
+from elmbench.experiment.plan import Task
+from elmbench.runner.pool import WorkerPool
+from elmbench.runner.provenance import environment
+from elmbench.runner.records import TaskRecord
+from elmbench.runner.task import run_task
+
+
+class Executor(Protocol):
+    def capacity(self) -> int:
+        """How many tasks may be in flight now."""
+
+    def environments(self) -> list[dict[str, Any]]: ...
+
+    def submit(self, task: Task, progress: Callable[[float], None]) -> "Future[TaskRecord]": ...
+
+    def close(self) -> None:
+        """Stop at once, whatever is running."""
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalExecutor:
+    def __init__(self, payloads: Mapping[str, Any], jobs: int, timeout: float | None) -> None:
+        self._pool, self._threads, self._jobs = WorkerPool(payloads, timeout), ThreadPoolExecutor(jobs), jobs
+
+    def capacity(self) -> int:
+        return 2 * self._jobs  # one waits behind each, so no worker idles while a record is saved
+
+    def environments(self) -> list[dict[str, Any]]:
+        return [environment()]
+
+    def submit(self, task: Task, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+        return self._threads.submit(self._pool.run, task, progress)
+
+    def close(self) -> None:
+        self._pool.close()
+        self._threads.shutdown(cancel_futures=True)
+
+
+class InProcessExecutor:
+    """For a debugger: no worker, and a model's error is raised, not recorded."""
+
+    def __init__(self, payloads: Mapping[str, Any]) -> None:
+        self._payloads = payloads
+
+    def capacity(self) -> int:
+        return 1
+
+    def environments(self) -> list[dict[str, Any]]:
+        return [environment()]
+
+    def submit(self, task: Task, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+        future: Future[TaskRecord] = Future()
+        with redirect_stdout(sys.stderr):
+            for cell in task.cells:  # the limit below reaches only the libraries already loaded
+                cell.model.ready(self._payloads)
+            with threadpool_limits(1):
+                future.set_result(run_task(task, self._payloads, progress, raise_errors=True))
+        return future
+
+    def close(self) -> None:
+        """There is no worker to stop."""

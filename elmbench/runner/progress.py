@@ -1,0 +1,46 @@
+"""Progress on standard error: a bar on a terminal or in a notebook, a line now and then in a log."""
+
+import sys
+import time
+
+from tqdm import tqdm
+
+LOG_SECONDS = 10.0
+_FORMAT = "{percentage:3.0f}% {bar} {desc} tasks, {elapsed} gone, {remaining} left"
+
+
+class Progress:
+    def __init__(self, total: int, shown: bool = True) -> None:
+        self._total, self._shown, self._done = total, shown, 0
+        self._shares: dict[int, float] = {}
+        self._live = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._start = self._drawn = time.monotonic()
+
+    def advance(self, task: int, share: float) -> None:
+        """Part of a task is done. Safe to call from any thread."""
+        self._shares[task] = share
+
+    def finish(self, task: int) -> None:
+        self._shares.pop(task, None)
+        self._done += 1
+
+    def draw(self, last: bool = False) -> None:
+        now = time.monotonic()
+        if not self._shown or (not last and now - self._drawn < (0.1 if self._live else LOG_SECONDS)):
+            return
+        self._drawn = now
+        position = min(self._done + sum(self._shares.copy().values()), self._total)
+        counts = f"{self._done}/{self._total}"
+        line = tqdm.format_meter(
+            position,
+            self._total,
+            now - self._start,
+            ncols=78,
+            prefix=counts,
+            bar_format=_FORMAT,
+            ascii=" .:#",
+        )
+        print(
+            f"\r{line}" if self._live else line, end="" if self._live and not last else "\n", file=sys.stderr
+        )
+        sys.stderr.flush()

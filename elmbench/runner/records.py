@@ -1,0 +1,99 @@
+"""The lines of records.jsonl: one for each finished task, with a checksum. See docs/results.md."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from elmbench.experiment.plan import Task
+
+RECORDS, PACKED_RECORDS = "records.jsonl", "records.jsonl.gz"
+ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
+
+TaskRecord = dict[str, Any]
+_PREFIX_LENGTH = len(b'{"crc":"00000000","task":')
+
+
+def failed_record(task: "Task", error: str) -> TaskRecord:
+    cells = {cell.key: {"error": error} for cell in task.cells}
+    return {"dataset": task.dataset, "repetition": task.repetition, "cells": cells}
+
+
+def _line(body: bytes) -> bytes:
+    return b'{"crc":"%08x","task":%b}' % (zlib.crc32(body), body)
+
+
+def encode_record(record: TaskRecord) -> bytes:
+    return _line(json.dumps(record, separators=(",", ":"), allow_nan=False).encode()) + b"\n"
+
+
+def decode_record(line: bytes) -> TaskRecord | None:
+    """None if the line is torn, or any byte of it has changed."""
+    line = line.rstrip(b"\r\n")
+    body = line[_PREFIX_LENGTH:-1]
+    return json.loads(body) if body and line == _line(body) else None
+
+
+def _packed_lines(path: Path) -> Iterator[bytes]:
+    """All that can be saved from a gzip file; a break shows as a last line that does not decode."""
+    inflater, rest = zlib.decompressobj(wbits=31), b""
+    with path.open("rb") as stream:
+        try:
+            while chunk := inflater.unused_data or stream.read(1 << 14):
+                if inflater.eof:  # gzip files may be joined end to end
+                    inflater = zlib.decompressobj(wbits=31)
+                *lines, rest = (rest + inflater.decompress(chunk)).split(b"\n")
+                yield from lines
+        except zlib.error:
+            pass
+    yield rest if inflater.eof else rest + b"<cut off>"
+
+
+def read_lines(path: Path) -> Iterator[bytes]:
+    if path.suffix == ".gz":
+        yield from _packed_lines(path)
+    else:
+        with path.open("rb") as stream:
+            yield from stream
+
+
+@dataclass
+class Records:
+    """A folder's records. A later line replaces an earlier one for the same cell and repetition."""
+
+    by_cell: dict[str, dict[int, TaskRecord]] = field(default_factory=dict)
+    damaged: dict[Path, list[int]] = field(default_factory=dict)
+    """The numbers of the lines that could not be read, by file."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Records":
+        records = cls()
+        for path in (folder / PACKED_RECORDS, folder / RECORDS):
+            for number, line in enumerate(read_lines(path) if path.is_file() else (), start=1):
+                if record := decode_record(line):
+                    records.add(record)
+                elif line.strip():
+                    records.damaged.setdefault(path, []).append(number)
+        return records
+
+    def add(self, record: TaskRecord) -> None:
+        for key in record.get("discard", ()):
+            self.by_cell.pop(key, None)
+        for key in record.get("cells", ()):
+            self.by_cell.setdefault(key, {})[record["repetition"]] = record
+
+    def has(self, key: str, repetition: int, *, with_predictions: bool = False) -> bool:
+        record = self.by_cell.get(key, {}).get(repetition)
+        if record is None or "error" in record["cells"][key]:
+            return False
+        return "targets" in record or not with_predictions
+
+    def damage_report(self) -> list[str]:
+        return [
+            f"{path}: {len(lines)} damaged or unfinished record{'s' * (len(lines) > 1)} "
+            f"(line {', '.join(map(str, lines[:5]))}{', …' * (len(lines) > 5)})"
+            for path, lines in self.damaged.items()
+        ]
