@@ -1,0 +1,1 @@
+"""From records to tables, verdicts, statistics, figures and the HTML report."""

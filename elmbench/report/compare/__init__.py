@@ -1,0 +1,1 @@
+"""Paired tests and ranks for the models of any run."""

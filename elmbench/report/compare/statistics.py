@@ -1,0 +1,66 @@
+"""The tests themselves, on arrays."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from elmbench.arrays import Matrix, Vector
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Difference:
+    mean: float
+    low: float = math.nan
+    high: float = math.nan
+    p: float = math.nan
+
+
+def corrected_t_test(differences: Vector, test_to_train: float) -> Difference:
+    """Nadeau and Bengio's test, whose variance allows for the rows that the splits share."""
+    count, mean = len(differences), float(np.mean(differences))
+    if count < 2:
+        return Difference(mean)
+    error = math.sqrt((1 / count + test_to_train) * np.var(differences, ddof=1))
+    if error == 0:
+        return Difference(mean, mean, mean, float(mean == 0))
+    margin = error * stats.t.isf(LEVEL / 2, count - 1)
+    return Difference(mean, mean - margin, mean + margin, 2 * stats.t.sf(abs(mean) / error, count - 1))
+
+
+def holm(p_values: Vector) -> Vector:
+    """NaN stands for no test: it stays, and does not count towards the family."""
+    order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def friedman_p(ranks: Matrix) -> float:
+    """`ranks` has a row for each data set. For two models the test is the sign test, taken exactly."""
+    if (ranks == ranks[:, :1]).all():
+        return 1.0
+    if ranks.shape[1] == 2:
+        first = ranks[:, 0]
+        return stats.binomtest(int((first == 1).sum()), int((first != 1.5).sum())).pvalue
+    return stats.friedmanchisquare(*ranks.T).pvalue
+
+
+def critical_difference(models: int, datasets: int) -> float:
+    """Nemenyi's: mean ranks further apart than this differ at `LEVEL`."""
+    quantile = stats.studentized_range.isf(LEVEL, models, np.inf) / math.sqrt(2)
+    return float(quantile) * math.sqrt(models * (models + 1) / (6 * datasets))
+
+
+def indistinct_groups(mean_ranks: Sequence[float], critical: float) -> list[tuple[int, int]]:
+    """For ranks in rising order: the first and last position of each longest run in which no two differ."""
+    groups: list[tuple[int, int]] = []
+    for first, rank in enumerate(mean_ranks):
+        last = int(np.searchsorted(mean_ranks, rank + critical, side="right")) - 1
+        if last > first and (not groups or last > groups[-1][1]):
+            groups.append((first, last))
+    return groups

@@ -1,0 +1,59 @@
+"""Demšar's critical-difference diagram."""
+
+import math
+from collections.abc import Iterator
+
+from elmbench.report.captions import measure_name
+from elmbench.report.compare.comparison import Comparison
+from elmbench.report.compare.statistics import LEVEL, indistinct_groups
+from elmbench.report.compare.tables import rank_notes
+from elmbench.report.figures.style import COLOURS, MOST_MODELS, Chart, fitted, panels, with_test_note
+
+_BAR_STEP = 0.4
+
+
+def rank_charts(comparison: Comparison) -> Iterator[Chart]:
+    ranking = comparison.ranking
+    if ranking is None or math.isnan(ranking.critical):
+        return
+    ranks, models = ranking.mean_ranks[:MOST_MODELS], len(ranking.mean_ranks)
+    # Nemenyi's test may part two models only once Friedman's has found a difference.
+    groups = indistinct_groups(list(ranks), ranking.critical if ranking.p < LEVEL else math.inf)
+    last = models if models <= MOST_MODELS else math.ceil(ranks.max())
+    left = math.ceil(len(ranks) / 2)
+    first_line = _BAR_STEP * len(groups) + 0.8
+    figure, (axes,) = panels([""], 1, 0.1 + 0.27 * (first_line + left + 1))
+    for number, (first, final) in enumerate(groups, start=1):
+        ends = [ranks.iloc[first], ranks.iloc[final]]
+        axes.plot(ends, [_BAR_STEP * number] * 2, color=COLOURS[0], linewidth=3, clip_on=False, zorder=3)
+    for number, (name, rank) in enumerate(ranks.items()):
+        on_left = number < left
+        edge, depth = (1, first_line + number) if on_left else (last, first_line + len(ranks) - 1 - number)
+        axes.plot([rank, rank, edge], [0, depth, depth], color="black", linewidth=0.7, clip_on=False)
+        axes.annotate(
+            f"{fitted(name, 28)}  {rank:.2f}" if on_left else f"{rank:.2f}  {fitted(name, 28)}",
+            (edge, depth),
+            (-4 if on_left else 4, 0),
+            textcoords="offset points",
+            ha="right" if on_left else "left",
+            va="center",
+            annotation_clip=False,
+        )
+    bottom = first_line + left
+    ruler = min(ranking.critical, last - 1)
+    axes.plot([1, 1 + ruler], [bottom] * 2, "|-", color="0.35", clip_on=False)
+    beyond = " (longer than the axis)" * (ruler < ranking.critical)
+    axes.text(1, bottom + 0.25, f"Critical difference: {ranking.critical:.2f}{beyond}", va="top")
+    axes.set(xlim=(1, max(2, last)), ylim=(bottom + 0.8, 0), yticks=[])
+    axes.set_title(f"Mean rank by {measure_name(comparison.metric)} over {len(ranking.ranks)} data sets")
+    axes.locator_params(axis="x", integer=True)
+    axes.xaxis.tick_top()
+    axes.grid(False)
+    axes.spines[["left", "bottom"]].set_visible(False)
+    axes.spines["top"].set_visible(True)
+    caption = [
+        "Mean ranks; 1 is best. A bar joins models that the tests cannot tell apart.",
+        *rank_notes(ranking),
+    ]
+    caption += [f"The best {len(ranks)} of {models} are drawn."] * (models > len(ranks))
+    yield Chart("ranks", with_test_note(" ".join(caption), ranks.index), figure)

@@ -1,0 +1,67 @@
+"""The short tables that open and close a report: each run's best models, and its provenance."""
+
+from typing import Any
+
+from elmbench.data.wording import counted
+from elmbench.report.captions import measure_name
+from elmbench.report.export import summarise
+from elmbench.report.results import Run, option_text
+from elmbench.report.samples import filled_cells, loss_sign, marked_name, measure_of, samples
+from elmbench.report.table import TEST_NOTE, Entry, Table, number
+
+
+def extent(run: Run) -> str:
+    manifest, summary = run.manifest, summarise(run)
+    sizes = {
+        "data set": len(manifest.datasets),
+        "model": len({cell.model for cell in manifest.cells}),
+        "cell": len(manifest.cells),
+        "repetition": manifest.repetitions,
+    }
+    failed = summary["failed"].sum()
+    lacking = {"failed": failed, "not run yet": summary["missing"].sum() - failed}
+    gaps = [f"{counted(count, 'fit')} {state}" for state, count in lacking.items() if count]
+    return f"{', '.join(counted(n, noun) for noun, n in sizes.items())}; {', '.join(gaps) or 'complete'}."
+
+
+def leaders_table(run: Run, metric: str) -> Table:
+    """A model that looked at the test set leads only where there is no other."""
+    medians, cells = samples(run, measure_of(metric)).median(), run.manifest.cells
+    table = Table("", ["Data set", "Best model", f"Median {measure_name(metric)}"], [], 2)
+    for dataset, positions in filled_cells(run, measure_of(metric)).items():
+        best = min(positions, key=lambda p: (cells[p].looks_at_test, loss_sign(metric) * medians[p]))
+        table.rows.append([Entry(dataset), Entry(marked_name(run, best)), Entry(number(medians[best], 4))])
+        if cells[best].looks_at_test:
+            table.notes = [TEST_NOTE]
+    if not table.notes and any(cell.looks_at_test for cell in cells):
+        table.notes = ["Models that look at the test set are passed over."]
+    return table
+
+
+def _settings(values: dict[str, object]) -> str:
+    return "; ".join(f"{name}: {option_text(value)}" for name, value in values.items())
+
+
+def provenance_tables(run: Run) -> list[Table]:
+    manifest = run.manifest
+    facts = [("Seed", str(manifest.seed)), ("Protocol", _settings(manifest.config["protocol"]))]
+    for environment in manifest.environments:
+        flat: dict[str, Any] = {
+            name: ", ".join(v) if isinstance(v, list) else v for name, v in environment.items()
+        }
+        facts.append(("Computed with", _settings(flat.pop("libraries", {}) | flat)))
+    data = [
+        [
+            info.name,
+            info.credit or "–",
+            info.fingerprint or "not read",
+            str(info.rows or "–"),
+            str(info.inputs or "–"),
+        ]
+        for info in manifest.datasets
+    ]
+    header = ["Data set", "Credit", "Fingerprint", "Rows", "Inputs"]
+    return [
+        Table("Setting and software", ["Item", "Value"], [list(map(Entry, fact)) for fact in facts], 2),
+        Table("Data", header, [list(map(Entry, row)) for row in data], 3),
+    ]

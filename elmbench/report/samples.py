@@ -1,0 +1,50 @@
+"""A run's values by repetition and cell, which the statistics and the figures start from."""
+
+from functools import lru_cache
+
+import pandas as pd
+
+from elmbench.experiment.config import Layout
+from elmbench.report.results import Run
+from elmbench.report.table import TEST_MARK
+
+
+@lru_cache(maxsize=64)
+def samples(run: Run, measure: str) -> pd.DataFrame:
+    """A row for each repetition and a column for each cell's position; NaN where a fit failed or is due."""
+    wide = run.rows.pivot(index="repetition", columns="cell", values=measure)
+    return wide.reindex(columns=range(len(run.manifest.cells))).astype(float)
+
+
+def usual_metric(run: Run) -> str:
+    """That of the run's first table of results."""
+    layouts = map(Layout.model_validate, run.manifest.tables)
+    return next((layout.metric for layout in layouts if layout.show == "results"), "mae")
+
+
+def measure_of(metric: str) -> str:
+    return metric if metric == "seconds" else f"test_{metric}"
+
+
+def loss_sign(metric: str) -> int:
+    """Times this, less is better."""
+    return -1 if metric == "r2" else 1
+
+
+def marked(name: str, looks_at_test: bool) -> str:
+    return f"{name} {TEST_MARK}" if looks_at_test else name
+
+
+def marked_name(run: Run, position: int, without: tuple[str, ...] = ()) -> str:
+    cell = run.manifest.cells[position]
+    return marked(run.cell_name(cell, without), cell.looks_at_test)
+
+
+def filled_cells(run: Run, measure: str) -> dict[str, list[int]]:
+    """By data set, the positions of the cells that have a value."""
+    counts = samples(run, measure).count()
+    filled: dict[str, list[int]] = {}
+    for position, cell in enumerate(run.manifest.cells):
+        if counts[position]:
+            filled.setdefault(cell.dataset, []).append(position)
+    return filled

@@ -1,0 +1,54 @@
+"""A table before it has a format. All its strings are plain text, which each format escapes."""
+
+import textwrap
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+
+TEST_MARK = "†"
+TEST_NOTE = f"{TEST_MARK} Looks at the test set, so its test error is optimistic."
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    bold: bool = False
+
+
+@dataclass
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[Entry]]
+    label_columns: int = 1
+    """How many columns at the left hold text. The others hold numbers, aligned to the right."""
+    spans: list[tuple[str, int]] = field(default_factory=list)
+    """Headings over the number columns, each with the count of columns under it."""
+    breaks: set[int] = field(default_factory=set)
+    """The rows that have a rule above them."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_prose(self) -> bool:
+        return 0 < len(self.header) == self.label_columns
+
+
+def wrapped(table: Table, width: int) -> Table:
+    """Labels longer than `width` go on in rows of their own."""
+    rows: list[list[Entry]] = []
+    breaks = set()
+    for position, row in enumerate(table.rows):
+        if position in table.breaks:
+            breaks.add(len(rows))
+        labels, numbers = row[: table.label_columns], row[table.label_columns :]
+        columns = [[Entry(line, e.bold) for line in textwrap.wrap(e.text, width) or [""]] for e in labels]
+        rows += map(list, zip_longest(*columns, *([entry] for entry in numbers), fillvalue=Entry("")))
+    return replace(table, rows=rows, breaks=breaks)
+
+
+def number(value: float, digits: int) -> str:
+    """A dash for NaN. An exponent where fixed digits would hide the value or sprawl."""
+    if value != value:
+        return "–"
+    if value != 0 and (abs(value) >= 1e7 or (digits > 0 and abs(value) < 0.5 * 10**-digits)):
+        return f"{value:.2e}"
+    return f"{value:.{digits}f}"
