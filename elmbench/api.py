@@ -1,0 +1,61 @@
+"""Running experiments and reading their results from a script or a notebook."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from elmbench.experiment.load import ConfigSource, load_experiment
+from elmbench.report.export import export_frame, prediction_frames
+from elmbench.report.results import find_runs, one_run, run_name
+from elmbench.runner.coordinator import RunOptions, default_folder, run_experiment
+
+
+def _names(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def run(
+    config: ConfigSource,
+    out: str | PathLike[str] | None = None,
+    *,
+    repetitions: int | None = None,
+    seed: int | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    datasets: str | Iterable[str] = (),
+    models: str | Iterable[str] = (),
+    recompute: str | Iterable[str] = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    timeout: float | None = None,
+    debug: bool = False,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Do what `elmbench run` does, and return the rows of `elmbench export`.
+
+    `config` is a path, a shipped config's name, or a dict, in which a model may be a class itself.
+    `overrides` is `--set`. A wrong config or data file raises ElmbenchError; a fit that fails is logged,
+    and its row has the `error`.
+    """
+    experiment = load_experiment(config, overrides, repetitions=repetitions, seed=seed)
+    options = RunOptions(
+        _names(datasets), _names(models), _names(recompute), jobs, scheduler, timeout, debug, progress
+    )
+    folder = default_folder(experiment) if out is None else Path(out).expanduser()
+    return export_frame(run_experiment(experiment, folder, options).run)
+
+
+def load_results(path: str | PathLike[str]) -> pd.DataFrame:
+    """The rows of `elmbench export`. For a folder of several runs, a first column names the `run`."""
+    root = Path(path).expanduser()
+    frames = {run_name(found, root): export_frame(found) for found in find_runs(root)}
+    if len(frames) == 1:
+        return next(iter(frames.values()))
+    return pd.concat(frames, names=["run"]).reset_index(level="run").reset_index(drop=True)
+
+
+def load_predictions(path: str | PathLike[str]) -> pd.DataFrame:
+    """The rows of `elmbench export --predictions`, for a run with `save_predictions: true`."""
+    return pd.concat(prediction_frames(one_run(Path(path).expanduser())), ignore_index=True)

@@ -1,0 +1,57 @@
+"""The command line. Each command imports what it needs when it runs, so that --help is instant."""
+
+import logging
+import os
+import signal
+import sys
+from types import FrameType
+from typing import NoReturn
+
+from elmbench.errors import ElmbenchError
+
+INTERRUPTED = 130
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
+        return prefix + record.getMessage()
+
+
+def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
+    raise KeyboardInterrupt
+
+
+def _set_up() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    logger = logging.getLogger("elmbench")
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    # Tables hold † and ±, which a redirected stream on Windows could not take.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # This process does no heavy algebra, and idle BLAS threads would only compete with the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def main() -> None:
+    _set_up()
+    try:
+        from elmbench.cli.app import app
+
+        app(prog_name="elmbench")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        expected = isinstance(error, ElmbenchError)
+        if "--debug" in sys.argv:
+            sys.excepthook(type(error), error, error.__traceback__)
+        elif expected:
+            print(f"error: {error}" if "\n" not in str(error) else str(error), file=sys.stderr)
+        elif isinstance(error, OSError):
+            print(f"error: {error.filename or 'output'}: {error.strerror or error}", file=sys.stderr)
+        else:
+            print(f"error: {type(error).__name__}: {error}. --debug gives a traceback.", file=sys.stderr)
+        sys.exit(error.exit_status if isinstance(error, ElmbenchError) else 1)

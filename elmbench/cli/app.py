@@ -1,0 +1,37 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+import elmbench
+from elmbench.cli import analysis, catalogue, datasets, results, run
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"elmbench {elmbench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+    debug: Annotated[bool, typer.Option("--debug", help="Show a traceback with an error.")] = False,
+) -> None:
+    """Run Extreme Learning Machine regression experiments, and turn their records into tables.
+
+    Start with: elmbench run quickstart
+    """
+
+
+_ANALYSES = (analysis.verify, analysis.compare, analysis.report)
+for command in (run.run, results.table, results.export, *_ANALYSES, catalogue.models, catalogue.init):
+    app.command()(command)
+app.add_typer(datasets.app, name="datasets")

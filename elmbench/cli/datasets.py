@@ -1,0 +1,111 @@
+"""`elmbench datasets`: list the cards, fetch their files, and show how data is read."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from elmbench.cli.reading import Drop, Missing, Read, Target, checked_entry, data_entry
+from elmbench.errors import DataError, DataUnavailableError, suggest
+
+if TYPE_CHECKING:
+    from elmbench.data.cards import Card
+
+app = typer.Typer(help="List the shipped data sets, fetch them, or see how a file is read.")
+
+
+@app.callback(invoke_without_command=True)
+def _list_by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        list_cards()
+
+
+@app.command("list")
+def list_cards() -> None:
+    """List the shipped data sets, and where each is on this computer."""
+    from tabulate import tabulate
+
+    from elmbench.data.cards import card_names, load_card
+    from elmbench.data.sources import whereabouts
+
+    cards = map(load_card, card_names())
+    rows = [(card.name, card.title, card.rows, card.inputs, card.target, whereabouts(card)) for card in cards]
+    typer.echo(tabulate(rows, headers=["name", "title", "rows", "inputs", "target", "where"]))
+
+
+@app.command()
+def fetch(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Cards, or openml:ID. Default: every card.")
+    ] = None,
+) -> None:
+    """Download data sets into the cache, so that later runs need no network."""
+    from elmbench.data.cards import card_names, load_card
+    from elmbench.data.openml_source import cache_path, openml_table
+    from elmbench.data.sources import card_table, whereabouts
+
+    # Every name is checked before the first download.
+    wanted = {name: _openml_id(name) or load_card(name) for name in names or card_names()}
+    failures = []
+    for name, source in wanted.items():
+        try:
+            table = openml_table(source) if isinstance(source, int) else card_table(source)
+        except DataUnavailableError as error:
+            failures.append(str(error))
+            continue
+        _warn(table.warnings)
+        typer.echo(f"{name}: {cache_path(source) if isinstance(source, int) else whereabouts(source)}")
+    if failures:
+        raise DataUnavailableError("\n".join(failures))
+
+
+@app.command()
+def show(
+    source: Annotated[str, typer.Argument(metavar="NAME-OR-FILE", help="A card, a data file, or openml:ID.")],
+    target: Target = None,
+    drop: Drop = None,
+    missing: Missing = None,
+    read: Read = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the facts as JSON.")] = False,
+) -> None:
+    """Say how a data set is read: its rows, its inputs and its target."""
+    from elmbench.data.cards import card_names, load_card
+    from elmbench.data.load import load_dataset
+    from elmbench.data.spec import DataSpec
+    from elmbench.data.summary import describe, facts
+
+    path = Path(source)
+    if dataset_id := _openml_id(source):
+        entry = checked_entry({"name": source, "openml": dataset_id}, target, drop, missing, read)
+    elif source in card_names() and not path.is_file():
+        entry = checked_entry({"name": source, "card": source}, target, drop, missing, read)
+    elif re.fullmatch(r"[\w-]{1,100}", source) and not path.exists():
+        raise DataError(f"{source}: there is no such file or data card. {suggest(source, card_names())}")
+    else:
+        entry = data_entry(source, target, drop, missing, read)
+    spec = DataSpec.model_validate(entry)
+    dataset = load_dataset(spec, Path.cwd())
+    _warn(dataset.warnings)
+    if as_json:
+        typer.echo(json.dumps({"name": spec.name} | facts(dataset), indent=2))
+    else:
+        heading = _about(load_card(spec.card_name)) if spec.card_name else spec.name
+        typer.echo(f"{heading}\n\n{describe(dataset)}")
+
+
+def _openml_id(name: str) -> int | None:
+    match = re.fullmatch(r"openml:([0-9]{1,9})", name)
+    return int(match[1]) if match else None
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        typer.echo(f"warning: {warning}", err=True)
+
+
+def _about(card: "Card") -> str:
+    return f"{card.title}\n{textwrap.fill(card.description, 100)}\nCredit: {card.credit}\nTerms: {card.terms}"

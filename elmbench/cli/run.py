@@ -1,0 +1,103 @@
+"""`elmbench run`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from elmbench.cli import INTERRUPTED
+from elmbench.cli.reading import Drop, Missing, Read, Target, data_entry
+from elmbench.errors import ConfigError
+
+if TYPE_CHECKING:
+    from elmbench.experiment.plan import Plan
+
+Names = list[str] | None
+
+
+def run(
+    config: Annotated[str, Argument(help="A config file, or a shipped config's name such as quickstart.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The results folder. Default: results/NAME.")
+    ] = None,
+    repetitions: Annotated[int | None, Option(metavar="N", help="In place of the config's.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="In place of the config's.")] = None,
+    settings: Annotated[
+        Names,
+        Option("--set", metavar="KEY=VALUE", help="Override a key, or an option of every model that has it."),
+    ] = None,
+    dataset: Annotated[
+        Names, Option(metavar="NAME", help="Compute only this data set now. Repeatable.")
+    ] = None,
+    model: Annotated[Names, Option(metavar="LABEL", help="Compute only this model now. Repeatable.")] = None,
+    data: Annotated[
+        Names, Option(metavar="FILE", help="A data file in place of the config's data sets. Repeatable.")
+    ] = None,
+    target: Target = None,
+    drop: Drop = None,
+    missing: Missing = None,
+    read: Read = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Worker processes. Default: all usable cores.")
+    ] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    timeout: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="Stop a task that takes longer, and record it as failed."),
+    ] = None,
+    recompute: Annotated[
+        Names, Option(metavar="LABEL", help="Ignore this model's records. Repeatable.")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Print the plan and stop.")] = False,
+    debug: Annotated[
+        bool, Option("--debug", help="Show tracebacks. With --jobs 1, run in this process.")
+    ] = False,
+) -> None:
+    """Compute what the results folder lacks, then write and print its tables."""
+    if not data and (target or drop or missing or read):
+        raise ConfigError("--target, --drop, --missing and --read say how to read a --data file; give one")
+    try:
+        from elmbench.experiment.load import load_experiment
+        from elmbench.experiment.overrides import parse_settings
+
+        entries = [data_entry(file, target, drop, missing, read) for file in data or []]
+        overrides = parse_settings(settings or [])
+        experiment = load_experiment(config, overrides, entries, repetitions=repetitions, seed=seed)
+
+        from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment, run_experiment
+
+        folder = out or default_folder(experiment, own_data=bool(data))
+        options = RunOptions(dataset or (), model or (), recompute or (), jobs, scheduler, timeout, debug)
+        if dry_run:
+            study, plan = plan_experiment(experiment, folder, options)
+            _print_plan(plan, folder)
+            raise typer.Exit(1 if study.unavailable else 0)
+        finished = run_experiment(experiment, folder, options)
+    except KeyboardInterrupt:
+        print("Interrupted. What finished is saved; run the same command to go on.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    print(finished.tables, end="", flush=True)
+    print(f"Records and tables are in {folder}", file=sys.stderr)
+    raise typer.Exit(0 if finished.complete else 1)
+
+
+def _print_plan(plan: "Plan", folder: Path) -> None:
+    from elmbench.report.render import render
+    from elmbench.report.table import Entry, Table
+
+    tasks, due = 0, Counter[str]()
+    for task in plan.tasks():
+        tasks += 1
+        due.update(cell.key for cell in task.cells)
+    header = ["Data set", "Model", "Cells", "Records held", "To compute"]
+    title = f"Plan for {folder}: {plan.repetitions} repetitions, {tasks} tasks to compute"
+    table = Table(title, header, [], label_columns=2)
+    for block in plan.blocks:
+        for label, cells in Counter(cell.label for cell in block.cells).items():
+            lacking = sum(due[cell.key] for cell in block.cells if cell.label == label)
+            row = (block.dataset, label, cells, cells * plan.repetitions - lacking, lacking)
+            table.rows.append([Entry(str(value)) for value in row])
+    print(render([table], "text"), end="")

@@ -1,0 +1,78 @@
+"""What a release has promised: its results folders open, and its names keep working."""
+
+import inspect
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import elmbench
+from elmbench.experiment.load import load_experiment
+from elmbench.report.export import split_frames
+from elmbench.report.render import render
+from elmbench.report.results import Run
+from elmbench.report.tables import run_tables
+from elmbench.runner.manifest import FORMAT_VERSION
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_folder_of_each_format_opens_whole(version):
+    fixture = FIXTURES / f"format{version}"
+    run = Run.open(fixture / "run")
+    found = {
+        "export.csv": elmbench.load_results(run.path),
+        "predictions.csv": elmbench.load_predictions(run.path),
+        "splits.csv": pd.concat(split_frames(run), ignore_index=True),
+    }
+    for name, frame in found.items():
+        then = pd.read_csv(fixture / name)
+        assert len(frame) == len(then)
+        for column in then.dropna(axis=1, how="all"):
+            known = then[column].notna()
+            now, expected = frame[column][known].tolist(), then[column][known].tolist()
+            assert now == (pytest.approx(expected, rel=1e-12) if then[column].dtype == float else expected)
+    assert not run.records.damaged
+    assert [len(curves["fitness"]) for cell in run.manifest.cells for curves in run.curves(cell)] == [3, 3]
+    assert "meant to fail" in render(run_tables(run), "text")
+
+
+@pytest.mark.parametrize(
+    ("name", "positional", "keywords"),
+    [
+        (
+            "run",
+            "config out",
+            "repetitions seed overrides datasets models recompute jobs scheduler timeout debug progress",
+        ),
+        ("load_results", "path", ""),
+        ("load_predictions", "path", ""),
+        ("ELMRegressor", "neurons", "activation weights bias direct_links standardize random_state"),
+        (
+            "CommitteeRegressor",
+            "neurons members",
+            "rule activation weights bias prior_mean alpha noise_variance leave_one_out random_state",
+        ),
+        (
+            "AnhnaRegressor",
+            "optimiser",
+            "population generations max_neurons min_neurons validation search_rows direct_links random_state",
+        ),
+        (
+            "TunedCommitteeRegressor",
+            "neurons members",
+            "iterations tuning_neurons tuning_rows robust random_state",
+        ),
+    ],
+)
+def test_released_signatures_still_bind(name, positional, keywords):
+    parameters = list(inspect.signature(getattr(elmbench, name)).parameters)
+    assert parameters[: len(positional.split())] == positional.split()
+    assert set(keywords.split()) <= set(parameters)
+
+
+def test_a_released_config_still_loads():
+    config = Run.open(FIXTURES / "format1" / "run").manifest.config
+    built_in = [entry for entry in config["models"] if ":" not in str(entry["model"])]
+    assert len(load_experiment(config | {"models": built_in}).variants) == 6
