@@ -1,0 +1,78 @@
+"""The committed runs are whole, are what this code computes, and show what the docs say."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from elmbench.experiment.load import load_experiment
+from elmbench.report.export import export_frame, summary_frame
+from elmbench.report.results import Run
+from elmbench.report.table_files import table_files
+from elmbench.runner.coordinator import RunOptions, plan_experiment
+from tests.helpers import run_here
+
+ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "results" / "reference"
+NAMES = ["bayes_committee", "anhna", "anhna_holdout", "leaderboard"]
+
+
+@cache
+def reference(name):
+    return Run.open(REFERENCE / name)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_run_is_whole_and_its_tables_are_current(name):
+    assert (summary_frame({".": reference(name)})["missing"] == 0).all()
+    assert table_files(reference(name))["tables.txt"] == (REFERENCE / name / "tables.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_shipped_config_finds_nothing_left_to_compute(shared_datasets, name):
+    study, plan = plan_experiment(load_experiment(name), REFERENCE / name, RunOptions())
+    assert not study.unavailable
+    assert next(plan.tasks(), None) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "models"),
+    [
+        ("bayes_committee", ["ls-committee", "bayes-committee"]),
+        ("anhna", ["elm", "elm-bip"]),
+        ("leaderboard", ["bayes-elm", "ridge-committee", "tuned-committee"]),
+    ],
+)
+def test_a_fresh_repetition_gives_the_stored_numbers(shared_datasets, tmp_path, name, models):
+    """Searches are left out, and the tuned committee gets 1%: both amplify another processor's rounding."""
+    config = load_experiment(name, repetitions=1).resolved
+    fresh = export_frame(run_here(config, tmp_path, datasets=["housing"], models=models))
+    stored = export_frame(reference(name)).query(
+        "dataset == 'housing' and repetition == 1 and model in @models"
+    )
+    tolerance = np.where(fresh["model"] == "tuned-committee", 1e-2, 1e-6)
+    assert len(fresh) == len(stored) >= len(models)
+    assert (np.abs(fresh["test_mae"].to_numpy() / stored["test_mae"].to_numpy() - 1) < tolerance).all()
+
+
+def test_table_2_reproduces_where_it_is_neither_misprinted_nor_unstable():
+    published = pd.read_csv(ROOT / "elmbench" / "report" / "published" / "committee-table2.csv")
+    cells = summary_frame({".": reference("bayes_committee")}).merge(published)
+    cells = cells.query("dataset not in ('abalone', 'autoprice')")
+    deviation = (cells["test_mae_median"] / cells["median_mae"] - 1).abs()
+    assert len(cells) == 225
+    assert (deviation <= 0.05).sum() >= 215
+    assert (deviation.groupby(cells["dataset"]).median() < 0.03).all()
+
+
+def test_the_readme_shows_the_leaderboard_as_it_is():
+    errors = summary_frame({".": reference("leaderboard")}).set_index(["dataset", "model"])["test_mae_median"]
+    lines = (ROOT / "README.md").read_text("utf-8").splitlines()
+    rows = [[cell.strip(" *") for cell in line.split("|")[1:-2]] for line in lines if line.startswith("| ")]
+    models = next(row[1:] for row in rows if row[:1] == ["Data set"])
+    shown = {row[0]: row[1:] for row in rows if row and row[0] in errors}
+    assert len(shown) == 10
+    assert shown == {dataset: [f"{errors[dataset, model]:.3f}" for model in models] for dataset in shown}
+    assert not any(cell.looks_at_test for cell in reference("leaderboard").manifest.cells)
