@@ -1,0 +1,57 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: run install test lint smoke kills visual package bench
+
+run: $(INSTALLED)
+	ELMBENCH_OFFLINE=1 $(BIN)/elmbench run quickstart
+
+install: $(INSTALLED)-dev
+
+test: $(INSTALLED)-dev
+	$(BIN)/python -m pytest -n auto --dist worksteal $(PYTEST_ARGS)
+
+lint: $(INSTALLED)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Every shipped config, cut down to seconds. Needs the benchmark data.
+smoke: $(INSTALLED)
+	rm -rf build/smoke
+	$(BIN)/elmbench run quickstart --out build/smoke/quickstart --repetitions 2
+	$(BIN)/elmbench run bayes_committee --out build/smoke/bayes_committee --repetitions 1
+	$(BIN)/elmbench run anhna --out build/smoke/anhna --repetitions 2 --set generations=3
+	$(BIN)/elmbench run anhna_holdout --out build/smoke/anhna_holdout --repetitions 2 --set generations=3
+	$(BIN)/elmbench run leaderboard --out build/smoke/leaderboard --repetitions 1 --set train=0.2 \
+		--set generations=2 --set members=3 --set iterations=3 --set select_rows=200
+
+kills: $(INSTALLED)
+	$(BIN)/python checks/kill_and_resume.py --kills 20
+
+# Needs Chromium, pdflatex and pdftoppm.
+visual: $(INSTALLED)-dev
+	$(BIN)/python checks/visual.py
+
+# Installs from a wheel and from a git URL into new environments, so it needs the package index.
+package: $(INSTALLED)-dev
+	$(BIN)/python checks/install.py
+
+bench: $(INSTALLED)-bench
+	$(BIN)/python -m benchmarks.member
+	$(BIN)/python -m benchmarks.fitness
+	$(BIN)/python -m benchmarks.scaling
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "elmbench needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(INSTALLED): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(INSTALLED)-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@ $(INSTALLED)

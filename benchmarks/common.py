@@ -1,0 +1,62 @@
+"""The data, the peers and the stopwatch of the kernel benchmarks."""
+
+import io
+import time
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+
+import hpelm
+import numpy as np
+
+from elmbench.arrays import Matrix, Vector
+from elmbench.data.load import load_dataset
+from elmbench.experiment.load import load_experiment
+from elmbench.experiment.splits import Split, make_split
+from elmbench.runner.provenance import environment
+
+
+def first_split(config: str, dataset: str) -> Split:
+    experiment = load_experiment(config)
+    entry = next(entry for entry in experiment.datasets if entry.name == dataset)
+    return make_split(load_dataset(entry, experiment.base), experiment.protocol_for(entry), 0, 1)
+
+
+def by_hpelm(weights: Matrix, x: Matrix, y: Vector, *to_predict: Matrix) -> list[Vector]:
+    model = hpelm.ELM(x.shape[1], 1)
+    model.add_neurons(len(weights), "tanh", weights[:, :-1].T, weights[:, -1])
+    model.train(x, y[:, None], "r")
+    return [model.predict(rows).ravel() for rows in to_predict]
+
+
+def by_pinv(weights: Matrix, x: Matrix, y: Vector, *to_predict: Matrix) -> list[Vector]:
+    def outputs(rows: Matrix) -> Matrix:
+        return np.tanh(rows @ weights[:, :-1].T + weights[:, -1])
+
+    fitted = outputs(x)
+    solution = np.linalg.pinv(fitted) @ y
+    return [(fitted if rows is x else outputs(rows)) @ solution for rows in to_predict]
+
+
+def best_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+    """The contenders take turns, so that a slow spell of the machine falls on all alike."""
+    best = dict.fromkeys(contenders, np.inf)
+    with redirect_stdout(io.StringIO()):  # hpelm prints when a layer is badly conditioned
+        for _ in range(rounds):
+            for name, work in contenders.items():
+                start = time.perf_counter()
+                work()
+                best[name] = min(best[name], time.perf_counter() - start)
+    return best
+
+
+def print_machine() -> None:
+    facts = environment()
+    avx512 = np._core._multiarray_umath.__cpu_features__.get("AVX512F", False)
+    print(f"{facts['cpu']}, AVX-512: {'yes' if avx512 else 'no'}; {facts['libraries']}; one thread")
+
+
+def print_ratios(title: str, seconds: Mapping[str, float], count: int = 1) -> None:
+    print(title)
+    for name, taken in seconds.items():
+        ratio = "" if name == "elmbench" else f"  elmbench is {taken / seconds['elmbench']:.1f} times as fast"
+        print(f"  {name:16}{1000 * taken / count:9.3f} ms{ratio}")

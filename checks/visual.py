@@ -1,0 +1,118 @@
+"""Build the figures, the report's screenshots and the compiled LaTeX tables under build/visual.
+
+Fails on a LaTeX error, on a table that leaves its page, and on a report that scrolls sideways.
+The rest is for the eye. Needs chromium, pdflatex with booktabs, and pdftoppm.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+OUT = ROOT / "build" / "visual"
+PHONE, DESKTOP, HEIGHT = 375, 1200, 1500
+PAGES_SHOWN = 6  # of each PDF, as PNG
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSER_FLAGS = (
+    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+    *("--hide-scrollbars", "--allow-file-access-from-files"),
+)
+# Chromium's window cannot be as narrow as a phone, so the report is shown in frames.
+FRAME = """<iframe src="report/index.html" width="{width}" height="{height}" onload="
+  const page = this.contentDocument;
+  page.querySelectorAll('details').forEach(part => part.open = true);
+  this.dataset.overflow = page.documentElement.scrollWidth - page.documentElement.clientWidth;
+  page.querySelectorAll('details').forEach(part => part.open = false);
+  this.contentWindow.scrollTo(0, {top} ? 0 : page.getElementById('{section}').offsetTop);
+"></iframe>"""
+FRAMES = (
+    "<!DOCTYPE html><style>body {margin: 0; display: flex; gap: 10px} iframe {border: 0; flex: none}</style>"
+)
+DOCUMENT = "\\documentclass{article}\n\\usepackage{booktabs}\n\\begin{document}\n%s\\end{document}\n"
+
+
+def program(*names: str) -> str:
+    return next(filter(None, map(shutil.which, names)), None) or sys.exit(f"error: {names[0]} is not on PATH")
+
+
+def call(*command: str | Path, cwd: Path = ROOT) -> str:
+    done = subprocess.run(
+        command, cwd=cwd, capture_output=True, encoding="utf-8", errors="replace", timeout=900
+    )
+    if done.returncode:
+        sys.exit(f"error: {' '.join(map(str, command))}\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def elmbench(*arguments: str | Path) -> str:
+    return call(sys.executable, "-m", "elmbench", *arguments)
+
+
+def screenshot(folder: Path, name: str, width: int, sections: list[str]) -> list[int]:
+    """The sections side by side. Returns by how many pixels each overflows."""
+    frames = (FRAME.format(width=width, height=HEIGHT, section=s, top=int(s == "summary")) for s in sections)
+    page = folder / "frames.html"
+    page.write_text(FRAMES + "".join(frames), encoding="utf-8")
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        options = [f"--user-data-dir={profile}", f"--window-size={(width + 10) * len(sections)},{HEIGHT}"]
+        options += [f"--screenshot={folder / name}.png", "--dump-dom"]
+        dom = call(program(*BROWSERS), *BROWSER_FLAGS, *as_root, *options, page.as_uri())
+    page.unlink()
+    return [int(pixels) for pixels in re.findall(r'data-overflow="(\d+)"', dom)]
+
+
+def check_report(results: Path, folder: Path) -> Iterator[str]:
+    elmbench("report", results, "--out", folder / "report")
+    sections = re.findall(
+        r'<section id="(\w+)"', (folder / "report" / "index.html").read_text(encoding="utf-8")
+    )
+    shots = {"phone": (PHONE, sections)} | {
+        f"desktop-{section}": (DESKTOP, [section]) for section in sections
+    }
+    for name, (width, shown) in shots.items():
+        overflows = screenshot(folder, name, width, shown)
+        if len(overflows) != len(shown):
+            yield f"{folder / name}.png: the report did not load"
+        elif any(overflows):
+            yield f"{folder / name}.png: the page is {max(overflows)} pixels too wide"
+
+
+def check_latex(folder: Path, name: str, *command: str | Path) -> Iterator[str]:
+    source = folder / f"{name}.tex"
+    source.write_text(DOCUMENT % elmbench(*command, "--format", "latex"), encoding="utf-8")
+    log = call(program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", source.name, cwd=folder)
+    for fault in re.findall(r"Overfull \\[hv]box.*|Float too large.*", log):
+        yield f"{source}: {fault}"
+    call(program("pdftoppm"), "-png", "-r", "90", "-l", str(PAGES_SHOWN), f"{name}.pdf", name, cwd=folder)
+
+
+def check(results: Path, folder: Path, with_verdicts: bool) -> Iterator[str]:
+    latex = folder / "latex"
+    latex.mkdir(parents=True)
+    yield from check_report(results, folder)
+    yield from check_latex(latex, "tables", "table", results)
+    if with_verdicts:
+        yield from check_latex(latex, "verify", "verify", results)
+    for manifest in sorted(results.rglob("run.json")):
+        yield from check_latex(latex, f"compare-{manifest.parent.name}", "compare", manifest.parent)
+
+
+def main() -> None:
+    reference = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else ROOT / "results" / "reference"
+    shutil.rmtree(OUT, ignore_errors=True)
+    awkward = OUT / "awkward" / "run"
+    elmbench("run", ROOT / "checks" / "awkward.yaml", "--out", awkward, "--jobs", "1")
+    faults = [*check(awkward, awkward.parent, False), *check(reference, OUT / "reference", True)]
+    print(*faults, f"{len(faults)} faults. Now look through {OUT}", sep="\n")
+    sys.exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()
