@@ -1,6 +1,8 @@
 """A config's plain values, where each came from, and the problems found in them."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -48,6 +50,16 @@ class Document:
             for inner in [known for known in marks if known[: len(location)] == location]:
                 del marks[inner]
             marks[location] = Mark(source)
+
+    def rearrange(self, section: str, order: Sequence[int]) -> None:
+        """Keep, drop or repeat the entries of a list by position, each with its places in the file."""
+        self.data[section] = [copy(self.data[section][position]) for position in order]
+        for marks in (self.value_marks, self.key_marks):
+            by_entry = defaultdict(list)
+            for place in [place for place in marks if len(place) > 1 and place[0] == section]:
+                by_entry[place[1]].append((place[2:], marks.pop(place)))
+            for new, old in enumerate(order):
+                marks.update({(section, new, *inner): mark for inner, mark in by_entry[old]})
 
     def raise_problems(self) -> None:
         lines = [f"{mark}: {message}" for mark, message in sorted(self.problems)]

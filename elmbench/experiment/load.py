@@ -84,9 +84,10 @@ def load_experiment(
     declared = _names(top.get("datasets"))
     if data:
         top["datasets"] = _with_distinct_names(plain(data))
-        _open_to_new_data(top.get("models") or [], declared)
         document.came_from(("datasets",), "--data")
     apply_overrides(document, plain(overrides or {}), base)
+    if data:
+        _open_to_new_data(document, declared)
     for key, value in (("repetitions", repetitions), ("seed", seed)):
         if value is not None:
             top[key] = value
@@ -118,20 +119,22 @@ def _with_distinct_names(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     ]
 
 
-def _open_to_new_data(models: list[Any], declared: set[str]) -> None:
+def _open_to_new_data(document: Document, declared: set[str]) -> None:
     """A model that the config sets up data set by data set, for all of them, keeps its first entry."""
-    entries: dict[str, list[dict[str, Any]]] = {}
-    for entry in models:
+    models = document.data.get("models") or []
+    positions: dict[str, list[int]] = {}
+    for position, entry in enumerate(models):
         if isinstance(entry, dict):
-            entries.setdefault(repr([entry.get("model"), entry.get("label")]), []).append(entry)
-    for first, *others in entries.values():
-        lists = [listed(entry.get("datasets")) for entry in (first, *others)]
+            positions.setdefault(repr([entry.get("model"), entry.get("label")]), []).append(position)
+    dropped: set[int] = set()
+    for first, *others in positions.values():
+        lists = [listed(models[position].get("datasets")) for position in (first, *others)]
         if [None] not in lists and {str(name) for names in lists for name in names} >= declared:
-            logger.warning(
-                "%s: set up as for %s", ", ".join(map(kind_of, listed(first.get("model")))), lists[0][0]
-            )
-            del first["datasets"]
-            models[:] = [entry for entry in models if not any(entry is other for other in others)]
+            kinds = ", ".join(map(kind_of, listed(models[first].get("model"))))
+            logger.warning("%s: set up as for %s", kinds, lists[0][0])
+            del models[first]["datasets"]
+            dropped.update(others)
+    document.rearrange("models", [position for position in range(len(models)) if position not in dropped])
 
 
 def _names(entries: list[Any] | None) -> set[str]:

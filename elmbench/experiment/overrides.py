@@ -85,27 +85,38 @@ def _option_names(reference: Any, base: Path) -> set[str]:
         return set()
 
 
+def _split_mixed_entries(document: Document, key: str, base: Path) -> None:
+    """Where only some models of an entry have the option, give each model an entry of its own."""
+    parts: list[tuple[int, int | None]] = []
+    for position, entry in enumerate(document.data.get("models") or []):
+        references = listed(entry["model"]) if "model" in _keys(entry) else []
+        if len({key in _option_names(reference, base) for reference in references}) > 1:
+            parts += [(position, index) for index in range(len(references))]
+        else:
+            parts.append((position, None))
+    document.rearrange("models", [position for position, _ in parts])
+    for position, (entry, (_, index)) in enumerate(zip(document.data["models"], parts, strict=True)):
+        if index is not None:
+            entry["model"] = entry["model"][index]
+            if mark := document.value_marks.get(("models", position, "model", index)):
+                document.value_marks["models", position, "model"] = mark
+
+
 def _set_option(document: Document, key: str, value: Any, source: str, base: Path) -> None:
-    """Set an option of every model that has it, even where an entry lists others that do not."""
+    """Set an option of every model that has it."""
+    _split_mixed_entries(document, key, base)
     known = {*Settings.model_fields, *SECTIONS, *Protocol.model_fields}
-    entries: list[Any] = document.data.get("models") or []
-    for position, entry in enumerate(list(entries)):
+    for position, entry in enumerate(document.data["models"]):
         if not isinstance(entry, dict):
             continue
-        references = listed(entry.get("model"))
         params = entry["params"] if isinstance(entry.get("params"), dict) else {}
-        shared = {*params, *Selection.model_fields} if entry.get("select") else {*params, "select"}
-        names = [_option_names(reference, base) | shared for reference in references]
-        known.update(*names)
-        having = [reference for reference, own in zip(references, names, strict=True) if key in own]
-        if not having:
-            continue
-        if len(having) < len(references):
-            entry["model"] = [reference for reference in references if reference not in having]
-            entry, params, position = dict(entry, model=having), dict(params), len(entries)
-            entries.append(entry)
-        entry.update({"params": params | {key: value}} if key in params else {key: value})
-        document.came_from(("models", position, *(["params"] if key in params else []), key), source)
+        selection = Selection.model_fields if entry.get("select") else ["select"]
+        own = (_option_names(reference, base) for reference in listed(entry.get("model")))
+        names = {*params, *selection}.union(*own)
+        known |= names
+        if key in names:
+            entry.update({"params": params | {key: value}} if key in params else {key: value})
+            document.came_from(("models", position, *(["params"] if key in params else []), key), source)
     if key not in known:
         message = f"no key or model option of this config is called {key!r}. {suggest(key, sorted(known))}"
         document.problems.add((Mark(source), message))

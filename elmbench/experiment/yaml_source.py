@@ -1,12 +1,12 @@
 """Reading YAML with positions and without its traps: scalars follow YAML 1.2, and size is bounded."""
 
-import codecs
 import re
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from elmbench.data.readers.decoding import unicode_encoding
 from elmbench.errors import ConfigError
 from elmbench.experiment.document import Document, Location, Mark
 
@@ -116,10 +116,9 @@ def parse_value(text: str, document: Document) -> Any:
 
 
 def _decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return content.decode("utf-32", errors="replace")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
+    encoding = unicode_encoding(content)
+    if encoding != "utf-8":
+        return content.decode(encoding, errors="replace")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -127,7 +127,7 @@ def test_yaml_traps_are_read_as_people_mean_them(load):
     assert experiment.variants[2].model.options() == {"fit_intercept": False, "max_iter": None}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_any_usual_encoding_and_line_end_is_read(load, encoding, newline):
     text = "name: étude\ndatasets: diabetes\nmodels:\n  - elm\n".replace("\n", newline)
@@ -206,3 +206,28 @@ def test_new_data_files_keep_the_papers_baselines_and_distinct_names():
     assert "gp-ard" not in [
         v.label for v in load_experiment("leaderboard", data=files[:1]).variants_for("data")
     ]
+
+
+def test_a_setting_for_one_model_of_an_entry_keeps_the_order_of_all(load):
+    experiment = load(BASIC + "  - {model: [elm, anhna-de, elm-bip]}\n  - ridge", "generations=3")
+    assert [variant.kind for variant in experiment.variants] == ["elm", "anhna-de", "elm-bip", "ridge"]
+    assert options(experiment, "generations") == [None, 3, None, None]
+
+
+def test_problems_keep_their_place_when_a_setting_splits_an_entry(problems):
+    text = BASIC + "  - {model: [anhna-de, elm, elm-bpi]}\n  - {model: elm, neurons: 0}"
+    found = problems(text, "generations=3")
+    assert [line.split(": ")[0] for line in found] == ["study.yaml:3:29", "study.yaml:4:27"]
+
+
+def test_entries_keep_their_place_and_number_when_new_data_removes_one(tmp_path):
+    path, data = tmp_path / "study.yaml", [{"name": "mine", "path": "mine.csv"}]
+    path.write_text(
+        "datasets: [diabetes, add10]\nmodels:\n"
+        "  - {model: elm, datasets: [diabetes]}\n"
+        "  - {model: elm, datasets: [add10]}\n"
+        "  - {model: elm-bip, neurons: 0}\n"
+    )
+    with pytest.raises(ConfigError, match=r"study.yaml:5:31: neurons"):
+        load_experiment(path, data=data)
+    assert options(load_experiment(path, {"models.2.neurons": 7}, data), "neurons") == [100, 7]

@@ -25,7 +25,7 @@ class Decoded(NamedTuple):
 
 
 def decode(content: bytes, source: str, given: str | None) -> Decoded:
-    encoding, doubt = given or _unicode_encoding(content), None
+    encoding, doubt = given or unicode_encoding(content), None
     try:
         text = content.decode(encoding)
     except UnicodeError as error:
@@ -50,7 +50,7 @@ def decode(content: bytes, source: str, given: str | None) -> Decoded:
     return Decoded(text, encoding, doubt)
 
 
-def _unicode_encoding(content: bytes) -> str:
+def unicode_encoding(content: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if content.startswith(mark):
             return encoding
