@@ -1,5 +1,6 @@
 """A repetition's training and test rows, encoded and scaled. Every model gets the same ones."""
 
+import logging
 import math
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from elmbench.experiment.config import Protocol
 from elmbench.models.holdout import Division, divide, folds
 from elmbench.scaling import Scaler
 from elmbench.seeds import Streams
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,17 @@ def check_protocol(name: str, dataset: Dataset, protocol: Protocol) -> None:
             f"{name} has {dataset.rows} rows, and 'train: {protocol.train}' must leave "
             "at least 2 to train on and 1 to test"
         )
+    if dataset.groups is not None:
+        largest = np.unique(dataset.groups, return_counts=True)[1].max()
+        train = dataset.rows // 2 if protocol.folds else _training_rows(dataset, protocol)
+        if largest > min(train, dataset.rows - train):
+            logger.warning(
+                "%s: one group holds %d of the %d rows, so a split may be far from the size asked for. "
+                "`elmbench export --splits` shows each.",
+                name,
+                largest,
+                dataset.rows,
+            )
 
 
 def check_magnitudes(name: str, dataset: Dataset) -> None:

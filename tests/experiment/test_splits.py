@@ -80,3 +80,11 @@ def test_a_constant_column_scales_to_zero(scale):
 def test_an_impossible_split_is_refused(data, protocol):
     with pytest.raises(ConfigError, match="mine has"):
         check_protocol("mine", data, protocol)
+
+
+@pytest.mark.parametrize("protocol", [Protocol(), Protocol(folds=3)])
+def test_a_group_that_skews_the_split_gets_a_warning(protocol, caplog):
+    check_protocol("even", GROUPED, protocol)
+    assert not caplog.text
+    check_protocol("uneven", replace(DATA, groups=np.minimum(np.arange(101), 3)), protocol)
+    assert "uneven: one group holds 98 of the 101 rows" in caplog.text
