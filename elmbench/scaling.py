@@ -18,9 +18,11 @@ class Scaler:
     @classmethod
     def standard(cls, values: Matrix) -> "Scaler":
         varies = np.ptp(values, axis=0) > 0  # rounding gives a constant column a tiny deviation
-        return cls(
-            np.where(varies, values.mean(axis=0), values[0]), np.where(varies, values.std(axis=0), 1.0)
-        )
+        # Taking out a power of two is exact, and keeps the squares of any unit within float64.
+        power = np.frexp(np.abs(values).max(axis=0))[1]
+        reduced = np.ldexp(values, -power)
+        mean, deviation = np.ldexp(reduced.mean(axis=0), power), np.ldexp(reduced.std(axis=0), power)
+        return cls(np.where(varies, mean, values[0]), np.where(varies, deviation, 1.0))
 
     @classmethod
     def minmax(cls, values: Matrix, bounds: tuple[float, float]) -> "Scaler":

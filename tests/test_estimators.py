@@ -70,3 +70,10 @@ def test_standard_deviations_are_in_the_targets_units():
 def test_a_wrong_parameter_is_a_value_error(estimator):
     with pytest.raises(ValueError, match=r"neurons|Did you mean 'bayes'|optimiser"):
         estimator.fit(*curved_data())
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_units_whose_squares_leave_float64_change_nothing(unit):
+    x, y = curved_data()
+    usual, extreme = (ELMRegressor(10, random_state=0).fit(x * k, y * k).predict(x * k) for k in (1, unit))
+    np.testing.assert_allclose(extreme / unit, usual, atol=1e-9)
