@@ -75,6 +75,8 @@ def _row_numbers(info: DatasetInfo) -> np.ndarray:
 
 def split_frames(run: Run) -> Iterator[pd.DataFrame]:
     """The rows of each split, as stored with the records."""
+    if not any("test_mask" in task for cell in run.manifest.cells for task in run.tasks(cell)):
+        raise ResultsError(f"{run.path} holds no splits, since no task has finished. Run it again.")
     for info in run.manifest.datasets:
         cells = (cell for cell in run.manifest.cells if cell.dataset == info.name)
         masks = {t["repetition"]: t["test_mask"] for c in cells for t in run.tasks(c) if "test_mask" in t}

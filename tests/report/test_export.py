@@ -7,6 +7,7 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 import elmbench
 from elmbench.report.export import export_frame, split_frames
 from tests.helpers import run_here, write_data
+from tests.report.made_up import made_up_run
 
 
 def test_every_measure_can_be_worked_out_again_from_the_file_and_the_splits(tmp_path):
@@ -79,3 +80,8 @@ def test_a_parameter_cannot_take_the_place_of_a_column(tmp_path):
     ).iloc[0]
     assert (row["model"], row["param_model"], row["param_test_mae"]) == ("Clash", "x", 0)
     assert row["test_mae"] > 0.5
+
+
+def test_a_run_with_no_finished_task_says_that_it_has_no_splits():
+    with pytest.raises(elmbench.ElmbenchError, match="holds no splits"):
+        list(split_frames(made_up_run({"d": {"a": [None]}})))
