@@ -7,6 +7,7 @@ import pytest
 
 from elmbench.errors import ConfigError
 from elmbench.report.compare.comparison import compare_models
+from elmbench.report.figures import fonts
 from elmbench.report.figures.gallery import Gallery
 from elmbench.report.figures.ranks import rank_charts
 from elmbench.report.figures.sizes import size_charts
@@ -96,6 +97,15 @@ def test_names_that_collide_get_a_file_each_whatever_the_users_settings(tmp_path
     with matplotlib.rc_context({"text.usetex": True, "text.latex.preamble": r"\undefined"}):
         Gallery(tmp_path).draw(spread_charts(run, "mae"))
     assert sorted(path.name for path in tmp_path.glob("*.png")) == ["errors-A_b-2.png", "errors-a_b.png"]
+
+
+@pytest.mark.parametrize(("fallbacks", "boxes"), [((), 1), (("Not Installed", "STIXGeneral"), 0)])
+def test_a_rare_character_gets_another_font_or_one_warning(tmp_path, monkeypatch, caplog, fallbacks, boxes):
+    monkeypatch.setattr(fonts, "FALLBACKS", fallbacks)  # matplotlib ships STIX, so every machine has it
+    errors = {"\N{MATHEMATICAL SCRIPT CAPITAL A}": [1.0]}
+    Gallery(tmp_path).draw(spread_charts(made_up_run({"d": errors, "e": errors}), "mae"))
+    assert caplog.text.count("no font here has '\N{MATHEMATICAL SCRIPT CAPITAL A}'") == boxes
+    assert (b"STIXGeneral" in (tmp_path / "errors-d.pdf").read_bytes()) == (not boxes)
 
 
 def test_a_blown_up_r2_flattens_nothing():

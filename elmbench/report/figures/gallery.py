@@ -1,5 +1,6 @@
 """Drawing charts into a folder, as PDF and PNG."""
 
+import logging
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +11,10 @@ from pathlib import Path
 import matplotlib.style
 
 from elmbench.files import safe_name, write_atomically
+from elmbench.report.figures.fonts import font_families, missing_characters
 from elmbench.report.figures.style import SETTINGS, Chart
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,11 +28,13 @@ class Picture:
 class Gallery:
     folder: Path
     _stems: set[str] = field(default_factory=set)
+    _missing: set[str] = field(default_factory=set)
 
     def draw(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
         """`charts` must be lazy, so that they are made under our settings and not the user's matplotlibrc."""
-        with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from", UserWarning)  # it shows as a box
+        settings = SETTINGS | {"font.family": font_families()}
+        with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from", UserWarning)  # we say it once instead
             return [self._save(chart, prefix) for chart in charts]
 
     def _free_stem(self, wanted: str) -> str:
@@ -42,6 +48,13 @@ class Gallery:
         stem = self._free_stem("-".join(map(safe_name, filter(None, [prefix, chart.name]))))
         png, pdf = BytesIO(), BytesIO()
         chart.figure.savefig(png, format="png")
+        if missing := missing_characters(chart.figure) - self._missing:
+            self._missing |= missing
+            logger.warning(
+                "%s: no font here has %r, so the figures show boxes. Use another label or name.",
+                stem,
+                "".join(sorted(missing)),
+            )
         chart.figure.set_layout_engine("none")  # the layout is settled, and is half the time
         chart.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
         write_atomically(self.folder / f"{stem}.png", png.getvalue())
