@@ -75,7 +75,6 @@ class Document:
         location: Location,
         owner: str,
         *,
-        noun: str = "key",
         moved: Mapping[str, Location] | None = None,
         also_known: tuple[str, ...] = (),
     ) -> S | None:
@@ -93,7 +92,7 @@ class Document:
             place = location if key is None else (moved or {}).get(key, (*location, key))
             if errors[0]["type"] in ("extra_forbidden", "invalid_key"):
                 hint = suggest(key, [*schema.model_fields, *also_known])
-                self.complain(place, f"unknown {noun} {shown(key)} for {owner}. {hint}", about_key=True)
+                self.complain(place, f"unknown key {shown(key)} for {owner}. {hint}", about_key=True)
             elif errors[0]["type"] == "missing":
                 self.complain(location, f"{owner} needs the key {key!r}")
             elif key is None:

@@ -90,7 +90,8 @@ def _split_mixed_entries(document: Document, key: str, base: Path) -> None:
     parts: list[tuple[int, int | None]] = []
     for position, entry in enumerate(document.data.get("models") or []):
         references = listed(entry["model"]) if "model" in _keys(entry) else []
-        if len({key in _option_names(reference, base) for reference in references}) > 1:
+        # A lone model is not asked, since that would run a user's file once more.
+        if len(references) > 1 and len({key in _option_names(one, base) for one in references}) > 1:
             parts += [(position, index) for index in range(len(references))]
         else:
             parts.append((position, None))

@@ -43,9 +43,8 @@ def _training_rows(dataset: Dataset, protocol: Protocol) -> int:
 def check_protocol(name: str, dataset: Dataset, protocol: Protocol) -> None:
     if dataset.fixed_test_rows:
         return
-    units, noun = dataset.rows, "rows"
-    if dataset.groups is not None:
-        units, noun = len(np.unique(dataset.groups)), "groups"
+    group_sizes = None if dataset.groups is None else np.unique(dataset.groups, return_counts=True)[1]
+    units, noun = (dataset.rows, "rows") if group_sizes is None else (len(group_sizes), "groups")
     if units < (protocol.folds or 2):
         raise ConfigError(f"{name} has {units} {noun}: too few for {protocol.folds or 2} parts")
     if protocol.folds is None and not 2 <= _training_rows(dataset, protocol) < dataset.rows:
@@ -53,8 +52,8 @@ def check_protocol(name: str, dataset: Dataset, protocol: Protocol) -> None:
             f"{name} has {dataset.rows} rows, and 'train: {protocol.train}' must leave "
             "at least 2 to train on and 1 to test"
         )
-    if dataset.groups is not None:
-        largest = np.unique(dataset.groups, return_counts=True)[1].max()
+    if group_sizes is not None:
+        largest = group_sizes.max()
         train = dataset.rows // 2 if protocol.folds else _training_rows(dataset, protocol)
         if largest > min(train, dataset.rows - train):
             logger.warning(
