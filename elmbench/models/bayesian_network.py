@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.linalg import blas
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Prediction
 from elmbench.models.evidence import Posterior, maximise_evidence
 from elmbench.models.hidden import Blocks, HiddenLayer, with_ones
-from elmbench.models.least_squares import Spectrum
+from elmbench.models.least_squares import Spectrum, normal_equations
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,8 @@ class WeightedFit:
 
 def fit_weighted(layer: HiddenLayer, columns: Matrix, y: Vector, row_weights: Vector) -> WeightedFit:
     """The evidence procedure, where a row of weight w has the noise variance σ² / w."""
-    blocks, roots = Blocks(layer, columns), np.sqrt(row_weights)
-    gram, moments = np.zeros((layer.width(), layer.width()), order="F"), np.zeros(layer.width())
-    for rows, block in blocks:
-        gram = blas.dsyrk(1.0, (block * roots[rows]).T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=True)
-        moments += block @ (row_weights[rows] * y[rows])
+    blocks = Blocks(layer, columns)
+    gram, moments = normal_equations(blocks, y, layer.width(), row_weights)
     posterior = maximise_evidence(Spectrum.of_gram(gram, moments, float(row_weights @ y**2), len(y)))
 
     fitted, uncertainty = np.empty((2, len(y)))

@@ -83,6 +83,19 @@ class Triangle:
         return self.spectrum(size).minimum_norm()
 
 
+def normal_equations(
+    blocks: FeatureBlocks, target: Vector, width: int, row_weights: Vector | None = None
+) -> tuple[Matrix, Vector]:
+    """The lower triangle of the Gram matrix, and each feature's product with the target."""
+    gram, moments = np.zeros((width, width), order="F"), np.zeros(width)
+    weighted_target = target if row_weights is None else row_weights * target
+    for rows, block in blocks:
+        scaled = block if row_weights is None else block * np.sqrt(row_weights[rows])
+        gram = blas.dsyrk(1.0, scaled.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=True)
+        moments += block @ weighted_target[rows]
+    return gram, moments
+
+
 def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) -> Matrix:
     """Weights on the first q features for each q in ascending `sizes`: a row each, padded with zeros.
 
@@ -90,10 +103,7 @@ def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) ->
     Sizes that are too badly conditioned for it share one QR factorisation instead.
     """
     width = sizes[-1]
-    gram, moments = np.zeros((width, width), order="F"), np.zeros(width)
-    for rows, block in blocks:
-        gram = blas.dsyrk(1.0, block.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=True)
-        moments += block @ target[rows]
+    gram, moments = normal_equations(blocks, target, width)
     factor, failed_at = lapack.dpotrf(gram, lower=1)
     if failed_at:  # LAPACK leaves a failed factor undefined, so factorise the part that can be
         usable = max(failed_at - 1, 1)
