@@ -9,7 +9,7 @@ import pandas as pd
 
 from elmbench.experiment.load import ConfigSource, load_experiment
 from elmbench.report.export import export_frame, prediction_frames
-from elmbench.report.results import find_runs, one_run, run_name
+from elmbench.report.results import named_runs, one_run
 from elmbench.runner.coordinator import RunOptions, default_folder, run_experiment
 
 
@@ -49,8 +49,7 @@ def run(
 
 def load_results(path: str | PathLike[str]) -> pd.DataFrame:
     """The rows of `elmbench export`. For a folder of several runs, a first column names the `run`."""
-    root = Path(path).expanduser()
-    frames = {run_name(found, root): export_frame(found) for found in find_runs(root)}
+    frames = {name: export_frame(found) for name, found in named_runs(Path(path).expanduser()).items()}
     if len(frames) == 1:
         return next(iter(frames.values()))
     return pd.concat(frames, names=["run"]).reset_index(level="run").reset_index(drop=True)

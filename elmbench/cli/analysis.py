@@ -18,11 +18,11 @@ def verify(path: Runs, output_format: Format = FormatName.text, debug: Debug = F
     """Set the values at or under PATH beside the published ones, with verdicts."""
     from elmbench.report.escape import csv_text
     from elmbench.report.render import render
-    from elmbench.report.results import find_runs, run_name
+    from elmbench.report.results import named_runs
     from elmbench.report.verify.tables import verification_tables
     from elmbench.report.verify.verification import all_verdicts, verify_runs
 
-    verifications = verify_runs({run_name(run, path): run for run in find_runs(path)})
+    verifications = verify_runs(named_runs(path))
     if not verifications:
         raise ResultsError(
             f"{path}: no run here is the experiment of either paper. "

@@ -31,10 +31,10 @@ def table(
     from elmbench.report.escape import csv_text
     from elmbench.report.export import summary_frame
     from elmbench.report.render import render
-    from elmbench.report.results import find_runs, run_name
+    from elmbench.report.results import named_runs
     from elmbench.report.tables import run_tables
 
-    runs = {run_name(run, path): run for run in find_runs(path)}
+    runs = named_runs(path)
     cells = [cell for run in runs.values() for cell in run.manifest.cells]
     check_names("--dataset", dataset or (), [cell.dataset for cell in cells])
     check_names("--model", model or (), [cell.model for cell in cells])

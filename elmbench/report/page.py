@@ -25,7 +25,7 @@ from elmbench.report.figures.sizes import size_charts
 from elmbench.report.figures.spread import spread_charts
 from elmbench.report.figures.style import Chart
 from elmbench.report.overview import extent, leaders_table, provenance_tables
-from elmbench.report.results import Run, find_runs, run_name
+from elmbench.report.results import Run, named_runs
 from elmbench.report.tables import run_tables
 from elmbench.report.verify.tables import claims_table, headline, summary_table, values_tables
 from elmbench.report.verify.verification import Verification, verify_runs
@@ -89,7 +89,7 @@ def _template() -> jinja2.Template:
 
 def write_report(path: Path, out: Path) -> Path:
     """Returns the page's path. The figures' files go beside it."""
-    runs = {run_name(run, path): run for run in find_runs(path)}
+    runs = named_runs(path)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -175,6 +175,6 @@ def one_run(path: Path) -> Run:
     return runs[0]
 
 
-def run_name(run: Run, root: Path) -> str:
-    """The `run` column: the run's path relative to the one that the user gave."""
-    return run.path.relative_to(root).as_posix()
+def named_runs(path: Path) -> dict[str, Run]:
+    """By the `run` column: each run's path relative to the one that the user gave."""
+    return {run.path.relative_to(path).as_posix(): run for run in find_runs(path)}

@@ -1,6 +1,7 @@
 """A table before it has a format. All its strings are plain text, which each format escapes."""
 
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -30,6 +31,10 @@ class Table:
     @property
     def is_prose(self) -> bool:
         return 0 < len(self.header) == self.label_columns
+
+
+def notes_for_marks(names: Iterable[str]) -> list[str]:
+    return [TEST_NOTE] * any(name.endswith(TEST_MARK) for name in names)
 
 
 def wrapped(table: Table, width: int) -> Table:

@@ -10,15 +10,11 @@ from elmbench.report.compare.comparison import Comparison
 from elmbench.report.compare.ranks import ENOUGH_DATASETS, Ranking
 from elmbench.report.compare.statistics import LEVEL
 from elmbench.report.samples import loss_sign, marked
-from elmbench.report.table import TEST_MARK, TEST_NOTE, Entry, Table, number
+from elmbench.report.table import Entry, Table, notes_for_marks, number
 
 
 def _p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else number(p, 3)
-
-
-def _test_note(names: list[str]) -> list[str]:
-    return [TEST_NOTE] * any(name.endswith(TEST_MARK) for name in names)
 
 
 def rank_notes(ranking: Ranking) -> Iterator[str]:
@@ -52,7 +48,7 @@ def rank_table(comparison: Comparison) -> Table:
         for model, ranks in ranking.ranks.items()
     ]
     title = f"{name}: ranks by median {measure_name(comparison.metric)} (1 is best)"
-    notes = [*rank_notes(ranking), *_test_note(list(ranking.ranks)), *comparison.cautions]
+    notes = [*rank_notes(ranking), *notes_for_marks(ranking.ranks.columns), *comparison.cautions]
     return Table(title, ["Model", "Mean rank", *ranking.ranks.index], rows, notes=notes)
 
 
@@ -81,7 +77,7 @@ def _pair_table(dataset: str, pairs: pd.DataFrame, metric: str) -> Table:
         ]
         rows.append(list(map(Entry, texts)))
     header = ["Model", "Against", "Difference", "Low", "High", "p", "p (Holm)", "W/T/L", "Model is"]
-    notes = _test_note([entry.text for row in rows for entry in row[:2]])
+    notes = notes_for_marks(entry.text for row in rows for entry in row[:2])
     return Table(f"{dataset}: paired differences in {measure_name(metric)}", header, rows, 2, notes=notes)
 
 

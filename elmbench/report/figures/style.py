@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from elmbench.report.escape import one_line
-from elmbench.report.table import TEST_MARK, TEST_NOTE
+from elmbench.report.table import notes_for_marks
 
 WIDTH = 7.0  # inches: the text width of a two-column page
 SETTINGS = {
@@ -49,7 +49,7 @@ class Chart:
 
 
 def with_test_note(caption: str, names: Iterable[str]) -> str:
-    return f"{caption} {TEST_NOTE}" if any(name.endswith(TEST_MARK) for name in names) else caption
+    return " ".join([caption, *notes_for_marks(names)])
 
 
 def series_style(number: int, **changes: Any) -> dict[str, Any]:
