@@ -88,13 +88,18 @@ def show(
     else:
         entry = data_entry(source, target, drop, missing, read)
     spec = DataSpec.model_validate(entry)
-    dataset = load_dataset(spec, Path.cwd())
-    _warn(dataset.warnings)
+    datasets = {each.name: load_dataset(each, Path.cwd()) for each in spec.each_target()}
+    _warn(dict.fromkeys(warning for dataset in datasets.values() for warning in dataset.warnings))
     if as_json:
-        typer.echo(json.dumps({"name": spec.name} | facts(dataset), indent=2))
-    else:
-        heading = _about(load_card(spec.card_name)) if spec.card_name else spec.name
-        typer.echo(f"{heading}\n\n{describe(dataset)}")
+        entries = [{"name": name} | facts(dataset) for name, dataset in datasets.items()]
+        typer.echo(json.dumps(entries if len(entries) > 1 else entries[0], indent=2))
+        return
+    parts = [_about(load_card(spec.card_name))] if spec.card_name else []
+    for name, dataset in datasets.items():
+        if len(datasets) > 1 or not spec.card_name:
+            parts.append(name)
+        parts.append(describe(dataset))
+    typer.echo("\n\n".join(parts))
 
 
 def _openml_id(name: str) -> int | None:

@@ -8,11 +8,12 @@ import typer
 from elmbench.errors import ConfigError, suggest
 
 Target = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         "--target",
         metavar="COL",
-        help="The column to predict: a name, or a number from 1. Default: the declared one, else the last.",
+        help="The column to predict: a name, or a number from 1. Default: the declared one, else the last. "
+        "Repeat it to get a data set for each.",
     ),
 ]
 Drop = Annotated[
@@ -37,7 +38,11 @@ Read = Annotated[
 
 
 def data_entry(
-    file: str, target: str | None, drop: list[str] | None, missing: str | None, read: list[str] | None
+    file: str,
+    target: str | list[str] | None,
+    drop: list[str] | None,
+    missing: str | None,
+    read: list[str] | None,
 ) -> dict[str, object]:
     """The config entry for a file. Paths are made absolute, since they are not relative to a config."""
     path = Path(file).expanduser()
@@ -47,7 +52,7 @@ def data_entry(
 
 def checked_entry(
     source: dict[str, object],
-    target: str | None,
+    target: str | list[str] | None,
     drop: list[str] | None,
     missing: str | None,
     read: list[str] | None,
@@ -57,7 +62,9 @@ def checked_entry(
 
     from elmbench.data.spec import DataSpec
 
-    options = {"target": target, "drop": list(drop) if drop else None, "missing": missing}
+    if isinstance(target, list) and len(target) == 1:
+        target = target[0]
+    options = {"target": target or None, "drop": list(drop) if drop else None, "missing": missing}
     entry = source | _read_keys(read or []) | {key: v for key, v in options.items() if v is not None}
     try:
         DataSpec.model_validate(entry)
@@ -85,6 +92,8 @@ def _read_keys(settings: list[str]) -> dict[str, object]:
             raise ConfigError(f"--read {setting}: unknown key {key!r}. {suggest(key, known)}")
         if key in LIST_KEYS:
             lists.setdefault(key, []).extend(_items(value))
+        elif key == "target" and key in keys:
+            lists.setdefault(key, [str(keys[key])]).append(value)
         elif key == "codes":
             keys[key] = _mapping(value)
         elif key == "test_path":

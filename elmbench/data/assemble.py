@@ -8,7 +8,7 @@ import numpy as np
 from elmbench.arrays import Indices, Vector
 from elmbench.data import limits
 from elmbench.data.columns import ColumnReader, Values
-from elmbench.data.dataset import Dataset
+from elmbench.data.dataset import Dataset, Origin
 from elmbench.data.spec import TableSpec
 from elmbench.data.suspects import suspicions
 from elmbench.data.table import Column, Table
@@ -69,6 +69,7 @@ def assemble(table: Table, spec: TableSpec, test: Table | None = None) -> Datase
         groups=None if groups is None else _by_first_appearance(groups[keep]),
         fixed_test_rows=int(keep[table.main_rows :].sum()),
         dropped_rows=tuple((np.flatnonzero(~keep) + 1).tolist()),
+        origins=tuple(map(Origin.kept, table.origins, np.split(keep, [table.main_rows]))),
     )
     for suspicion in suspicions(dataset):
         table.warn(suspicion)
@@ -80,7 +81,8 @@ def _roles(table: Table, spec: TableSpec) -> Roles:
     dropped = {table.find(ref, "drop") for ref in spec.drop or ()}
     group = None if spec.group is None else table.find(spec.group, "group")
     ignored = {position for position, name in enumerate(names) if name in table.ignored} - dropped
-    free = [position for position in range(len(names)) if position not in dropped and position not in ignored]
+    outputs = {table.find(ref, "target") for ref in spec.other_targets or ()}
+    free = sorted(set(range(len(names))) - dropped - ignored - outputs)
     empty = {position for position in free if _is_empty(table.columns[position])}
     free = [position for position in free if position != group and position not in empty]
     target = _target(table, spec, free)
@@ -91,7 +93,11 @@ def _roles(table: Table, spec: TableSpec) -> Roles:
             f"Name another with {setting('target', 'COLUMN')}."
         )
     inputs = [position for position in free if position != target]
-    for unused, why in ((dropped, "left out"), (ignored, "left out, as the file declares")):
+    for unused, why in (
+        (dropped, "left out"),
+        (outputs, "left out, as another target"),
+        (ignored - outputs, "left out, as the file declares"),
+    ):
         if left_out := [names[position] for position in sorted(unused - {target, group})]:
             table.notes.append(f"{why}: {listed(left_out)}")
     if group is not None:
@@ -112,7 +118,7 @@ def _is_empty(column: Column) -> bool:
 
 
 def _target(table: Table, spec: TableSpec, free: list[int]) -> int:
-    if spec.target is not None:
+    if isinstance(spec.target, int | str):
         return table.find(spec.target, "target")
     if len(table.targets) > 1:
         raise DataError(

@@ -1,12 +1,37 @@
 """A table that has been read and checked, ready to be split."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal, Self
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where a run of rows came from."""
+
+    source: str
+    unit: Literal["line", "row"]
+    numbers: Sequence[int] | Indices
+
+    def kept(self, keep: np.ndarray) -> Self:
+        """Numbers without a gap become a range, which costs nothing to send to a worker."""
+        numbers = np.asarray(self.numbers)[keep]
+        unbroken = numbers[-1] - numbers[0] == len(numbers) - 1
+        return replace(self, numbers=range(numbers[0], numbers[-1] + 1) if unbroken else numbers)
+
+
+def place_among(origins: Sequence[Origin], row: int) -> str:
+    for origin in origins:
+        if row < len(origin.numbers):
+            return f"{origin.source}, {origin.unit} {origin.numbers[row]}"
+        row -= len(origin.numbers)
+    return f"row {row + 1}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +52,11 @@ class Dataset:
     notes: tuple[str, ...] = ()
     """How the file was read."""
     warnings: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
+
+    def place(self, row: int) -> str:
+        """The file and line of a row of `inputs`, as in "data.csv, line 12"."""
+        return place_among(self.origins, row)
 
     @property
     def rows(self) -> int:

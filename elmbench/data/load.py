@@ -11,6 +11,7 @@ from elmbench.data.sources import card_table
 from elmbench.data.spec import DataSpec, TableSpec
 from elmbench.data.table import Table
 from elmbench.data.wording import listed
+from elmbench.errors import ConfigError
 
 
 def load_dataset(spec: DataSpec, base: Path) -> Dataset:
@@ -18,6 +19,8 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
 
     Raises DataError for a wrong or ambiguous file, and DataUnavailableError for data that cannot be had.
     """
+    if isinstance(spec.target, tuple):
+        raise ConfigError(f"{spec.name} has several targets: load each entry of its each_target()")
     keys: TableSpec = spec
     if spec.path is not None:
         table = renamed(read_file(base / Path(spec.path).expanduser(), spec), spec.columns)
@@ -42,7 +45,8 @@ def _overridden(card: Card, spec: DataSpec, table: Table) -> TableSpec:
     in_use = {
         as_named.find(ref, key) for key in ("target", "group") if (ref := getattr(spec, key)) is not None
     }
-    back = dropped - in_use - {as_named.find(ref, "drop") for ref in spec.drop or ()}
+    unused = {as_named.find(ref, "drop") for ref in (*(spec.drop or ()), *(spec.other_targets or ()))}
+    back = dropped - in_use - unused
     if back and spec.drop is not None:
         names = listed(repr(as_named.names[position]) for position in sorted(back))
         table.warn(f"`drop` replaces the card's own list, so {names} became inputs. Add them to `drop`.")

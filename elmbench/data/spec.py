@@ -10,7 +10,7 @@ ColumnRef: TypeAlias = int | str
 Format: TypeAlias = Literal["text", "arff", "keel", "excel", "matlab", "libsvm", "parquet"]
 
 WHITESPACE = " "
-LIST_KEYS = ("drop", "text", "numeric", "missing_marks", "columns", "variables")
+LIST_KEYS = ("drop", "other_targets", "text", "numeric", "missing_marks", "columns", "variables")
 FILE_KEYS = ("format", "separator", "encoding", "header", "skip_rows", "skip_footer", "sheet", "variables")
 
 _NAMED_SEPARATORS = {
@@ -26,8 +26,11 @@ _NAMED_SEPARATORS = {
 class TableSpec(Schema):
     """How a table is read and what its columns are for. None means that the file or the card decides."""
 
-    target: ColumnRef | None = None
-    """The column to predict, by name or number from 1. Default: what the file declares, else the last."""
+    target: ColumnRef | tuple[ColumnRef, ...] | None = None
+    """The column to predict, by name or number from 1; a list gives a data set for each.
+    Default: what the file declares, else the last."""
+    other_targets: tuple[ColumnRef, ...] | None = None
+    """Outputs that are not predicted here, and are never inputs. A list of targets fills this in."""
     drop: tuple[ColumnRef, ...] | None = None
     """Columns to leave out."""
     group: ColumnRef | None = None
@@ -73,7 +76,18 @@ class TableSpec(Schema):
             raise ValueError("must be a list of names or numbers")
         return items
 
-    @field_validator("target", "group", "sheet", mode="before")
+    @field_validator("target", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: Any) -> Any:
+        if not (targets := cls._as_list(value)):
+            if value is not None:
+                raise ValueError("must name a column")
+            return None
+        if len(set(map(str, targets))) < len(targets):
+            raise ValueError("names a column twice")
+        return targets if len(targets) > 1 else targets[0]
+
+    @field_validator("group", "sheet", mode="before")
     @classmethod
     def _only_one(cls, value: Any) -> Any:
         if isinstance(value, list | tuple | dict):
@@ -104,11 +118,12 @@ class TableSpec(Schema):
 
     @model_validator(mode="after")
     def _one_role_for_a_column(self) -> Self:
-        if self.target is not None and self.target == self.group:
-            raise ValueError(f"{self.target!r} cannot be both the target and the group")
-        for key in ("drop", "text"):
-            if self.target in (getattr(self, key) or ()):
-                raise ValueError(f"the target {self.target!r} cannot also be in {key!r}")
+        for target in self.target if isinstance(self.target, tuple) else [self.target]:
+            if target is not None and target == self.group:
+                raise ValueError(f"{target!r} cannot be both the target and the group")
+            for key in ("drop", "text"):
+                if target in (getattr(self, key) or ()):
+                    raise ValueError(f"the target {target!r} cannot also be in {key!r}")
         if both := set(self.text or ()) & set(self.numeric or ()):
             raise ValueError(f"{both.pop()!r} cannot be in both 'text' and 'numeric'")
         return self
@@ -133,6 +148,17 @@ class DataSpec(TableSpec):
         if self.path is not None or self.openml is not None:
             return None
         return self.name if self.card is None else self.card
+
+    def each_target(self) -> list[Self]:
+        """An entry for each target, named NAME:TARGET, in which the other targets are not inputs."""
+        if not isinstance(self.target, tuple):
+            return [self]
+        entries = []
+        for target in self.target:
+            others = (*(other for other in self.target if other != target), *(self.other_targets or ()))
+            keys = {"name": f"{self.name}:{target}", "target": target, "other_targets": others}
+            entries.append(self.model_copy(update=keys | {"card": self.card_name}))
+        return entries
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

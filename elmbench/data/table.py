@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from numpy.typing import NDArray
 
+from elmbench.data.dataset import Origin, place_among
 from elmbench.data.spec import ColumnRef
 from elmbench.data.wording import listed
 from elmbench.errors import DataError, suggest
@@ -26,15 +27,6 @@ class Column:
     cells: Cells
     kind: Kind | None = None
     """What the file declares, if it does."""
-
-
-@dataclass(frozen=True, eq=False)
-class Origin:
-    """Where a run of rows came from."""
-
-    source: str
-    unit: Literal["line", "row"]
-    numbers: Sequence[int]
 
 
 @dataclass(eq=False)
@@ -67,10 +59,7 @@ class Table:
         return len(self.origins[0].numbers)
 
     def place(self, row: int) -> str:
-        origin = self.origins[0]
-        if row >= self.main_rows:
-            origin, row = self.origins[1], row - self.main_rows
-        return f"{origin.source}, {origin.unit} {origin.numbers[row]}"
+        return place_among(self.origins, row)
 
     def warn(self, message: str) -> None:
         self.warnings.append(f"{self.source}: {message}")
