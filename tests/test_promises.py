@@ -1,20 +1,28 @@
 """What a release has promised: its results folders open, and its names keep working."""
 
 import inspect
+import json
+import pickle
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 import elmbench
 from elmbench.experiment.load import load_experiment
-from elmbench.report.export import split_frames
+from elmbench.report.export import export_frame, split_frames
 from elmbench.report.render import render
 from elmbench.report.results import Run
 from elmbench.report.tables import run_tables
+from elmbench.runner.coordinator import RunOptions, plan_experiment
 from elmbench.runner.manifest import FORMAT_VERSION
+from tests.helpers import curved_data, run_here
 
 FIXTURES = Path(__file__).parent / "fixtures"
+EVERY_MODEL = FIXTURES / "every_model"
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -76,3 +84,46 @@ def test_a_released_config_still_loads():
     config = Run.open(FIXTURES / "format1" / "run").manifest.config
     built_in = [entry for entry in config["models"] if ":" not in str(entry["model"])]
     assert len(load_experiment(config | {"models": built_in}).variants) == 6
+
+
+PREDICTIONS = json.loads((FIXTURES / "estimators" / "predictions.json").read_text())
+RELEASED = [line.split() for line in (FIXTURES / "released_names.txt").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("estimators/*.pickle")), ids=lambda path: path.stem)
+def test_a_released_pickle_predicts_as_it_did(path):
+    estimator, then, x = pickle.loads(path.read_bytes()), PREDICTIONS[path.stem], np.array(PREDICTIONS["x"])
+    assert estimator.predict(x) == pytest.approx(then["mean"], rel=1e-9)
+    if "std" in then:
+        assert estimator.predict(x, return_std=True)[1] == pytest.approx(then["std"], rel=1e-9)
+    assert repr(estimator).startswith(type(estimator).__name__)
+    assert np.isfinite(clone(estimator).fit(*curved_data(40, 2)).predict(x)).all()
+
+
+def test_released_import_paths_still_work():
+    lost = [
+        f"{module}.{name}"
+        for module, *names in RELEASED
+        for name in ["__name__", *names]
+        if not hasattr(import_module(module), name)
+    ]
+    assert lost == []
+
+
+def test_a_released_folder_with_every_model_prints_the_same_tables():
+    run = Run.open(EVERY_MODEL / "run")
+    assert render(run_tables(run), "text") == (run.path / "tables.txt").read_text("utf-8")
+
+
+def test_a_released_folder_with_every_model_has_nothing_left_to_compute():
+    _, plan = plan_experiment(load_experiment(EVERY_MODEL / "study.yaml"), EVERY_MODEL / "run", RunOptions())
+    assert list(plan.tasks()) == []
+
+
+def test_every_released_model_keeps_its_numbers(tmp_path):
+    now = export_frame(run_here(EVERY_MODEL / "study.yaml", tmp_path))
+    then = pd.read_csv(EVERY_MODEL / "export.csv")
+    assert list(now["model"]) == list(then["model"])
+    # These two stop an optimiser early, which amplifies another processor's rounding.
+    tolerance = np.where(then["model"].isin(["tuned-committee", "gp-ard"]), 1e-3, 1e-6)
+    assert list(then["model"][np.abs(now["test_rmse"] / then["test_rmse"] - 1) > tolerance]) == []
