@@ -11,7 +11,7 @@ import numpy as np
 from elmbench.arrays import Matrix, Vector
 from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
-from elmbench.experiment.splits import Split, make_split
+from elmbench.protocol.splits import Split, make_split
 from elmbench.runner.provenance import environment
 
 

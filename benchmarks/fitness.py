@@ -6,11 +6,11 @@ import numpy as np
 
 from benchmarks.common import best_seconds, by_hpelm, by_pinv, first_split, print_machine, print_ratios
 from elmbench.arrays import Vector
-from elmbench.models.anhna import chromosome_fitness
-from elmbench.models.anhna_de import AnhnaDe
-from elmbench.models.anhna_pso import AnhnaGlobalPso, AnhnaRingPso
 from elmbench.models.base import Training
-from elmbench.models.searched import SearchRows
+from elmbench.models.evolved.anhna import chromosome_fitness
+from elmbench.models.evolved.anhna_de import AnhnaDe
+from elmbench.models.evolved.anhna_pso import AnhnaGlobalPso, AnhnaRingPso
+from elmbench.models.evolved.searched import SearchRows
 from elmbench.search.base import minimise
 from elmbench.seeds import Streams
 

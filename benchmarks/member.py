@@ -6,8 +6,9 @@ import numpy as np
 
 from benchmarks.common import best_seconds, by_hpelm, by_pinv, first_split, print_machine, print_ratios
 from elmbench.arrays import Matrix
-from elmbench.models.hidden import HiddenLayer, activate, with_ones
-from elmbench.models.members import fit_member
+from elmbench.models.committees.members import fit_member
+from elmbench.numerics.activations import activate
+from elmbench.numerics.hidden import HiddenLayer, with_ones
 
 SIZES = [20, 40, 60, 80, 100]
 

@@ -15,11 +15,11 @@ import psutil
 
 from benchmarks.common import print_machine
 from elmbench.experiment.load import load_experiment
-from elmbench.report.results import Run
-from elmbench.report.table_files import table_files
+from elmbench.report.tables.files import table_files
+from elmbench.results.manifest import MANIFEST
+from elmbench.results.run import Run
+from elmbench.results.store import open_store
 from elmbench.runner.coordinator import RunOptions, plan_experiment
-from elmbench.runner.manifest import MANIFEST
-from elmbench.runner.store import open_store
 from elmbench.runner.task import run_task
 
 

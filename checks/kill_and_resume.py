@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 import elmbench
-from elmbench.runner.records import ERRORS, RECORDS
+from elmbench.results.records import ERRORS, RECORDS
 
 MODELS = [
     {"model": ["best-member", "ls-committee", "bayes-committee"], "neurons": [20, 60], "members": [10, 40]},

@@ -7,14 +7,20 @@ from typing import Any
 
 import pandas as pd
 
-from elmbench.experiment.load import ConfigSource, load_experiment
-from elmbench.report.export import export_frame, prediction_frames
-from elmbench.report.results import named_runs, one_run
-from elmbench.runner.coordinator import RunOptions, default_folder, run_experiment
+from elmbench.experiment.load import ConfigSource, Experiment, load_experiment
+from elmbench.report.tables.files import table_files
+from elmbench.results.frames import export_frame, prediction_frames
+from elmbench.results.run import named_runs, one_run
+from elmbench.runner.coordinator import Finished, RunOptions, default_folder, fill_folder
 
 
 def _names(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> Finished:
+    """Compute what the folder lacks, and leave its tables beside the records."""
+    return fill_folder(experiment, folder, options, table_files)
 
 
 def run(

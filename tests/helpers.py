@@ -7,9 +7,10 @@ import sys
 import numpy as np
 import pandas as pd
 
+from elmbench.api import run_experiment
 from elmbench.experiment.load import load_experiment
 from elmbench.models.base import Training, Trial
-from elmbench.runner.coordinator import RunOptions, run_experiment
+from elmbench.runner.coordinator import RunOptions
 from elmbench.seeds import Streams
 
 COMMAND = [sys.executable, "-m", "elmbench"]

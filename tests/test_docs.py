@@ -9,10 +9,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from elmbench.experiment.config import Layout, Protocol, Settings
+from elmbench.experiment.config import Layout, Settings
 from elmbench.experiment.load import load_experiment
 from elmbench.models.registry import MODELS
-from elmbench.models.selection import Selection
+from elmbench.protocol.rules import Protocol
+from elmbench.protocol.selection import Selection
 from tests.helpers import curved_data
 
 ROOT = Path(__file__).parents[1]

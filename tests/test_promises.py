@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from elmbench.report.export import export_frame, split_frames
+from elmbench.report.render import render
+from elmbench.report.results import Run
+from elmbench.runner.manifest import FORMAT_VERSION
 from sklearn.base import clone
 
 import elmbench
 from elmbench.experiment.load import load_experiment
-from elmbench.report.export import export_frame, split_frames
-from elmbench.report.render import render
-from elmbench.report.results import Run
 from elmbench.report.tables import run_tables
 from elmbench.runner.coordinator import RunOptions, plan_experiment
-from elmbench.runner.manifest import FORMAT_VERSION
 from tests.helpers import curved_data, run_here
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from elmbench.experiment.load import load_experiment
-from elmbench.report.export import export_frame, summary_frame
-from elmbench.report.results import Run
-from elmbench.report.table_files import table_files
+from elmbench.report.tables.files import table_files
+from elmbench.results.frames import export_frame, summary_frame
+from elmbench.results.run import Run
 from elmbench.runner.coordinator import RunOptions, plan_experiment
 from tests.helpers import run_here
 

@@ -16,11 +16,11 @@ Runs = Annotated[Path, Argument(help="A results folder, or a folder of them.")]
 
 def verify(path: Runs, output_format: Format = FormatName.text, debug: Debug = False) -> None:
     """Set the values at or under PATH beside the published ones, with verdicts."""
-    from elmbench.report.escape import csv_text
-    from elmbench.report.render import render
-    from elmbench.report.results import named_runs
-    from elmbench.report.verify.tables import verification_tables
+    from elmbench.report.tables.escape import csv_text
+    from elmbench.report.tables.render import render
+    from elmbench.report.verify.display import verification_tables
     from elmbench.report.verify.verification import all_verdicts, verify_runs
+    from elmbench.results.run import named_runs
 
     verifications = verify_runs(named_runs(path))
     if not verifications:
@@ -54,11 +54,11 @@ def compare(
 ) -> None:
     """Test the differences between models on the same splits, and rank them over data sets."""
     from elmbench.report.compare.comparison import compare_models
+    from elmbench.report.compare.display import comparison_tables
     from elmbench.report.compare.merge import merge_runs
-    from elmbench.report.compare.tables import comparison_tables
-    from elmbench.report.escape import csv_text
-    from elmbench.report.render import render
-    from elmbench.report.results import one_run
+    from elmbench.report.tables.escape import csv_text
+    from elmbench.report.tables.render import render
+    from elmbench.results.run import one_run
 
     merged = merge_runs([one_run(path) for path in runs])
     comparison = compare_models(merged, metric and str(metric), baseline, dataset or (), model or ())

@@ -28,11 +28,11 @@ def table(
     debug: Debug = False,
 ) -> None:
     """Print the tables of every run at or under PATH, from records alone."""
-    from elmbench.report.escape import csv_text
-    from elmbench.report.export import summary_frame
-    from elmbench.report.render import render
-    from elmbench.report.results import named_runs
-    from elmbench.report.tables import run_tables
+    from elmbench.report.tables.escape import csv_text
+    from elmbench.report.tables.layouts import run_tables
+    from elmbench.report.tables.render import render
+    from elmbench.results.frames import summary_frame
+    from elmbench.results.run import named_runs
 
     runs = named_runs(path)
     cells = [cell for run in runs.values() for cell in run.manifest.cells]
@@ -67,9 +67,9 @@ def export(
     """Print a run as CSV: a row for each cell and repetition."""
     if splits and predictions:
         raise ConfigError("give --splits or --predictions, not both")
-    from elmbench.report.escape import csv_text
-    from elmbench.report.export import export_frame, prediction_frames, split_frames
-    from elmbench.report.results import one_run
+    from elmbench.report.tables.escape import csv_text
+    from elmbench.results.frames import export_frame, prediction_frames, split_frames
+    from elmbench.results.run import one_run
 
     opened = one_run(run)
     frames = split_frames(opened) if splits else prediction_frames(opened) if predictions else None

@@ -67,7 +67,8 @@ def run(
         overrides = parse_settings(settings or [])
         experiment = load_experiment(config, overrides, entries, repetitions=repetitions, seed=seed)
 
-        from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment, run_experiment
+        from elmbench.api import run_experiment
+        from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment
 
         folder = out or default_folder(experiment, own_data=bool(data))
         options = RunOptions(dataset or (), model or (), recompute or (), jobs, scheduler, timeout, debug)
@@ -85,8 +86,8 @@ def run(
 
 
 def _print_plan(plan: "Plan", folder: Path) -> None:
-    from elmbench.report.render import render
-    from elmbench.report.table import Entry, Table
+    from elmbench.report.tables.render import render
+    from elmbench.report.tables.table import Entry, Table
 
     tasks, due = 0, Counter[str]()
     for task in plan.tasks():

@@ -25,7 +25,7 @@ class Mark:
         return f"{self.source}:{self.line}:{self.column}" if self.line else self.source
 
 
-def shown(value: object) -> str:
+def brief(value: object) -> str:
     text = "nothing" if value is None else repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 
@@ -80,7 +80,7 @@ class Document:
     ) -> S | None:
         """`values` as `schema`, or None with the problems noted. `moved` locates values kept elsewhere."""
         if not isinstance(values, dict):
-            self.complain(location, f"{owner} must be keys with values, not {shown(values)}")
+            self.complain(location, f"{owner} must be keys with values, not {brief(values)}")
             return None
         try:
             return schema.model_validate(values)
@@ -92,14 +92,14 @@ class Document:
             place = location if key is None else (moved or {}).get(key, (*location, key))
             if errors[0]["type"] in ("extra_forbidden", "invalid_key"):
                 hint = suggest(key, [*schema.model_fields, *also_known])
-                self.complain(place, f"unknown key {shown(key)} for {owner}. {hint}", about_key=True)
+                self.complain(place, f"unknown key {brief(key)} for {owner}. {hint}", about_key=True)
             elif errors[0]["type"] == "missing":
                 self.complain(location, f"{owner} needs the key {key!r}")
             elif key is None:
                 self.complain(place, f"{owner}: {_reason(errors[0])}")
             else:
                 reasons = ", or ".join(dict.fromkeys(map(_reason, errors)))
-                self.complain(place, f"{key} {reasons}; found {shown(values.get(key))}")
+                self.complain(place, f"{key} {reasons}; found {brief(values.get(key))}")
         return None
 
 

@@ -10,12 +10,13 @@ from typing import Any
 
 from elmbench.data.cards import card_names
 from elmbench.errors import ConfigError, suggest
-from elmbench.experiment.config import SECTIONS, DatasetEntry, Layout, Protocol, Settings, listed
-from elmbench.experiment.document import Document, Location, shown
+from elmbench.experiment.config import SECTIONS, DatasetEntry, Layout, Settings, as_list
+from elmbench.experiment.document import Document, Location, brief
 from elmbench.experiment.overrides import apply_overrides
 from elmbench.experiment.shorthand import expand_shorthand
 from elmbench.experiment.variants import Variant, VariantReader, kind_of
 from elmbench.experiment.yaml_source import read_document
+from elmbench.protocol.rules import Protocol
 from elmbench.shipped import shipped_files
 
 logger = logging.getLogger(__name__)
@@ -128,9 +129,9 @@ def _open_to_new_data(document: Document, declared: set[str]) -> None:
             positions.setdefault(repr([entry.get("model"), entry.get("label")]), []).append(position)
     dropped: set[int] = set()
     for first, *others in positions.values():
-        lists = [listed(models[position].get("datasets")) for position in (first, *others)]
+        lists = [as_list(models[position].get("datasets")) for position in (first, *others)]
         if [None] not in lists and {str(name) for names in lists for name in names} >= declared:
-            kinds = ", ".join(map(kind_of, listed(models[first].get("model"))))
+            kinds = ", ".join(map(kind_of, as_list(models[first].get("model"))))
             logger.warning("%s: set up as for %s", kinds, lists[0][0])
             del models[first]["datasets"]
             dropped.update(others)
@@ -159,7 +160,7 @@ def _read_datasets(document: Document, protocol: Protocol | None) -> list[Datase
         if entry.card_name is not None and entry.card_name not in card_names():
             hint = f"{suggest(entry.card_name, card_names())} A file of your own is given as {{path: FILE}}."
             place = (*location, "card" if entry.card else "name")
-            document.complain(place, f"unknown data set {shown(entry.card_name)}. {hint}")
+            document.complain(place, f"unknown data set {brief(entry.card_name)}. {hint}")
         if entry.name in entries:
             document.complain(location, f"two data sets are called {entry.name!r}. Give each its own name.")
         if entry.test_path and protocol and protocol.folds:

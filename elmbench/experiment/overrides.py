@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from elmbench.errors import ConfigError, suggest
-from elmbench.experiment.config import SECTIONS, Protocol, Settings, listed
+from elmbench.experiment.config import SECTIONS, Settings, as_list
 from elmbench.experiment.document import Document, Location, Mark
 from elmbench.experiment.shorthand import expand_shorthand
 from elmbench.experiment.user_code import find_class
 from elmbench.experiment.yaml_source import parse_value
 from elmbench.models.external import parameters_of
 from elmbench.models.registry import MODELS, model_class
-from elmbench.models.selection import Selection
+from elmbench.protocol.rules import Protocol
+from elmbench.protocol.selection import Selection
 
 
 def parse_settings(settings: list[str]) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any], base: Path
         _set_path(document, steps, value, f"--set {key}")
         expand_shorthand(document)
         sets_train = steps == ["protocol", "train"] or (key == "protocol" and "train" in _keys(value))
-        for entry in listed(document.data.get("datasets")) if sets_train else ():
+        for entry in as_list(document.data.get("datasets")) if sets_train else ():
             if "train" in _keys(entry):  # else a data set's own size would win in silence
                 del entry["train"]
     for key in sorted(options, key=lambda key: key != "select"):
@@ -89,7 +90,7 @@ def _split_mixed_entries(document: Document, key: str, base: Path) -> None:
     """Where only some models of an entry have the option, give each model an entry of its own."""
     parts: list[tuple[int, int | None]] = []
     for position, entry in enumerate(document.data.get("models") or []):
-        references = listed(entry["model"]) if "model" in _keys(entry) else []
+        references = as_list(entry["model"]) if "model" in _keys(entry) else []
         # A lone model is not asked, since that would run a user's file once more.
         if len(references) > 1 and len({key in _option_names(one, base) for one in references}) > 1:
             parts += [(position, index) for index in range(len(references))]
@@ -112,7 +113,7 @@ def _set_option(document: Document, key: str, value: Any, source: str, base: Pat
             continue
         params = entry["params"] if isinstance(entry.get("params"), dict) else {}
         selection = Selection.model_fields if entry.get("select") else ["select"]
-        own = (_option_names(reference, base) for reference in listed(entry.get("model")))
+        own = (_option_names(reference, base) for reference in as_list(entry.get("model")))
         names = {*params, *selection}.union(*own)
         known |= names
         if key in names:

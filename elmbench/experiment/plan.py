@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from elmbench.experiment.config import Protocol
 from elmbench.experiment.variants import Variant
 from elmbench.models.base import Model, sharing_groups
 from elmbench.models.registry import MODELS
+from elmbench.protocol.rules import Protocol
 from elmbench.seeds import stable_hash
 
 RUNNER_REVISION = 1  # raise it when splitting, encoding, scaling or scoring changes any number

@@ -154,7 +154,7 @@ def find_class(reference: str | type, base: Path) -> tuple[Code, str]:
     except (Exception, SystemExit) as error:
         if type(error) is LookupError:
             raise
-        raise LookupError(f"loading {reference} failed: {describe(error)}") from error
+        raise LookupError(f"loading {reference} failed: {error_line(error)}") from error
     if not callable(found):
         raise LookupError(f"{reference} is not a class")
     for method in ("fit", "predict"):
@@ -163,7 +163,7 @@ def find_class(reference: str | type, base: Path) -> tuple[Code, str]:
     return code, code_id
 
 
-def describe(error: BaseException) -> str:
+def error_line(error: BaseException) -> str:
     """One line, with the last place outside the libraries that the error passed through."""
     text = " ".join(f"{type(error).__name__}: {error}".split())[:500].removesuffix(":")
     text = " ".join([text, *(note for note in getattr(error, "__notes__", ()) if len(note) < 200)])

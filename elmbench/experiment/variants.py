@@ -9,12 +9,12 @@ from typing import Any
 
 from elmbench.errors import suggest
 from elmbench.experiment import grids
-from elmbench.experiment.document import Document, Location, shown
+from elmbench.experiment.document import Document, Location, brief
 from elmbench.experiment.user_code import find_class
 from elmbench.models.base import Model
 from elmbench.models.external import SEED_PARAMETERS, UserModel, parameters_of
 from elmbench.models.registry import MODELS, model_class
-from elmbench.models.selection import Selected, Selection
+from elmbench.protocol.selection import Selected, Selection
 
 ENTRY_KEYS = ("model", "label", "datasets", "params", *Selection.model_fields)
 _YES_OR_NO = {"yes": True, "on": True, "no": False, "off": False}
@@ -46,7 +46,7 @@ class VariantReader:
             return
         label, datasets = entry.get("label"), self._datasets(entry, location)
         if label is not None and (isinstance(label, list | dict | bool) or not str(label).strip()):
-            self.document.complain((*location, "label"), f"label should be text; found {shown(label)}")
+            self.document.complain((*location, "label"), f"label should be text; found {brief(label)}")
         for reference, place in grids.axis(entry["model"], (*location, "model"), self.document):
             kind = kind_of(reference)
             name = kind if label is None else str(label)
@@ -63,7 +63,7 @@ class VariantReader:
         for name, place in named:
             if str(name) not in self.dataset_names:
                 hint = suggest(name, self.dataset_names)
-                self.document.complain(place, f"{shown(name)} is not one of this config's datasets. {hint}")
+                self.document.complain(place, f"{brief(name)} is not one of this config's datasets. {hint}")
         return frozenset(str(name) for name, _ in named)
 
     def _axes(self, entry: dict[str, Any], location: Location) -> dict[str, grids.Axis]:
@@ -91,7 +91,7 @@ class VariantReader:
             return self._user_models(reference, place, entry, at)
         if not isinstance(reference, str) or reference not in MODELS:
             hint = f"{suggest(reference, MODELS)} Your own is named as file.py:Class or module:Class."
-            self.document.complain(place, f"unknown model {shown(reference)}. {hint}")
+            self.document.complain(place, f"unknown model {brief(reference)}. {hint}")
             return []
         schema, models = model_class(reference), []
         axes = self._axes(entry, at)
@@ -104,7 +104,7 @@ class VariantReader:
 
     def _unknown_option(self, name: str, kind: str, known: list[str], entry: Any, at: Location) -> None:
         place = (*at, name) if name in entry else (*at, "params", name)
-        message = f"unknown option {shown(name)} for {kind}. {suggest(name, known)}"
+        message = f"unknown option {brief(name)} for {kind}. {suggest(name, known)}"
         self.document.complain(place, message.rstrip(), about_key=True)
 
     def _user_models(self, reference: Any, place: Location, entry: Any, at: Location) -> list[Model]:
@@ -123,7 +123,7 @@ class VariantReader:
                     json.dumps(value, allow_nan=False)
                 except (TypeError, ValueError):
                     message = f"{name} should be a finite number, text, a list or a mapping"
-                    self.document.complain(places[name], f"{message}; found {shown(value)}")
+                    self.document.complain(places[name], f"{message}; found {brief(value)}")
                     return []
             models.append(UserModel(code_id=code_id, params=values, code=code))
         return models

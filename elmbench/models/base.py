@@ -6,14 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.numerics.prediction import Prediction
 from elmbench.schema import Schema
 from elmbench.seeds import Streams
-
-Z_95 = 1.959963984540054  # half the width of a 95% interval, in standard deviations
-
-
-class NoIntervalsError(ValueError):
-    """Standard deviations were asked of a model that, with these options, has none."""
 
 
 def ignore_progress(share: float) -> None:
@@ -41,12 +36,6 @@ class Trial:
     x_test: Matrix
     y_test: Vector | None = None
     """Given only to models that declare `looks_at_test`."""
-
-
-@dataclass(frozen=True)
-class Prediction:
-    mean: Vector
-    std: Vector | None = None
 
 
 @dataclass(frozen=True)

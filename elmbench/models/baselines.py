@@ -9,7 +9,7 @@ from pydantic import Field
 
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.external import FittedEstimator
-from elmbench.models.network import Count, Positive
+from elmbench.models.options import Count, Positive
 from elmbench.models.standardised import fit_standardised
 
 

@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Model, NoIntervalsError, Outcome, Prediction, Training, Trial
+from elmbench.models.base import Fitted, Model, Outcome, Training, Trial
+from elmbench.numerics.prediction import NoIntervalsError, Prediction
 
 
 def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Prediction, Training
-from elmbench.scaling import Scaler
+from elmbench.models.base import Fitted, Training
+from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.scaling import Scaler
 
 
 @dataclass(frozen=True)

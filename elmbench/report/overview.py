@@ -3,11 +3,11 @@
 from typing import Any
 
 from elmbench.data.wording import counted
-from elmbench.report.captions import measure_name
-from elmbench.report.export import summarise
-from elmbench.report.results import Run, option_text
 from elmbench.report.samples import filled_cells, loss_sign, marked_name, measure_of, samples
-from elmbench.report.table import TEST_NOTE, Entry, Table, number
+from elmbench.report.tables.captions import measure_name
+from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
+from elmbench.results.frames import summarise
+from elmbench.results.run import Run, option_text
 
 
 def extent(run: Run) -> str:

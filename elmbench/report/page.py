@@ -14,7 +14,7 @@ import elmbench
 from elmbench.errors import ConfigError
 from elmbench.files import write_atomically
 from elmbench.report.compare.comparison import Comparison, compare_models
-from elmbench.report.compare.tables import pair_method, pair_tables, rank_table
+from elmbench.report.compare.display import pair_method, pair_tables, rank_table
 from elmbench.report.figures.agreement import agreement_charts
 from elmbench.report.figures.coverage import coverage_charts
 from elmbench.report.figures.gallery import Gallery
@@ -25,10 +25,10 @@ from elmbench.report.figures.sizes import size_charts
 from elmbench.report.figures.spread import spread_charts
 from elmbench.report.figures.style import Chart
 from elmbench.report.overview import extent, leaders_table, provenance_tables
-from elmbench.report.results import Run, named_runs
-from elmbench.report.tables import run_tables
-from elmbench.report.verify.tables import claims_table, headline, summary_table, values_tables
+from elmbench.report.tables.layouts import run_tables
+from elmbench.report.verify.display import claims_table, headline, summary_table, values_tables
 from elmbench.report.verify.verification import Verification, verify_runs
+from elmbench.results.run import Run, named_runs
 
 logger = logging.getLogger(__name__)
 

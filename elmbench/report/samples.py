@@ -5,8 +5,8 @@ from functools import lru_cache
 import pandas as pd
 
 from elmbench.experiment.config import Layout
-from elmbench.report.results import Run
-from elmbench.report.table import TEST_MARK
+from elmbench.report.tables.table import TEST_MARK
+from elmbench.results.run import Run
 
 
 @lru_cache(maxsize=64)

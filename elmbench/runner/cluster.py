@@ -17,9 +17,9 @@ import cloudpickle
 import elmbench
 from elmbench.errors import ConfigError, RunError
 from elmbench.experiment.plan import Task
+from elmbench.results.records import TaskRecord, failed_record
 from elmbench.runner.pool import WorkerPool
 from elmbench.runner.provenance import environment
-from elmbench.runner.records import TaskRecord, failed_record
 
 try:
     from distributed import Client, KilledWorker, SchedulerPlugin, WorkerPlugin, get_worker

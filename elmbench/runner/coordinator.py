@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +12,13 @@ from elmbench.errors import ConfigError, DataUnavailableError, check_names
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.plan import Plan
 from elmbench.files import safe_name
-from elmbench.report.results import Run
-from elmbench.report.table_files import TEXT_TABLES, table_files
+from elmbench.results.manifest import MANIFEST, Manifest
+from elmbench.results.records import Records, TaskRecord
+from elmbench.results.run import Run
+from elmbench.results.store import Store, open_store, previous_manifest
 from elmbench.runner.dispatch import dispatch
 from elmbench.runner.executors import Executor, InProcessExecutor, LocalExecutor, usable_cores
-from elmbench.runner.manifest import MANIFEST, Manifest
 from elmbench.runner.progress import Progress
-from elmbench.runner.records import Records, TaskRecord
-from elmbench.runner.store import Store, open_store, previous_manifest
 from elmbench.runner.study import Study, prepare_study
 
 logger = logging.getLogger(__name__)
@@ -52,9 +51,13 @@ class RunOptions:
 @dataclass(frozen=True)
 class Finished:
     run: Run
-    tables: str
+    files: dict[str, str]
     complete: bool
     """False if any work failed, or any data set could not be had."""
+
+    @property
+    def tables(self) -> str:
+        return self.files["tables.txt"]
 
 
 def default_folder(experiment: Experiment, own_data: bool = False) -> Path:
@@ -83,12 +86,15 @@ def _plan(study: Study, records: Records, options: RunOptions) -> Plan:
 
 
 def plan_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> tuple[Study, Plan]:
-    """What `run_experiment` would compute. Writes nothing to the folder."""
+    """What `fill_folder` would compute. Writes nothing to the folder."""
     study, _ = _prepare(experiment, folder, options)
     return study, _plan(study, Records.read(folder), options)
 
 
-def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> Finished:
+def fill_folder(
+    experiment: Experiment, folder: Path, options: RunOptions, files_of: Callable[[Run], dict[str, str]]
+) -> Finished:
+    """`files_of` gives the text files to leave beside the records, by name."""
     study, previous = _prepare(experiment, folder, options)
     if not any(info.fingerprint for info in study.datasets):
         raise DataUnavailableError("no data set could be had, so nothing was computed")
@@ -108,11 +114,11 @@ def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) ->
         manifest = study.manifest(environments)
         store.write(MANIFEST, manifest.to_bytes())
         run = Run(folder, manifest, store.records)
-        files = table_files(run)
+        files = files_of(run)
         for name, content in files.items():
             store.write(name, content.encode())
     _report(failures, study)
-    return Finished(run, files[TEXT_TABLES], complete=not failures and not study.unavailable)
+    return Finished(run, files, complete=not failures and not study.unavailable)
 
 
 def _add_environments(known: list[dict[str, Any]], executor: Executor) -> None:

@@ -8,9 +8,9 @@ from functools import partial
 from itertools import islice
 
 from elmbench.experiment.plan import Task
+from elmbench.results.records import TaskRecord
 from elmbench.runner.executors import Executor
 from elmbench.runner.progress import Progress
-from elmbench.runner.records import TaskRecord
 
 
 def dispatch(

@@ -10,9 +10,9 @@ from typing import Any, Protocol
 from threadpoolctl import threadpool_limits
 
 from elmbench.experiment.plan import Task
+from elmbench.results.records import TaskRecord
 from elmbench.runner.pool import WorkerPool
 from elmbench.runner.provenance import environment
-from elmbench.runner.records import TaskRecord
 from elmbench.runner.task import run_task
 
 

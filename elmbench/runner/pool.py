@@ -19,7 +19,7 @@ from typing import IO, Any
 from elmbench.errors import RunError
 from elmbench.experiment.plan import Task
 from elmbench.models.base import ignore_progress
-from elmbench.runner.records import TaskRecord, failed_record
+from elmbench.results.records import TaskRecord, failed_record
 from elmbench.runner.threads import ONE_THREAD
 
 ATTEMPTS = 2

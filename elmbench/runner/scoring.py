@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.experiment.splits import Split
-from elmbench.models.base import Z_95, Outcome
-from elmbench.runner.packing import pack_floats
-from elmbench.runner.records import ERRORS
+from elmbench.models.base import Outcome
+from elmbench.numerics.prediction import Z_95
+from elmbench.protocol.splits import Split
+from elmbench.results.packing import pack_floats
+from elmbench.results.records import ERRORS
 
 
 def _mae_and_rmse(predictions: Vector | Matrix, target: Vector) -> Matrix:

@@ -11,8 +11,8 @@ from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_
 from elmbench.experiment.config import DatasetEntry
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.plan import Block, Cell, cell_key
-from elmbench.experiment.splits import check_magnitudes, check_protocol
-from elmbench.runner.manifest import CellInfo, DatasetInfo, Manifest
+from elmbench.protocol.splits import check_magnitudes, check_protocol
+from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest
 from elmbench.seeds import stable_hash
 
 logger = logging.getLogger(__name__)

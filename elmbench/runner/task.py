@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from elmbench.experiment.plan import Task
-from elmbench.experiment.splits import make_split, repetition_streams
-from elmbench.experiment.user_code import describe
+from elmbench.experiment.user_code import error_line
 from elmbench.models.base import Training, Trial, ignore_progress
-from elmbench.runner.packing import pack_floats, pack_rows
-from elmbench.runner.records import TaskRecord, failed_record
+from elmbench.protocol.splits import make_split, repetition_streams
+from elmbench.results.packing import pack_floats, pack_rows
+from elmbench.results.records import TaskRecord, failed_record
 from elmbench.runner.scoring import score
 
 
@@ -42,7 +42,7 @@ def run_task(
         prepared = models[0].prepare(models, trial)
         seconds = _cpu_seconds() - start
     except caught as error:
-        return failed_record(task, describe(error))
+        return failed_record(task, error_line(error))
 
     cells = {}
     for cell, model in zip(task.cells, models, strict=True):
@@ -53,7 +53,7 @@ def run_task(
             seconds += _cpu_seconds() - start
             cells[cell.key] = score(outcome, split, task.save_predictions)
         except caught as error:
-            cells[cell.key] = {"error": describe(error)}
+            cells[cell.key] = {"error": error_line(error)}
     record = {
         "dataset": task.dataset,
         "repetition": task.repetition,

@@ -5,12 +5,12 @@ import pytest
 
 from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
-from elmbench.experiment.splits import make_split
-from elmbench.models.anhna import chromosome_fitness
 from elmbench.models.base import Training
-from elmbench.models.fitness import held_out_rmse
+from elmbench.models.evolved.anhna import chromosome_fitness
+from elmbench.models.evolved.searched import SearchRows
 from elmbench.models.registry import model_class
-from elmbench.models.searched import SearchRows
+from elmbench.numerics.fitness import held_out_rmse
+from elmbench.protocol.splits import make_split
 from elmbench.search.base import minimise
 from elmbench.seeds import Streams
 from tests.helpers import curved_trial, evaluate

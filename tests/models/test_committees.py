@@ -5,15 +5,15 @@ import pytest
 from sklearn.linear_model import BayesianRidge, ElasticNet, RidgeCV
 
 from elmbench.models.base import Training, Trial
-from elmbench.models.bayes_committee import BayesCommittee
-from elmbench.models.best_member import BestMember, OracleMember
-from elmbench.models.committee import Committee
-from elmbench.models.elm import Elm
-from elmbench.models.lasso_committee import LassoCommittee, penalised_weights
-from elmbench.models.ls_committee import LsCommittee
-from elmbench.models.mean_committee import MeanCommittee
+from elmbench.models.committees.bayes import BayesCommittee
+from elmbench.models.committees.best_member import BestMember, OracleMember
+from elmbench.models.committees.committee import Committee
+from elmbench.models.committees.lasso import LassoCommittee, penalised_weights
+from elmbench.models.committees.ls import LsCommittee
+from elmbench.models.committees.mean import MeanCommittee
+from elmbench.models.committees.ridge import PENALTIES, RidgeCommittee
+from elmbench.models.networks.elm import Elm
 from elmbench.models.registry import MODELS, model_class
-from elmbench.models.ridge_committee import PENALTIES, RidgeCommittee
 from tests.helpers import curved_trial, evaluate
 
 COMMITTEES = [name for name in MODELS if issubclass(model_class(name), Committee)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from elmbench.models.hidden import activate
+from elmbench.numerics.activations import activate
 
 
 def test_tanh_agrees_with_numpy_to_the_last_places():

@@ -8,13 +8,13 @@ from scipy.linalg import pinv
 from scipy.special import expit
 from sklearn.linear_model import BayesianRidge, Ridge
 
-from elmbench.models import hidden
-from elmbench.models.bayes_elm import BayesElm
-from elmbench.models.bip import ElmBip
-from elmbench.models.e_elm import EvolutionaryElm
-from elmbench.models.elm import Elm
-from elmbench.models.least_squares import in_blocks, solve_nested
-from elmbench.models.leave_one_out import leave_one_out
+from elmbench.models.evolved.e_elm import EvolutionaryElm
+from elmbench.models.networks.bayes_elm import BayesElm
+from elmbench.models.networks.bip import ElmBip
+from elmbench.models.networks.elm import Elm
+from elmbench.numerics import hidden
+from elmbench.numerics.least_squares import in_blocks, solve_nested
+from elmbench.numerics.leave_one_out import leave_one_out
 from tests.helpers import curved_trial, evaluate
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from elmbench.models.bayes_committee import BayesCommittee
-from elmbench.models.bayesian_network import fit_weighted
-from elmbench.models.hidden import HiddenLayer, with_ones
-from elmbench.models.scale_evidence import ScaleEvidence
-from elmbench.models.tuned_committee import TunedCommittee
+from elmbench.models.committees.bayes import BayesCommittee
+from elmbench.models.committees.tuned import TunedCommittee
+from elmbench.models.networks.bayesian_network import fit_weighted
+from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.scale_evidence import ScaleEvidence
 from tests.helpers import curved_data, curved_trial, evaluate
 
 SMALL = {"neurons": 120, "tuning_neurons": 60, "members": 3}

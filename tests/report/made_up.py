@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from elmbench.experiment.config import Protocol
-from elmbench.report.results import Run
-from elmbench.runner.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest
-from elmbench.runner.records import ERRORS, RECORDS, Records, encode_record
+from elmbench.protocol.rules import Protocol
+from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest
+from elmbench.results.records import ERRORS, RECORDS, Records, encode_record
+from elmbench.results.run import Run
 
 ROOT = Path(__file__).parents[2]
 MARKUP, FORMULA = "<b>a_b</b> & 5% | $x$", "=1+1"

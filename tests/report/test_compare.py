@@ -4,9 +4,9 @@ from scipy import stats
 
 from elmbench.errors import ConfigError, ResultsError
 from elmbench.report.compare.comparison import compare_models
+from elmbench.report.compare.display import comparison_tables
 from elmbench.report.compare.merge import merge_runs
-from elmbench.report.compare.tables import comparison_tables
-from elmbench.report.render import render
+from elmbench.report.tables.render import render
 from tests.helpers import cli, read_csv
 from tests.report.made_up import FORMULA, made_up_run, saved, with_manifest
 

@@ -5,7 +5,7 @@ from sklearn.linear_model import BayesianRidge
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
 import elmbench
-from elmbench.report.export import export_frame, split_frames
+from elmbench.results.frames import export_frame, split_frames
 from tests.helpers import run_here, write_data
 from tests.report.made_up import made_up_run
 

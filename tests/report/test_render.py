@@ -5,9 +5,9 @@ import re
 import pandas as pd
 import pytest
 
-from elmbench.report import escape
-from elmbench.report.render import render
-from elmbench.report.table import Entry, Table, wrapped
+from elmbench.report.tables import escape
+from elmbench.report.tables.render import render
+from elmbench.report.tables.table import Entry, Table, wrapped
 from tests.report.made_up import FORMULA, MARKUP
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from elmbench.report.escape import csv_text
-from elmbench.report.export import export_frame, summary_frame
-from elmbench.report.render import render
-from elmbench.report.tables import run_tables
+from elmbench.report.tables.escape import csv_text
+from elmbench.report.tables.layouts import run_tables
+from elmbench.report.tables.render import render
+from elmbench.results.frames import export_frame, summary_frame
 from tests.helpers import read_csv, run_here
 
 GRID = {

@@ -8,15 +8,15 @@ from scipy import stats
 
 from elmbench.cli.analysis import verify
 from elmbench.errors import ResultsError
-from elmbench.report.export import export_frame
-from elmbench.report.render import render
-from elmbench.report.results import find_runs
+from elmbench.report.tables.render import render
 from elmbench.report.verify.claims import published_figures
 from elmbench.report.verify.committee_claims import count_wins
+from elmbench.report.verify.display import verification_tables
 from elmbench.report.verify.papers import COMMITTEE, PUBLISHED, median_interval
-from elmbench.report.verify.tables import verification_tables
 from elmbench.report.verify.verdicts import verdict
 from elmbench.report.verify.verification import all_verdicts, verify_runs
+from elmbench.results.frames import export_frame
+from elmbench.results.run import find_runs
 from tests.helpers import cli, read_csv, run_here
 from tests.report.made_up import ROOT, made_up_run, saved, with_manifest, with_scaled_errors
 

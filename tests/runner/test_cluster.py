@@ -13,8 +13,8 @@ from distributed import Client
 
 import elmbench
 from elmbench.errors import ConfigError
+from elmbench.results.records import ERRORS
 from elmbench.runner import cluster
-from elmbench.runner.records import ERRORS
 from tests.helpers import cli
 from tests.processes import descendants, is_running, started, wait_for
 

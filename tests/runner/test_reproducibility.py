@@ -9,9 +9,9 @@ import pytest
 import elmbench
 from elmbench.errors import ResultsError
 from elmbench.experiment.load import load_experiment
-from elmbench.models.elm import Elm
-from elmbench.report.export import export_frame, split_frames
-from elmbench.runner.records import ERRORS
+from elmbench.models.networks.elm import Elm
+from elmbench.results.frames import export_frame, split_frames
+from elmbench.results.records import ERRORS
 from tests.helpers import run_here, write_data
 
 ELM = {"model": "elm", "neurons": 10}

@@ -7,7 +7,7 @@ import pytest
 import elmbench
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import load_experiment
-from elmbench.report.export import export_frame
+from elmbench.results.frames import export_frame
 from tests.helpers import cli, run_here
 
 

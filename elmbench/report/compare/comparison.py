@@ -15,8 +15,8 @@ from elmbench.report.compare.pairs import (
     split_period,
 )
 from elmbench.report.compare.ranks import Ranking, rank_models
-from elmbench.report.results import Run
 from elmbench.report.samples import filled_cells, measure_of, samples, usual_metric
+from elmbench.results.run import Run
 
 ENOUGH_SPLITS = 10
 

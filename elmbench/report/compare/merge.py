@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from elmbench.errors import ResultsError
-from elmbench.report.results import Run, option_text
-from elmbench.runner.manifest import CellInfo, DatasetInfo
-from elmbench.runner.records import Records
+from elmbench.results.manifest import CellInfo, DatasetInfo
+from elmbench.results.records import Records
+from elmbench.results.run import Run, option_text
 
 
 def changed_keys(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> list[str]:

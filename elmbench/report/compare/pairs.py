@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from elmbench.report.compare.statistics import corrected_t_test, holm
-from elmbench.report.results import Run
 from elmbench.report.samples import loss_sign, measure_of, samples
-from elmbench.runner.manifest import DatasetInfo
+from elmbench.results.manifest import DatasetInfo
+from elmbench.results.run import Run
 
 ALL_PAIRS_UP_TO = 20
 TIE = 1e-12  # relative: one value reached by two routes differs by rounding alone

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from elmbench.report.compare.statistics import critical_difference, friedman_p
-from elmbench.report.results import Run
 from elmbench.report.samples import loss_sign, marked_name, measure_of, samples
+from elmbench.results.run import Run
 
 ENOUGH_DATASETS = 5
 

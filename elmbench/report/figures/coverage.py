@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.ticker import FuncFormatter
 
 from elmbench.report.figures.style import Chart, add_legend, fitted, panels, series_style
-from elmbench.report.results import Run
 from elmbench.report.samples import filled_cells, samples
+from elmbench.results.run import Run
 
 
 def coverage_charts(run: Run) -> Iterator[Chart]:

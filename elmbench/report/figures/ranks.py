@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from elmbench.report.captions import measure_name
 from elmbench.report.compare.comparison import Comparison
+from elmbench.report.compare.display import rank_notes
 from elmbench.report.compare.statistics import LEVEL, indistinct_groups
-from elmbench.report.compare.tables import rank_notes
 from elmbench.report.figures.style import COLOURS, MOST_MODELS, Chart, fitted, panels, with_test_note
+from elmbench.report.tables.captions import measure_name
 
 _BAR_STEP = 0.4
 

@@ -15,8 +15,8 @@ from elmbench.report.figures.style import (
     series_style,
     with_test_note,
 )
-from elmbench.report.results import Run
 from elmbench.report.samples import marked_name
+from elmbench.results.run import Run
 
 MOST_STEPS = 15  # a swarm's best jumps about, and a point for every generation would be a blur
 _CURVES = {

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from elmbench.report.figures.style import Chart, add_legend, fit_scale, fitted, panels, series_style
-from elmbench.report.results import Run, option_text
 from elmbench.report.samples import marked, samples
+from elmbench.results.run import Run, option_text
 
 _SCORINGS = {"test": marked("Selected on the test set", True), "validation": "Selected on held-out rows"}
 _QUARTILES = [0.25, 0.5, 0.75]

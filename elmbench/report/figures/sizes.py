@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.report.captions import measure_name
 from elmbench.report.figures.style import (
     MOST_LINES,
     Chart,
@@ -16,8 +15,9 @@ from elmbench.report.figures.style import (
     series_style,
     with_test_note,
 )
-from elmbench.report.results import Run
 from elmbench.report.samples import filled_cells, marked_name, measure_of, samples
+from elmbench.report.tables.captions import measure_name
+from elmbench.results.run import Run
 
 MOST_PANELS = 12
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from elmbench.report.captions import measure_name
 from elmbench.report.figures.sizes import size_lines
 from elmbench.report.figures.style import (
     COLOURS,
@@ -14,8 +13,9 @@ from elmbench.report.figures.style import (
     panels,
     with_test_note,
 )
-from elmbench.report.results import Run
 from elmbench.report.samples import filled_cells, loss_sign, marked_name, measure_of, samples
+from elmbench.report.tables.captions import measure_name
+from elmbench.results.run import Run
 
 
 def spread_charts(run: Run, metric: str) -> Iterator[Chart]:

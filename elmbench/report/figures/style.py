@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from elmbench.report.escape import one_line
-from elmbench.report.table import notes_for_marks
+from elmbench.report.tables.escape import one_line
+from elmbench.report.tables.table import notes_for_marks
 
 WIDTH = 7.0  # inches: the text width of a two-column page
 SETTINGS = {

@@ -11,10 +11,10 @@ from elmbench.arrays import Vector
 from elmbench.data.cards import load_card
 from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.report.compare.merge import changed_keys
-from elmbench.report.results import Run, option_text
 from elmbench.report.samples import samples
 from elmbench.report.verify.papers import Paper, Place
-from elmbench.runner.manifest import CellInfo, DatasetInfo
+from elmbench.results.manifest import CellInfo, DatasetInfo
+from elmbench.results.run import Run, option_text
 from elmbench.shipped import shipped_files
 
 _SIZES = ("neurons", "members")

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from elmbench.report.results import Run
 from elmbench.report.verify.anhna_claims import anhna_claims
 from elmbench.report.verify.claims import Claim
 from elmbench.report.verify.committee_claims import committee_claims
 from elmbench.report.verify.matching import Match, match_paper
 from elmbench.report.verify.papers import ANHNA, COMMITTEE, PAPERS
 from elmbench.report.verify.verdicts import cautions, verdict_frame
+from elmbench.results.run import Run
 
 _CLAIMS = {COMMITTEE: committee_claims, ANHNA: anhna_claims}
 

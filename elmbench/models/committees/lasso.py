@@ -1,0 +1,69 @@
+import warnings
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field
+
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.models.base import Training
+from elmbench.models.committees.committee import Committee
+from elmbench.models.committees.members import Votes
+from elmbench.models.held_out import training_folds
+
+PENALTIES = np.logspace(0, -5, 51)  # as shares of the least penalty that makes every weight zero
+
+
+def penalised_weights(predictions: Matrix, target: Vector, penalties: Vector, ridge: float) -> Matrix:
+    """Minimisers of ½ mean(error²) + penalty · ‖w‖₁ + ½ ridge · ‖w‖², a row for each penalty.
+
+    By least-angle regression: coordinate descent hardly converges on members so nearly alike.
+    """
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import lars_path_gram
+
+    gram = predictions @ predictions.T / len(target) + ridge * np.eye(len(predictions))
+    unit = gram.diagonal().max()  # the solver's tolerances are absolute
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # it drops members that repeat others
+        knots, _, path = lars_path_gram(
+            predictions @ target / len(target) / unit,
+            gram / unit,
+            n_samples=1,
+            method="lasso",
+            alpha_min=penalties.min() / unit,
+            max_iter=10 * len(predictions),
+        )
+    return np.array([np.interp(-penalties / unit, -knots, weights) for weights in path]).T
+
+
+class LassoCommittee(Committee):
+    """Members chosen and weighted by the lasso, its penalty by cross-validation."""
+
+    folds: Annotated[int, Field(ge=2, le=100)] = 5
+    """Folds of the cross-validation."""
+
+    def ridge_shares(self) -> tuple[float, ...]:
+        """The squared penalties to try, as shares of the members' mean square."""
+        return (0.0,)
+
+    def ready(self, attachments: Mapping[str, Any]) -> Self:
+        import sklearn.linear_model  # noqa: F401
+
+        return super().ready(attachments)
+
+    def combine(self, votes: Votes, training: Training) -> Vector:
+        predictions, target = votes.predictions[: self.members], votes.target
+        penalties = PENALTIES * np.abs(predictions @ target).max() / len(target)
+        if not penalties[0] > 0:
+            return np.zeros(self.members)
+        ridges = np.mean(predictions**2) * np.array(self.ridge_shares())
+
+        def squared_errors(fit: Indices, score: Indices, ridge: float) -> Vector:
+            weights = penalised_weights(predictions[:, fit], target[fit], penalties, ridge)
+            return np.sum((weights @ predictions[:, score] - target[score]) ** 2, axis=1)
+
+        divisions = training_folds(training, self.folds)
+        errors = np.array([sum(squared_errors(*rows, ridge) for rows in divisions) for ridge in ridges])
+        ridge, penalty = np.unravel_index(errors.argmin(), errors.shape)
+        return penalised_weights(predictions, target, penalties[[penalty]], ridges[ridge])[0]

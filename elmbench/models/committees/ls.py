@@ -1,0 +1,11 @@
+from elmbench.arrays import Vector
+from elmbench.models.base import Training
+from elmbench.models.committees.committee import Committee
+from elmbench.models.committees.members import Votes
+
+
+class LsCommittee(Committee):
+    """Members weighted by minimum-norm least squares on their training predictions."""
+
+    def combine(self, votes: Votes, training: Training) -> Vector:
+        return votes.spectrum(self.members).minimum_norm()

@@ -1,0 +1,48 @@
+"""Fitting a committee's members once, for every network size and committee size in a grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from elmbench.arrays import Matrix, Vector
+from elmbench.numerics.evidence import NULL_SPACE_CUT
+from elmbench.numerics.hidden import Blocks, HiddenLayer
+from elmbench.numerics.least_squares import Spectrum, Triangle, in_blocks, solve_nested
+
+
+def fit_member(
+    layer: HiddenLayer, columns: Matrix, y: Vector, sizes: Sequence[int]
+) -> tuple[Matrix, Matrix, Blocks]:
+    """Output weights and training predictions, a row for each size, and the layer's outputs."""
+    blocks = Blocks(layer, columns)
+    weights = solve_nested(blocks, y, sizes)
+    return weights, np.hstack([weights @ block for _, block in blocks]), blocks
+
+
+@dataclass
+class Votes:
+    """What the members of one size predict on the training rows: a row for each member."""
+
+    predictions: Matrix
+    target: Vector
+    _triangle: Triangle | None = None
+    _spectra: dict[int, Spectrum] = field(default_factory=dict)
+
+    def spectrum(self, members: int) -> Spectrum:
+        """Of the first `members` members. One factorisation serves every committee and every rule."""
+        if members not in self._spectra:
+            self._triangle = self._triangle or Triangle.of(in_blocks(self.predictions), self.target)
+            self._spectra[members] = self._triangle.spectrum(members, NULL_SPACE_CUT)
+        return self._spectra[members]
+
+
+@dataclass(frozen=True)
+class Members:
+    """Networks of one size."""
+
+    layers: list[HiddenLayer]
+    output_weights: list[Vector]
+    fitted: Votes
+    left_out: Votes | None
+    test: Matrix

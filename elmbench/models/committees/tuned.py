@@ -1,0 +1,113 @@
+"""This project's own model: adapt the hidden layer, as ANHNA does, but by the evidence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field
+
+from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.held_out import at_most
+from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
+from elmbench.models.options import Count, Neurons, RowLimit
+from elmbench.models.standardised import fit_standardised
+from elmbench.numerics.activations import activate
+from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.prediction import Z_95, Prediction
+from elmbench.numerics.scale_evidence import ScaleEvidence, scaled_layer
+
+HUBER = 1.345  # the usual constant: 95% efficient under Gaussian noise
+MAD_TO_STD = 1.4826
+
+
+def mixture(parts: list[Prediction]) -> tuple[Vector, Vector]:
+    means, stds = np.array([part.mean for part in parts]), np.array([part.std for part in parts])
+    return means.mean(axis=0), np.sqrt(np.mean(stds**2, axis=0) + means.var(axis=0))
+
+
+def huber_weights(residuals: Vector) -> Vector:
+    sizes = np.abs(residuals)
+    # The floor matters when most targets are equal, and so most residuals next to nothing.
+    limit = HUBER * max(MAD_TO_STD * np.median(sizes), 0.5 * sizes.mean())
+    return limit / np.maximum(sizes, limit) if limit > 0 else np.ones_like(sizes)
+
+
+def calibration(standardised_residuals: Vector, free_rows: float, scales: int) -> float:
+    """The factor on the standard deviation that makes ±1.96 of it cover 95% of rows left out.
+
+    Leaving a row out does not undo its part in fitting the scales, so their degrees of freedom are added.
+    """
+    rows = len(standardised_residuals)
+    quantile = np.quantile(np.abs(standardised_residuals), min(0.95 * (rows + 1) / rows, 1.0))
+    return float(quantile / Z_95 * np.sqrt(1 + min(scales / max(free_rows - scales, 1e-9), 1.0)))
+
+
+@dataclass(frozen=True)
+class CalibratedCommittee(Fitted):
+    members: list[BayesianNetwork]
+    std_factor: float
+
+    def predict(self, x: Matrix) -> Prediction:
+        mean, std = mixture([member.predict(x) for member in self.members])
+        # Far from the training rows a tuned network can swing widely, and its variance says so. Where that
+        # passes the variance of the standardised target itself, trust the prediction less in proportion.
+        doubt = std**2 - np.mean([member.posterior.noise_variance for member in self.members])
+        return Prediction(mean / np.maximum(doubt, 1.0), self.std_factor * std)
+
+
+class TunedCommittee(Model):
+    """Bayesian networks whose input scales are tuned by the evidence, averaged, with calibrated intervals."""
+
+    neurons: Neurons = 500
+    """Hidden neurons of a member."""
+    members: Count = 5
+    """Networks in the committee."""
+    iterations: Annotated[int, Field(ge=1, le=10_000)] = 20
+    """L-BFGS steps on each member's input scales."""
+    tuning_neurons: Neurons = 200
+    """The scales are tuned on the first so many neurons."""
+    tuning_rows: RowLimit = 5000
+    """The scales are tuned on at most this many training rows. The output weights use all."""
+    robust: bool = True
+    """Refit once with Huber weights on the rows, so that outliers pull less."""
+
+    def ready(self, attachments: Mapping[str, Any]) -> Self:
+        import scipy.optimize  # noqa: F401
+
+        activate(np.zeros((1, 1)))
+        return self
+
+    def fit(self, training: Training) -> Fitted:
+        return fit_standardised(self._fit, training)
+
+    def _draw_weights(self, training: Training, member: int) -> Matrix:
+        """Heavy tails at unit variance: many neurons then lean on one or two inputs, as real effects do."""
+        rng = training.streams.rng("tuned member", member)
+        draws = rng.standard_normal((self.neurons, 2, training.x.shape[1] + 1))
+        weights, gains = draws[:, 0].copy(), np.exp(draws[:, 1] - 1)
+        weights[:, :-1] *= gains[:, :-1]
+        return weights
+
+    def _tuned_layers(self, training: Training) -> list[HiddenLayer]:
+        sample, layers = at_most(training, self.tuning_rows), []
+        columns = with_ones(sample.x)
+        for member in range(self.members):
+            weights = self._draw_weights(training, member)
+            evidence = ScaleEvidence(weights[: self.tuning_neurons], columns, sample.y)
+            layers.append(scaled_layer(weights, evidence.maximise(self.iterations)))
+            training.progress((member + 1) / (self.members + 1))
+        return layers
+
+    def _fit(self, training: Training) -> CalibratedCommittee:
+        layers, columns, y = self._tuned_layers(training), with_ones(training.x), training.y
+        fits = [fit_weighted(layer, columns, y, np.ones(len(y))) for layer in layers]
+        mean, std = mixture([fit.left_out for fit in fits])
+        if self.robust:
+            row_weights = huber_weights(y - mean)
+            fits = [fit_weighted(layer, columns, y, row_weights) for layer in layers]
+            mean, std = mixture([fit.left_out for fit in fits])
+        free_rows = len(y) - float(np.mean([fit.degrees_of_freedom for fit in fits]))
+        factor = calibration((y - mean) / std, free_rows, scales=training.x.shape[1])
+        return CalibratedCommittee([fit.network for fit in fits], factor or 1.0)

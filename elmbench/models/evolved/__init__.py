@@ -1,0 +1,1 @@
+"""Networks whose hidden layer is found by a search."""

@@ -1,0 +1,87 @@
+"""ANHNA (Freire and Barreto): evolve which neurons exist, and their slopes and biases."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from elmbench.arrays import Vector
+from elmbench.models.base import Outcome, Training, Trial
+from elmbench.models.evolved.chromosome import Encoding
+from elmbench.models.evolved.searched import SearchedNetwork, SearchRows, curve
+from elmbench.models.held_out import at_most
+from elmbench.models.networks.network import Network
+from elmbench.models.options import Generations, Neurons, Population
+from elmbench.search.base import Optimiser, minimise
+
+
+def chromosome_fitness(encoding: Encoding, rows: SearchRows) -> Callable[[Vector], float]:
+    from elmbench.numerics.compiled import fill_active_layer
+    from elmbench.numerics.fitness import held_out_rmse  # planning and tables should not wait for Numba
+
+    stimuli = encoding.input_weights @ rows.x.T
+    links = rows.x.shape[1] if encoding.direct_links else 0
+    outputs = np.empty((links + len(stimuli), len(rows.x)))
+    outputs[:links] = rows.x.T[:links]
+    hidden = outputs[links:]
+
+    def fitness(chromosome: Vector) -> float:
+        active, slopes, biases = encoding.decode(chromosome)
+        fill_active_layer(stimuli, active, slopes, biases, hidden)
+        return held_out_rmse(outputs[: links + len(active)], rows.y_fit, rows.y_score)
+
+    return fitness
+
+
+class Anhna(SearchedNetwork):
+    """A variant supplies `optimiser`, and its own defaults for the population and the generations."""
+
+    population: Population
+    generations: Generations
+    select_on: Literal["validation", "test"] = "validation"
+    """The rows that score a chromosome. The paper's is `test`, which looks at the test set."""
+    max_neurons: Neurons = 100
+    """Neurons that a chromosome can switch on."""
+    min_neurons: Neurons = 10
+    """Neurons that must stay on."""
+
+    @model_validator(mode="after")
+    def _check_neuron_limits(self) -> Self:
+        if self.min_neurons > self.max_neurons:
+            raise ValueError(f"min_neurons ({self.min_neurons}) is above max_neurons ({self.max_neurons})")
+        return self
+
+    def optimiser(self, encoding: Encoding) -> Optimiser:
+        raise NotImplementedError
+
+    @property
+    def looks_at_test(self) -> bool:
+        return self.select_on == "test"
+
+    def encoding(self, training: Training) -> Encoding:
+        shape = (self.max_neurons, training.x.shape[1])
+        weights = training.streams.rng("input weights").uniform(-1, 1, shape)
+        return Encoding(weights, self.min_neurons, training.streams.rng("search"), self.direct_links)
+
+    def fit(self, training: Training) -> Network:
+        if self.looks_at_test:
+            raise ValueError("select_on='test' needs the test rows, so it cannot be fitted alone")
+        return self._search(training, self.held_out_rows(training))
+
+    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
+        if not self.looks_at_test or trial.y_test is None:
+            return super().evaluate(trial, prepared)
+        sample = at_most(trial.training, self.search_rows)
+        rows = SearchRows(np.vstack([sample.x, trial.x_test]), sample.y, trial.y_test)
+        return self._search(trial.training, rows).outcome(trial)
+
+    def _search(self, training: Training, rows: SearchRows) -> Network:
+        encoding = self.encoding(training)
+        fitness = chromosome_fitness(encoding, rows)
+        result = minimise(self.optimiser(encoding), fitness, self.generations, training.progress)
+        curves = {
+            "fitness": curve(result.fitness),
+            "active_neurons": [len(encoding.decode(champion)[0]) for champion in result.champions],
+        }
+        return Network.solve(encoding.layer(result.champions[-1]), training, curves=curves)

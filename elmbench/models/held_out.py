@@ -1,0 +1,19 @@
+"""The training rows that a model sets aside to judge itself by."""
+
+from elmbench.models.base import Training
+from elmbench.numerics.partitions import Division, divide, folds
+
+
+def at_most(training: Training, rows: int | None) -> Training:
+    if rows is None or len(training.y) <= rows:
+        return training
+    return training.subset(divide(len(training.y), rows, None, training.streams.rng("subsample"))[0])
+
+
+def validation_rows(training: Training, share: float) -> Division:
+    rows = len(training.y)
+    return divide(rows, rows - round(share * rows), training.groups, training.streams.rng("validation"))
+
+
+def training_folds(training: Training, count: int) -> list[Division]:
+    return folds(len(training.y), count, training.groups, training.streams.rng("folds"))

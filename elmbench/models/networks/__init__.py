@@ -1,0 +1,1 @@
+"""Single networks with a random hidden layer."""

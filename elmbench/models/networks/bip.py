@@ -1,0 +1,30 @@
+from dataclasses import replace
+
+import numpy as np
+
+from elmbench.models.base import Training
+from elmbench.models.networks.network import Network, SingleNetwork
+from elmbench.models.options import Positive
+from elmbench.numerics.hidden import with_ones
+
+
+class ElmBip(SingleNetwork):
+    """An ELM whose slopes and biases are set by batch intrinsic plasticity."""
+
+    mean_activity: Positive = 0.2
+    """Mean of the exponential distribution that each neuron's outputs should follow."""
+    penalty: Positive = 0.001
+    """Ridge penalty on each neuron's slope and bias."""
+
+    def fit(self, training: Training) -> Network:
+        layer = self.draw_layer(training)
+        rng = training.streams.rng("plasticity")
+        weights = layer.weights.copy()
+        for neuron in weights:
+            design = with_ones(np.sort(training.x @ neuron[:-1])[:, None])
+            activity = np.sort(rng.exponential(self.mean_activity, len(training.y))).clip(0.001, 0.999)
+            wanted = np.arctanh(activity) if self.activation == "tanh" else np.log(activity / (1 - activity))
+            slope, bias = np.linalg.solve(design @ design.T + self.penalty * np.eye(2), design @ wanted)
+            neuron[:-1] *= slope
+            neuron[-1] = bias
+        return Network.solve(replace(layer, weights=weights), training)

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: activations, hidden layers, least squares, the evidence, and compiled loops."""

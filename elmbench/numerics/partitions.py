@@ -1,0 +1,38 @@
+"""Dividing rows at random or in order, with each group kept on one side."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from elmbench.arrays import Indices
+
+Division = tuple[Indices, Indices]
+
+
+def row_order(rows: int, groups: Indices | None, rng: np.random.Generator | None) -> tuple[Indices, Indices]:
+    """The rows, group by group, in random order (file order without `rng`), and where each group ends."""
+    codes = np.arange(rows) if groups is None else np.unique(groups, return_inverse=True)[1]
+    count = int(codes.max()) + 1
+    ranks = (np.arange(count) if rng is None else rng.permutation(count))[codes]
+    return np.argsort(ranks, kind="stable"), np.bincount(ranks).cumsum()
+
+
+def divide(rows: int, first: int, groups: Indices | None, rng: np.random.Generator | None) -> Division:
+    """`first` rows, or as near as whole groups allow, and the others. Neither side is empty."""
+    order, ends = row_order(rows, groups, rng)
+    if len(ends) < 2:
+        raise ValueError(f"cannot hold anything out of 1 {'sample' if groups is None else 'group'}")
+    cut = ends[np.abs(ends[:-1] - first).argmin()]
+    return np.sort(order[:cut]), np.sort(order[cut:])
+
+
+def folds(rows: int, count: int, groups: Indices | None, rng: np.random.Generator | None) -> list[Division]:
+    """Each fold's other rows and own rows. With fewer groups than `count`, each group is a fold."""
+    order, ends = row_order(rows, groups, rng)
+    if len(ends) < 2:
+        raise ValueError(f"cannot cross-validate on 1 {'sample' if groups is None else 'group'}")
+    cuts = [0, *(part[-1] for part in np.array_split(ends, min(count, len(ends))))]
+    return [
+        (np.sort(np.r_[order[:start], order[stop:]]), np.sort(order[start:stop]))
+        for start, stop in pairwise(cuts)
+    ]

@@ -1,0 +1,1 @@
+"""What every model is put through alike: splits, scenarios, preprocessing, selection and metrics."""

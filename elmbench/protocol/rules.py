@@ -1,0 +1,44 @@
+"""The keys of `protocol` that say how rows are split and scaled."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainValidator, field_validator
+
+from elmbench.schema import Schema
+
+
+def _train_size(value: Any) -> int | float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        number = 0.0
+    if 0 < number < 1:
+        return number
+    if number >= 2 and number.is_integer():
+        return int(number)
+    raise ValueError("should be a share between 0 and 1, such as 0.7, or a count of 2 rows or more")
+
+
+TrainSize = Annotated[Any, PlainValidator(_train_size)]
+
+
+class Protocol(Schema):
+    train: TrainSize = 0.5
+    """A share of the rows, or a count. The other rows are the test set."""
+    scale: Literal["standard", "minmax", "none"] = "standard"
+    scale_on: Literal["train", "all"] = "train"
+    input_range: tuple[float, float] = (-1.0, 1.0)
+    target_range: tuple[float, float] = (0.0, 1.0)
+    resample: bool = True
+    """False keeps one split for all repetitions."""
+    shuffle: bool = True
+    """False trains on the first rows."""
+    folds: Annotated[int, Field(ge=2, le=10_000)] | None = None
+    """Repeated K-fold, in place of `train`."""
+
+    @field_validator("input_range", "target_range")
+    @classmethod
+    def _ascending(cls, value: tuple[float, float]) -> tuple[float, float]:
+        if not value[0] < value[1]:
+            raise ValueError("should be [low, high]")
+        return value

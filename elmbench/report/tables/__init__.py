@@ -1,0 +1,1 @@
+"""Tables of a run's results, and their formats."""

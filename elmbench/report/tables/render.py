@@ -1,0 +1,74 @@
+"""Tables as text, Markdown and LaTeX."""
+
+import textwrap
+from collections.abc import Callable, Iterable
+
+from tabulate import SEPARATING_LINE, tabulate
+
+from elmbench.report.tables import escape
+from elmbench.report.tables.latex import as_latex
+from elmbench.report.tables.table import Table, wrapped
+
+TEXT_WIDTH = 100
+_PROSE_WIDTH = 29
+_BEST = "*"
+_FLOATS_IN_A_QUEUE = 16  # LaTeX stops when too many tables wait for a page
+
+
+def _alignment(table: Table) -> list[str]:
+    return ["left" if column < table.label_columns else "right" for column in range(len(table.header))]
+
+
+def _headings(table: Table, between: str, repeat: bool) -> list[str]:
+    """The header with each span folded in, for formats that cannot merge cells."""
+    over = [""] * table.label_columns
+    for heading, width in table.spans:
+        over += [heading] + [heading if repeat else ""] * (width - 1)
+    header = list(map(escape.one_line, table.header))
+    if not table.spans:
+        return header
+    return [f"{escape.one_line(a)}{between}{b}".strip(" ") for a, b in zip(over, header, strict=True)]
+
+
+def as_text(table: Table) -> str:
+    if table.is_prose:
+        table = wrapped(table, _PROSE_WIDTH)
+    marked = any(entry.bold for row in table.rows for entry in row)
+    body: list[list[str] | str] = []
+    for position, row in enumerate(table.rows):
+        if position in table.breaks and position:
+            body.append(SEPARATING_LINE)
+        body.append([_BEST * entry.bold + escape.one_line(entry.text) for entry in row])
+    headings = _headings(table, "\n", repeat=False)
+    grid = tabulate(body, headings, colalign=_alignment(table) if body else None, disable_numparse=True)
+    notes = [*table.notes, *[f"{_BEST} The best value."] * marked]
+    title, *filled = (textwrap.fill(escape.one_line(text), TEXT_WIDTH) for text in [table.title, *notes])
+    return "\n\n".join(filter(None, [title, grid, "\n".join(filled)]))
+
+
+def as_markdown(table: Table) -> str:
+    body = [
+        [f"**{escape.markdown(e.text)}**" if e.bold else escape.markdown(e.text) for e in row]
+        for row in table.rows
+    ]
+    headings = [escape.markdown(heading) for heading in _headings(table, " ", repeat=True)]
+    grid = tabulate(
+        body, headings, "pipe", colalign=_alignment(table) if body else None, disable_numparse=True
+    )
+    title = table.title and f"**{escape.markdown(table.title)}**"
+    return "\n\n".join(filter(None, [title, grid, *map(escape.markdown_paragraph, table.notes)]))
+
+
+def _with_page_breaks(latex: str) -> str:
+    begin = r"\begin{table}"
+    before, *floats = latex.split(begin)
+    breaks = ("\\clearpage\n" * (n > 0 and n % _FLOATS_IN_A_QUEUE == 0) for n in range(len(floats)))
+    return before + "".join(f"{flush}{begin}{body}" for flush, body in zip(breaks, floats, strict=True))
+
+
+RENDERERS: dict[str, Callable[[Table], str]] = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
+
+
+def render(tables: Iterable[Table], output_format: str) -> str:
+    text = "\n\n".join(map(RENDERERS[output_format], tables)) + "\n"
+    return _with_page_breaks(text) if output_format == "latex" else text

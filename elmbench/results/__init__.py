@@ -1,0 +1,1 @@
+"""All that knows the format of a results folder."""
