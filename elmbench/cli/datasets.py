@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from elmbench.cli.reading import Drop, Missing, Read, Target, checked_entry, data_entry
-from elmbench.errors import DataError, DataUnavailableError, suggest
+from elmbench.errors import ConfigError, DataError, DataUnavailableError, suggest
 
 if TYPE_CHECKING:
     from elmbench.data.cards import Card
@@ -32,15 +32,26 @@ def list_cards() -> None:
     from elmbench.data.cards import card_names, load_card
     from elmbench.data.sources import whereabouts
 
-    cards = map(load_card, card_names())
-    rows = [(card.name, card.title, card.rows, card.inputs, card.target, whereabouts(card)) for card in cards]
-    typer.echo(tabulate(rows, headers=["name", "title", "rows", "inputs", "target", "where"]))
+    rows = []
+    folders: dict[Path, str] = {}
+    for card in map(load_card, card_names()):
+        where = whereabouts(card)
+        if Path(where).is_file():
+            where = folders.setdefault(Path(where).parent, f"folder {len(folders) + 1}")
+        elif where not in ("built in", "not fetched"):
+            _warn([where])
+            where = "unusable"
+        rows.append((card.name, card.title, card.rows, card.inputs, card.target, where))
+    typer.echo(tabulate(rows, headers=["name", "title", "rows", "inputs", "target", "where"], intfmt=","))
+    if folders:
+        typer.echo("".join(f"\n{label}: {folder}" for folder, label in folders.items()))
 
 
 @app.command()
 def fetch(
     names: Annotated[
-        list[str] | None, typer.Argument(help="Cards, or openml:ID. Default: every card.")
+        list[str] | None,
+        typer.Argument(help="Cards, openml:ID, or configs whose data sets to fetch. Default: every card."),
     ] = None,
 ) -> None:
     """Download data sets into the cache, so that later runs need no network."""
@@ -49,7 +60,8 @@ def fetch(
     from elmbench.data.sources import card_table, whereabouts
 
     # Every name is checked before the first download.
-    wanted = {name: _openml_id(name) or load_card(name) for name in names or card_names()}
+    sets = [each for name in names or card_names() for each in _data_sets_of(name)]
+    wanted = {name: _openml_id(name) or load_card(name) for name in sets}
     failures = []
     for name, source in wanted.items():
         try:
@@ -100,6 +112,25 @@ def show(
             parts.append(name)
         parts.append(describe(dataset))
     typer.echo("\n\n".join(parts))
+
+
+def _data_sets_of(name: str) -> list[str]:
+    """The name itself, or for a config its cards and OpenML sets."""
+    from elmbench.data.cards import card_names
+    from elmbench.shipped import shipped_files
+
+    configs = shipped_files("configs")
+    if name in card_names() or _openml_id(name):
+        return [name]
+    if name not in configs and not Path(name).expanduser().is_file():
+        hint = suggest(name, [*card_names(), *configs])
+        raise ConfigError(f"there is no data card {name!r}, and no such config. {hint}")
+    from elmbench.experiment.load import load_experiment
+
+    entries = [entry for entry in load_experiment(name).datasets if entry.path is None]
+    if not entries:
+        typer.echo(f"{name}: names only files of your own, so there is nothing to fetch")
+    return [entry.card_name or f"openml:{entry.openml}" for entry in entries]
 
 
 def _openml_id(name: str) -> int | None:

@@ -19,6 +19,15 @@ def add10() -> Matrix:
     return np.column_stack([inputs, np.round(signal + random.standard_normal(len(inputs)), 6)])
 
 
+def sinc() -> Matrix:
+    """sin(x)/x: 5,000 rows with uniform noise, then 5,000 without."""
+    random = np.random.RandomState(0)
+    x = random.uniform(-10, 10, 10_000)
+    y = np.sin(x) / x
+    y[:5000] += random.uniform(-0.2, 0.2, 5000)
+    return np.column_stack([x, np.round(y, 6)])
+
+
 def diabetes() -> Matrix:
     """scikit-learn's copy in its original units, read from its files to spare a slow import."""
     package = importlib.util.find_spec("sklearn")
@@ -31,4 +40,4 @@ def diabetes() -> Matrix:
     return np.column_stack(load_diabetes(return_X_y=True, scaled=False))
 
 
-BUILTIN = {"add10": add10, "diabetes": diabetes}
+BUILTIN = {"add10": add10, "diabetes": diabetes, "sinc": sinc}

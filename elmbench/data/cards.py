@@ -27,8 +27,10 @@ class Card(TableSpec):
     inputs: int
     fingerprint: str
     """Of the table as the card reads it."""
-    builtin: Literal["add10", "diabetes"] | None = None
+    builtin: Literal["add10", "diabetes", "sinc"] | None = None
     """Set when the table needs no file."""
+    test_rows: int = 0
+    """How many of a built-in table's rows, at the end, are its fixed test set."""
     file: str | None = None
     sources: tuple[Source, ...] = ()
     """The publisher first, then mirrors."""

@@ -7,7 +7,7 @@ from elmbench.data.cards import Card, load_card
 from elmbench.data.dataset import Dataset
 from elmbench.data.openml_source import openml_table
 from elmbench.data.readers.detect import read_file
-from elmbench.data.sources import card_table
+from elmbench.data.sources import builtin_table, card_table
 from elmbench.data.spec import DataSpec, TableSpec
 from elmbench.data.table import Table
 from elmbench.data.wording import listed
@@ -22,6 +22,7 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
     if isinstance(spec.target, tuple):
         raise ConfigError(f"{spec.name} has several targets: load each entry of its each_target()")
     keys: TableSpec = spec
+    test = None
     if spec.path is not None:
         table = renamed(read_file(base / Path(spec.path).expanduser(), spec), spec.columns)
     elif spec.openml is not None:
@@ -31,7 +32,10 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
         table = card_table(card)
         keys = _overridden(card, spec, table)
         table = renamed(table, spec.columns)
-    test = None if spec.test_path is None else read_file(base / Path(spec.test_path).expanduser(), spec)
+        if card.test_rows:
+            test = builtin_table(card, range(card.rows - card.test_rows, card.rows))
+    if spec.test_path is not None:
+        test = read_file(base / Path(spec.test_path).expanduser(), spec)
     return assemble(table, keys, test)
 
 

@@ -23,9 +23,7 @@ from elmbench.files import write_atomically
 def card_table(card: Card) -> Table:
     """The table with the card's names for its columns."""
     if card.builtin:
-        values = BUILTIN[card.builtin]()
-        columns = [Column(name, cells) for name, cells in zip(card.columns or (), values.T, strict=True)]
-        return Table(columns, [Origin(card.name, "row", range(1, len(values) + 1))], notes=["built in"])
+        return builtin_table(card, range(card.rows - card.test_rows))
     failures: list[str] = []
     if path := _local_file(card, failures):
         table = _read(card, path.read_bytes(), f"from {path}")
@@ -37,6 +35,12 @@ def card_table(card: Card) -> Table:
         raise DataUnavailableError(_how_to_get(card, failures))
     other.warnings += passed_over
     return other
+
+
+def builtin_table(card: Card, rows: range) -> Table:
+    values = BUILTIN[str(card.builtin)]()[rows]
+    columns = [Column(name, cells) for name, cells in zip(card.columns or (), values.T, strict=True)]
+    return Table(columns, [Origin(card.name, "row", np.array(rows) + 1)], notes=["built in"])
 
 
 def whereabouts(card: Card) -> str:

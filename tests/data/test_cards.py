@@ -11,14 +11,39 @@ from elmbench.errors import ConfigError
 TARGET_MEANS = {
     "abalone": 9.93368,
     "add10": 14.3670,
+    "ailerons": -0.000871869,
+    "airfoil": 124.836,
     "autompg": 23.4459,
     "autoprice": 11445.7,
+    "bank8fm": 0.161525,
     "bodyfat": 19.1508,
+    "california": 206856,
+    "concrete": 35.818,
+    "cpu_act": 83.9689,
+    "cpu_small": 83.9689,
+    "delta_ailerons": -7.06972e-06,
     "delta_elevators": -0.000133445,
     "diabetes": 152.133,
+    "elevators": 0.021625,
+    "energy": 22.3072,
+    "fish_toxicity": 4.06443,
+    "house_8l": 50074.4,
     "housing": 22.5328,
+    "kin8nm": 0.714283,
     "machine_cpu": 105.622,
+    "naval": 0.975,
     "parkinsons": 21.2962,
+    "power": 454.365,
+    "protein": 7.74853,
+    "puma32h": 0.000437181,
+    "servo": 1.38971,
+    "sinc": 0.166777,
+    "stock": 46.9941,
+    "triazines": 0.651871,
+    "wine_red": 5.63602,
+    "wine_white": 5.87791,
+    "wisconsin": 46.9381,
+    "yacht": 10.4954,
 }
 
 
@@ -83,3 +108,12 @@ def test_a_card_takes_a_test_file(tmp_path):
     (tmp_path / "new.txt").write_text("50 1 25.5 90 180 100 50 4 4.5 85 140\n")
     dataset = load("diabetes", test_path=str(tmp_path / "new.txt"))
     assert (dataset.rows, dataset.fixed_test_rows, dataset.target[-1]) == (443, 1, 140)
+
+
+def test_sinc_has_noisy_training_rows_and_clean_test_rows():
+    dataset = load("sinc")
+    noise = dataset.target - np.sinc(dataset.inputs[:, 0] / np.pi)
+    assert dataset.fixed_test_rows == 5000
+    assert np.abs(noise[5000:]).max() < 1e-6
+    assert np.abs(noise[:5000]).max() == pytest.approx(0.2, abs=1e-3)
+    assert noise[:5000].std() == pytest.approx(0.4 / np.sqrt(12), rel=0.03)

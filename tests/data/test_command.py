@@ -23,7 +23,7 @@ def wine(tmp_path, monkeypatch):
 def test_listing_is_the_default():
     listing = run().stdout
     assert listing == run("list").stdout
-    assert [line.split()[0] for line in listing.splitlines()[2:]] == card_names()
+    assert [line.split()[0] for line in listing.split("\n\n")[0].splitlines()[2:]] == card_names()
 
 
 def test_show_as_json_keeps_warnings_off_standard_output(wine):
@@ -93,3 +93,17 @@ def test_options_become_a_config_entry(tmp_path, monkeypatch):
 def test_a_wrong_read_option_is_a_usage_error(read, message):
     with pytest.raises(ConfigError, match=message):
         data_entry("a.csv", None, None, None, [read])
+
+
+def test_the_listing_fits_a_terminal_wherever_the_files_are(shared_datasets):
+    table, folders = run().stdout.split("\n\n")
+    assert max(map(len, table.splitlines())) <= 100
+    assert folders == f"folder 1: {shared_datasets}\n"
+
+
+def test_fetch_takes_the_data_sets_of_a_config(wine, tmp_path):
+    config = tmp_path / "study.yaml"
+    config.write_text("datasets: [sinc, {path: wine.csv}, {name: d, card: diabetes}]\nmodels: [elm]\n")
+    assert run("fetch", str(config)).stdout == "sinc: built in\ndiabetes: built in\n"
+    with pytest.raises(ConfigError, match="Did you mean 'bayes_committee'"):
+        run("fetch", "bayes_comittee")
