@@ -34,6 +34,10 @@ class RunError(ElmbenchError):
     exit_status = 1
 
 
+class ConvergenceWarning(UserWarning):
+    """A solver stopped short of its answer. A run keeps the message in that fit's record."""
+
+
 def suggest(word: object, choices: Iterable[str]) -> str:
     """A sentence that names the closest choice, or else the first few."""
     by_folded = {choice.casefold(): choice for choice in choices}

@@ -63,17 +63,26 @@ MODULES = {
 
 # By old module, the names that went elsewhere: a module, with the new name after a colon if it changed.
 NAMES: dict[str, dict[str, str]] = {
+    "estimators": {"OPTIMISERS": "search.registry", "RULES": "models.committees.any_rule"},
     "experiment.config": {"listed": "experiment.config:as_list", "Protocol": "protocol.rules"},
     "experiment.document": {"shown": "experiment.document:brief"},
-    "experiment.user_code": {"describe": "experiment.user_code:error_line"},
+    "experiment.plan": {"RUNNER_REVISION": "experiment.keys", "cell_key": "retired"},
+    "experiment.splits": dict.fromkeys(["check_magnitudes", "check_protocol"], "protocol.checks"),
+    "experiment.user_code": {"describe": "experiment.user_code:error_line", "find_class": "retired"},
+    "experiment.variants": {"kind_of": "parts:name_of"},
     "models.base": dict.fromkeys(["NoIntervalsError", "Z_95"], "numerics.prediction"),
     "models.hidden": {"Activation": "models.options", "activate": "numerics.activations"},
     "models.holdout": dict.fromkeys(["Division", "divide", "folds", "row_order"], "numerics.partitions"),
     "models.network": dict.fromkeys(["Count", "Neurons", "Positive"], "models.options"),
     "models.searched": dict.fromkeys(["Generations", "Population", "Rate"], "models.options"),
+    "report.captions": {"measure_name": "retired"},
+    "report.compare.tables": {"rank_table": "retired"},
+    "report.results": dict.fromkeys(["MARKS", "option_column", "option_values"], "results.columns"),
+    "report.samples": dict.fromkeys(["loss_sign", "measure_of"], "retired"),
     "report.layout": {"Column": "report.tables.arrangement:Statistic"},
     "report.tables": dict.fromkeys(["dataset_rows", "run_tables"], "report.tables.layouts"),
     "runner.coordinator": {"run_experiment": "api"},
+    "runner.scoring": {"score": "retired"},
 }
 
 

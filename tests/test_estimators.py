@@ -1,13 +1,19 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from elmbench import AnhnaRegressor, CommitteeRegressor, ELMRegressor, TunedCommitteeRegressor
-from elmbench.estimators import RULES
+from elmbench.models.committees.any_rule import RULES
+from elmbench.numerics import evidence
 from tests.helpers import curved_data
 
 ESTIMATORS = [
@@ -77,3 +83,37 @@ def test_units_whose_squares_leave_float64_change_nothing(unit):
     x, y = curved_data()
     usual, extreme = (ELMRegressor(10, random_state=0).fit(x * k, y * k).predict(x * k) for k in (1, unit))
     np.testing.assert_allclose(extreme / unit, usual, atol=1e-9)
+
+
+def test_a_bayesian_committee_shows_what_it_learnt_and_can_be_given_it_back():
+    x, y = curved_data()
+    fitted = CommitteeRegressor(10, 6, random_state=0).fit(x, y)
+    assert fitted.coef_.shape == (6,) and fitted.n_iter_ > 1 and fitted.converged_
+    assert fitted.noise_variance_ == pytest.approx(np.mean((fitted.predict(x) - y) ** 2) / y.var(), rel=0.1)
+    fixed = clone(fitted).set_params(alpha=fitted.alpha_, noise_variance=fitted.noise_variance_).fit(x, y)
+    np.testing.assert_allclose(fixed.coef_, fitted.coef_)
+    assert not hasattr(fitted.set_params(rule="mean").fit(x, y), "alpha_")
+
+
+def test_a_failure_to_converge_is_scikit_learns_warning(monkeypatch):
+    monkeypatch.setattr(evidence, "_MAX_STEPS", 2)
+    with pytest.warns(ConvergenceWarning, match="had not settled after 2 steps"):
+        assert not CommitteeRegressor(10, 6).fit(*curved_data()).converged_
+
+
+def test_weights_and_several_targets_give_the_weighted_pinv():
+    x, y = curved_data()
+    targets, weights = np.column_stack([y, x[:, 0] ** 2]), np.linspace(0, 3, len(y))
+    fitted = ELMRegressor(12, standardize=False, random_state=0).fit(x, targets, sample_weight=weights)
+    hidden, roots = np.tanh(x @ fitted.hidden_weights_ + fitted.hidden_biases_), np.sqrt(weights)[:, None]
+    expected = np.linalg.pinv(roots * hidden) @ (roots * targets)
+    np.testing.assert_allclose(fitted.coef_, expected.T, atol=1e-8)
+    np.testing.assert_allclose(fitted.predict(x), hidden @ expected, atol=1e-8)
+
+
+def test_a_rule_may_be_a_class():
+    x, y = curved_data()
+    own = CommitteeRegressor(10, 6, rule=LinearRegression, params={"fit_intercept": False}, random_state=0)
+    built_in = CommitteeRegressor(10, 6, rule="ls", random_state=0).fit(x, y)
+    np.testing.assert_allclose(pickle.loads(pickle.dumps(own.fit(x, y))).predict(x), built_in.predict(x))
+    np.testing.assert_allclose(own.rule_.coef_, built_in.coef_)

@@ -9,7 +9,7 @@ PACKAGE = Path(elmbench.__file__).parent
 # From the top down. Those in one layer do not import each other.
 LAYERS = [
     ["__main__", "__init__"],
-    ["cli"],
+    ["cli", "retired"],
     ["api", "estimators"],
     ["report", "runner"],
     ["results"],

@@ -42,9 +42,7 @@ def compare(
     baseline: Annotated[
         str | None, Option(metavar="LABEL", help="Set each model against this one. Default: all pairs.")
     ] = None,
-    metric: Annotated[
-        MetricName | None, Option(case_sensitive=False, help="Default: the first table's.")
-    ] = None,
+    metric: MetricName = None,
     output_format: Format = FormatName.text,
     dataset: Annotated[
         list[str] | None, Option(metavar="NAME", help="Keep this data set. Repeatable.")
@@ -61,7 +59,7 @@ def compare(
     from elmbench.results.run import one_run
 
     merged = merge_runs([one_run(path) for path in runs])
-    comparison = compare_models(merged, metric and str(metric), baseline, dataset or (), model or ())
+    comparison = compare_models(merged, metric, baseline, dataset or (), model or ())
     if output_format != "csv":
         print(render(comparison_tables(comparison), output_format), end="")
         return

@@ -16,7 +16,7 @@ def models(
 ) -> None:
     """List every model with its options and their defaults."""
     from elmbench.models.registry import MODELS, model_class
-    from elmbench.results.run import option_text
+    from elmbench.results.columns import option_text
 
     check_names("model", names or (), MODELS)
     for name in names or MODELS:

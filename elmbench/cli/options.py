@@ -6,7 +6,12 @@ from typing import Annotated
 from typer import Option
 
 FormatName = StrEnum("FormatName", ["text", "markdown", "latex", "csv"])
-MetricName = StrEnum("MetricName", ["mae", "rmse", "r2", "seconds"])
 
 Format = Annotated[FormatName, Option("--format", case_sensitive=False, help="The output format.")]
+MetricName = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help="mae, rmse, r2, seconds, or one of the run's `metrics`. Default: its table's."
+    ),
+]
 Debug = Annotated[bool, Option("--debug", help="Show a traceback with an error.")]

@@ -15,7 +15,7 @@ UnitsName = StrEnum("UnitsName", ["scaled", "original"])
 
 def table(
     path: Annotated[Path, Argument(help="A results folder, or a folder of them.")],
-    metric: Annotated[MetricName | None, Option(case_sensitive=False, help="Default: the layout's.")] = None,
+    metric: MetricName = None,
     stat: Annotated[StatName | None, Option(case_sensitive=False, help="Default: the layout's.")] = None,
     units: Annotated[UnitsName | None, Option(case_sensitive=False, help="Default: the layout's.")] = None,
     output_format: Format = FormatName.text,
@@ -38,6 +38,10 @@ def table(
     cells = [cell for run in runs.values() for cell in run.manifest.cells]
     check_names("--dataset", dataset or (), [cell.dataset for cell in cells])
     check_names("--model", model or (), [cell.model for cell in cells])
+    if metric:  # of several runs, those that have it
+        having = {name: run for name, run in runs.items() if {metric, metric.lower()} & run.metrics.keys()}
+        metric = next(iter((having or runs).values())).metric(metric).name
+        runs = having
     if output_format == "csv":
         frame = summary_frame(runs)
         for column, names in (("dataset", dataset), ("model", model)):

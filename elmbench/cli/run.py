@@ -88,6 +88,8 @@ def run(
 def _print_plan(plan: "Plan", folder: Path) -> None:
     from elmbench.report.tables.render import render
     from elmbench.report.tables.table import Entry, Table
+    from elmbench.results.records import Records
+    from elmbench.runner.rescoring import rescorings
 
     tasks, due = 0, Counter[str]()
     for task in plan.tasks():
@@ -96,9 +98,17 @@ def _print_plan(plan: "Plan", folder: Path) -> None:
     header = ["Data set", "Model", "Cells", "Records held", "To compute"]
     title = f"Plan for {folder}: {plan.repetitions} repetitions, {tasks} tasks to compute"
     table = Table(title, header, [], label_columns=2)
+    held, lacking = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    cells = Counter((block.dataset, cell.label) for block in plan.blocks for cell in block.cells)
     for block in plan.blocks:
-        for label, cells in Counter(cell.label for cell in block.cells).items():
-            lacking = sum(due[cell.key] for cell in block.cells if cell.label == label)
-            row = (block.dataset, label, cells, cells * plan.repetitions - lacking, lacking)
-            table.rows.append([Entry(str(value)) for value in row])
+        for cell in block.cells:
+            lacking[block.dataset, cell.label] += due[cell.key]
+            held[block.dataset, cell.label] += len(plan.repetitions_of(block)) - due[cell.key]
+    table.rows = [
+        [Entry(str(value)) for value in (*row, cells[row], held[row], lacking[row])] for row in cells
+    ]
+    if unscored := sum(1 for _ in rescorings(plan, Records.read(folder))):
+        table.notes.append(
+            f"Saved predictions are scored by a new metric in {unscored} more, with no fitting."
+        )
     print(render([table], "text"), end="")

@@ -1,17 +1,10 @@
 """scikit-learn regressors over the code that the runner uses. `elmbench models` explains each option."""
 
-from elmbench.estimators.base import (
-    OPTIMISERS,
-    RULES,
-    AnhnaRegressor,
-    CommitteeRegressor,
-    ELMRegressor,
-    TunedCommitteeRegressor,
-)
+from elmbench.estimators.committees import CommitteeRegressor, TunedCommitteeRegressor
+from elmbench.estimators.evolved import AnhnaRegressor
+from elmbench.estimators.networks import ELMRegressor
 
 __all__ = [
-    "OPTIMISERS",
-    "RULES",
     "AnhnaRegressor",
     "CommitteeRegressor",
     "ELMRegressor",

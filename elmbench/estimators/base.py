@@ -1,35 +1,70 @@
-"""scikit-learn regressors over the code that the runner uses. `elmbench models` explains each option."""
+"""What the estimators share: from scikit-learn's parameters to a model, and from its fit to attributes."""
 
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import exceptions
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_consistent_length, check_random_state, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.errors import suggest
-from elmbench.models.base import Model, Training
+from elmbench.errors import ConvergenceWarning
+from elmbench.experiment.loader import CONTRACTS, is_own, load_part
+from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.registry import model_class
 from elmbench.models.standardised import fit_standardised
-from elmbench.numerics.prediction import NoIntervalsError
+from elmbench.models.with_part import ModelWithPart
+from elmbench.numerics.prediction import NoIntervalsError, Prediction
+from elmbench.parts import using_parts
 from elmbench.seeds import Streams
 
 RandomState = int | np.random.RandomState | None
-RULES = ("bayes", "ls", "mean", "ridge", "lasso", "elastic-net")
-OPTIMISERS = ("de", "gpso", "lpso")
+Given = str | Callable[..., Any]
+"""A part: a built-in name, `file.py:Name`, `module:Name`, or the class or function itself."""
 
 
-def _one_of(name: str, value: str, choices: tuple[str, ...]) -> str:
-    if value not in choices:
-        raise ValueError(f"unknown {name} {value!r}. {suggest(value, choices)}")
-    return value
+@dataclass(frozen=True)
+class EachTarget(Fitted):
+    """Fits to the columns of a 2-D y, all from the same random streams."""
+
+    fits: list[Fitted]
+
+    def predict(self, x: Matrix) -> Prediction:
+        return Prediction(np.column_stack([fit.predict_mean(x) for fit in self.fits]))
+
+    def learnt(self) -> dict[str, Any]:
+        return self.fits[0].learnt() | {"coef": np.array([fit.learnt()["coef"] for fit in self.fits])}
 
 
-class _Regressor(RegressorMixin, BaseEstimator):
+def _option(name: str, value: Any) -> Any:
+    if name in CONTRACTS and isinstance(value, str) and is_own(value):
+        try:
+            return load_part(name, value, Path.cwd())
+        except LookupError as error:
+            raise ValueError(str(error)) from None
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def _row_weights(sample_weight: ArrayLike, rows: int) -> Vector:
+    given = np.full(rows, sample_weight) if np.isscalar(sample_weight) else sample_weight
+    weights = check_array(given, dtype=np.float64, ensure_2d=False, input_name="sample_weight")
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has the shape {weights.shape}; expected ({rows},)")
+    if (weights < 0).any() or not weights.any():
+        raise ValueError("sample weights cannot be negative, nor all zero")
+    return weights
+
+
+class Regressor(RegressorMixin, BaseEstimator):
     standardize: bool = False
     random_state: RandomState
+    params: dict[str, Any] | None = None
 
     def _model_name(self) -> str:
         raise NotImplementedError
@@ -37,20 +72,63 @@ class _Regressor(RegressorMixin, BaseEstimator):
     def _model(self) -> Model:
         """Parameters that are None, or that the chosen model lacks, are not passed on."""
         model = model_class(self._model_name())
-        options = {k: v for k, v in self.get_params().items() if k in model.model_fields and v is not None}
-        return model(**{k: v.tolist() if hasattr(v, "tolist") else v for k, v in options.items()})
+        given = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
+        options = {name: _option(name, value) for name, value in given.items() if name in model.model_fields}
+        if issubclass(model, ModelWithPart) and isinstance(part := options[model.part_option], str):
+            own = {name: _option(name, given[name]) for name in model.built_in_params(part) if name in given}
+            options["params"] = own | options.get("params", {})
+        return model(**options)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        model = self._model()
-        x, target = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True)
+        return self._fit(X, y)
+
+    def _fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        model, several = self._model(), get_tags(self).target_tags.multi_output
+        x, target = validate_data(
+            self, X, y, dtype=np.float64, order="C", y_numeric=True, multi_output=several
+        )
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         training = Training(x, np.array(target, dtype=np.float64), Streams((seed,)))
-        self.fitted_ = fit_standardised(model.fit, training) if self.standardize else model.fit(training)
-        self._keep_details(self.fitted_.details())
+        if groups is not None:
+            check_consistent_length(x, groups)
+            training = replace(training, groups=np.unique(np.ravel(groups), return_inverse=True)[1])
+        if sample_weight is not None:
+            weights = _row_weights(sample_weight, len(x))
+            training = replace(training, weights=weights).subset(np.flatnonzero(weights))
+        with warnings.catch_warnings(record=True) as caught, using_parts(model, seed):
+            warnings.simplefilter("always", ConvergenceWarning)
+            self.fitted_ = self._fit_model(model, training)
+        self.converged_ = True
+        for one in caught:  # ours become scikit-learn's, which its users know how to filter
+            failed = issubclass(one.category, ConvergenceWarning | exceptions.ConvergenceWarning)
+            self.converged_ &= not failed
+            warnings.warn(
+                str(one.message), exceptions.ConvergenceWarning if failed else one.category, stacklevel=3
+            )
+        self._keep_learnt()
         return self
 
-    def _keep_details(self, details: dict[str, Any]) -> None:
-        """Make fitted attributes of what the runner would record."""
+    def _fit_model(self, model: Model, training: Training) -> Fitted:
+        if training.y.ndim == 2:
+            return EachTarget([self._fit_model(model, replace(training, y=y.copy())) for y in training.y.T])
+        return fit_standardised(model.fit, training) if self.standardize else model.fit(training)
+
+    def _learnt(self) -> dict[str, Any]:
+        return self.fitted_.learnt()
+
+    def _keep_learnt(self) -> None:
+        learnt = {f"{name}_": value for name, value in self._learnt().items()}
+        for name in getattr(self, "_learnt_names", ()):  # a fit with other parameters may have set others
+            delattr(self, name)
+        for name, value in learnt.items():
+            setattr(self, name, value)
+        self._learnt_names = list(learnt)
 
     def _rows(self, X: ArrayLike) -> Matrix:
         check_is_fitted(self, "fitted_")
@@ -61,151 +139,20 @@ class _Regressor(RegressorMixin, BaseEstimator):
         return self.fitted_.predict_mean(rows)
 
 
-class _BayesianRegressor(_Regressor):
-    def predict(self, X: ArrayLike, return_std: bool = False) -> Vector | tuple[Vector, Vector]:  # type: ignore[override]
+class IntervalRegressor(Regressor):
+    def _distribution(self, X: ArrayLike) -> Prediction:
+        rows = self._rows(X)
+        if (prediction := self.fitted_.predict(rows)).std is None:
+            raise NoIntervalsError("intervals need a Bayesian model: use rule='bayes'")
+        return prediction
+
+    def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         """With `return_std`, also the standard deviation of a new observation at each row."""
         if not return_std:
             return super().predict(X)
-        rows = self._rows(X)
-        prediction = self.fitted_.predict(rows)
-        if prediction.std is None:
-            raise NoIntervalsError("return_std needs a Bayesian model: use rule='bayes'")
+        prediction = self._distribution(X)
         return prediction.mean, prediction.std
 
-
-class ELMRegressor(_Regressor):
-    """One random hidden layer with least-squares output weights: the model `elm`.
-
-    With `standardize`, inputs and target are standardised for fitting, as random weights need.
-    """
-
-    def __init__(
-        self,
-        neurons: int = 100,
-        *,
-        activation: str = "tanh",
-        weights: str = "normal",
-        bias: float | None = None,
-        direct_links: bool = False,
-        standardize: bool = True,
-        random_state: RandomState = None,
-    ) -> None:
-        self.neurons = neurons
-        self.activation = activation
-        self.weights = weights
-        self.bias = bias
-        self.direct_links = direct_links
-        self.standardize = standardize
-        self.random_state = random_state
-
-    def _model_name(self) -> str:
-        return "elm"
-
-
-class CommitteeRegressor(_BayesianRegressor):
-    """ELMs combined by `rule`: bayes, ls, mean, ridge, lasso or elastic-net.
-
-    `prior_mean`, `alpha`, `noise_variance`, `leave_one_out` and `return_std` belong to the rule bayes,
-    and other rules ignore them. With `standardize`, `noise_variance` is a share of the target's variance.
-    """
-
-    def __init__(
-        self,
-        neurons: int = 100,
-        members: int = 100,
-        *,
-        rule: str = "bayes",
-        activation: str = "tanh",
-        weights: str = "normal",
-        bias: float | None = None,
-        prior_mean: str | ArrayLike = "zero",
-        alpha: float | None = None,
-        noise_variance: float | None = None,
-        leave_one_out: bool = False,
-        standardize: bool = True,
-        random_state: RandomState = None,
-    ) -> None:
-        self.neurons = neurons
-        self.members = members
-        self.rule = rule
-        self.activation = activation
-        self.weights = weights
-        self.bias = bias
-        self.prior_mean = prior_mean
-        self.alpha = alpha
-        self.noise_variance = noise_variance
-        self.leave_one_out = leave_one_out
-        self.standardize = standardize
-        self.random_state = random_state
-
-    def _model_name(self) -> str:
-        return f"{_one_of('rule', self.rule, RULES)}-committee"
-
-
-class AnhnaRegressor(_Regressor):
-    """ANHNA, scored on held-out training rows, by the `optimiser` de, gpso or lpso.
-
-    `population` and `generations` default to the paper's for that optimiser. Fitting sets
-    `active_neurons_`, and `fitness_curve_`, the best held-out RMSE of each generation.
-    """
-
-    def __init__(
-        self,
-        optimiser: str = "de",
-        *,
-        population: int | None = None,
-        generations: int | None = None,
-        max_neurons: int = 100,
-        min_neurons: int = 10,
-        validation: float = 0.3,
-        search_rows: int | None = None,
-        direct_links: bool = False,
-        standardize: bool = True,
-        random_state: RandomState = None,
-    ) -> None:
-        self.optimiser = optimiser
-        self.population = population
-        self.generations = generations
-        self.max_neurons = max_neurons
-        self.min_neurons = min_neurons
-        self.validation = validation
-        self.search_rows = search_rows
-        self.direct_links = direct_links
-        self.standardize = standardize
-        self.random_state = random_state
-
-    def _model_name(self) -> str:
-        return f"anhna-{_one_of('optimiser', self.optimiser, OPTIMISERS)}"
-
-    def _keep_details(self, details: dict[str, Any]) -> None:
-        self.active_neurons_ = details["active_neurons"]
-        self.fitness_curve_ = np.array(details["curves"]["fitness"], dtype=float)
-
-
-class TunedCommitteeRegressor(_BayesianRegressor):
-    """Networks whose input scales are tuned by the evidence, with calibrated intervals: `tuned-committee`.
-
-    It always standardises. Options left at None take the model's defaults.
-    """
-
-    def __init__(
-        self,
-        neurons: int | None = None,
-        members: int | None = None,
-        *,
-        iterations: int | None = None,
-        tuning_neurons: int | None = None,
-        tuning_rows: int | None = None,
-        robust: bool | None = None,
-        random_state: RandomState = None,
-    ) -> None:
-        self.neurons = neurons
-        self.members = members
-        self.iterations = iterations
-        self.tuning_neurons = tuning_neurons
-        self.tuning_rows = tuning_rows
-        self.robust = robust
-        self.random_state = random_state
-
-    def _model_name(self) -> str:
-        return "tuned-committee"
+    def predict_interval(self, X: ArrayLike, level: float = 0.95) -> tuple[Vector, Vector]:
+        """The low and high ends of the interval that should hold this share of new observations."""
+        return self._distribution(X).interval(level)

@@ -15,7 +15,7 @@ def as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-Metric = Literal["mae", "rmse", "r2", "seconds"]
+Repetitions = Annotated[int, Field(ge=1, le=MAX_REPETITIONS)]
 Stat = Literal["median", "mean"]
 Units = Literal["scaled", "original"]
 Measure = Literal["train", "test", "neurons", "coverage", "interval_width", "seconds"]
@@ -24,6 +24,8 @@ Measure = Literal["train", "test", "neurons", "coverage", "interval_width", "sec
 class DatasetEntry(DataSpec):
     train: TrainSize | None = None
     """In place of the protocol's, for this data set."""
+    repetitions: Repetitions | None = None
+    """In place of the config's, for this data set."""
 
 
 class Layout(Schema):
@@ -31,7 +33,7 @@ class Layout(Schema):
 
     title: str | None = None
     show: Literal["results", "datasets"] = "results"
-    metric: Metric = "mae"
+    metric: str = "mae"
     stat: Stat = "median"
     units: Units = "scaled"
     measures: Annotated[tuple[Measure, ...], BeforeValidator(as_list), Field(min_length=1)] | None = None
@@ -39,9 +41,9 @@ class Layout(Schema):
     spread: bool = False
     """Add ± the standard deviation."""
     rows: dict[str, tuple[Any, ...] | None] = Field(default_factory=dict)
-    """Options that get a column at the left, each with the values to show."""
+    """Options or scenario keys that get a column at the left, each with the values to show."""
     columns: str | None = None
-    """An option, or `dataset` or `model`, to spread across the page."""
+    """An option or scenario key, or `dataset` or `model`, to spread across the page."""
     wrap: Annotated[int, Field(ge=1)] | None = None
     """Start a new block after this many values of `columns`."""
     digits: Annotated[int, Field(ge=0, le=17)] = 3
@@ -65,8 +67,8 @@ class Settings(Schema):
 
     name: str
     seed: Annotated[int, Field(ge=0)] = 0
-    repetitions: Annotated[int, Field(ge=1, le=MAX_REPETITIONS)] = 50
+    repetitions: Repetitions = 50
     save_predictions: bool = False
 
 
-SECTIONS = ("datasets", "protocol", "models", "table")
+SECTIONS = ("datasets", "protocol", "models", "metrics", "table")

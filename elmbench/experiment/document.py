@@ -105,4 +105,9 @@ class Document:
 
 def _reason(error: Mapping[str, Any]) -> str:
     reason = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    return reason.partition(", unable to parse")[0].replace("valid tuple", "list").replace("a valid", "a")
+    return (
+        reason.partition(", unable to parse")[0]
+        .replace("valid tuple", "list")
+        .replace("a valid i", "an i")
+        .replace("a valid", "a")
+    )

@@ -8,15 +8,25 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from elmbench.data.cards import card_names
 from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.config import SECTIONS, DatasetEntry, Layout, Settings, as_list
-from elmbench.experiment.document import Document, Location, brief
-from elmbench.experiment.overrides import apply_overrides
+from elmbench.experiment.document import Document
+from elmbench.experiment.overrides import apply_overrides, drop_own_values
+from elmbench.experiment.sections import (
+    entries,
+    read_datasets,
+    read_layouts,
+    read_metrics,
+    read_protocol,
+    read_scenarios,
+)
 from elmbench.experiment.shorthand import expand_shorthand
-from elmbench.experiment.variants import Variant, VariantReader, kind_of
+from elmbench.experiment.variants import Variant, VariantReader
 from elmbench.experiment.yaml_source import read_document
+from elmbench.parts import name_of
+from elmbench.protocol.metrics import METRICS, Metric
 from elmbench.protocol.rules import Protocol
+from elmbench.protocol.scenarios import CLEAN, Scenario
 from elmbench.shipped import shipped_files
 
 logger = logging.getLogger(__name__)
@@ -34,12 +44,23 @@ class Experiment:
     """The folder that the config's paths are relative to."""
     resolved: dict[str, Any]
     """The config with its overrides and defaults, for the record."""
+    scenarios: Sequence[Scenario] = (CLEAN,)
+    metrics: Sequence[Metric] = ()
 
     def protocol_for(self, entry: DatasetEntry) -> Protocol:
         return self.protocol.model_copy(update={} if entry.train is None else {"train": entry.train})
 
     def variants_for(self, dataset: str) -> list[Variant]:
-        return [v for v in self.variants if v.datasets is None or dataset in v.datasets]
+        return [v for v in self.variants if v.datasets is None or v.datasets & self.names_of(dataset)]
+
+    def names_of(self, dataset: str) -> set[str]:
+        """One of several targets, NAME:TARGET, also goes by NAME."""
+        targets = (entry.target for entry in self.datasets if entry.name == dataset and entry.other_targets)
+        return {dataset, *(dataset.removesuffix(f":{target}") for target in targets)}
+
+    def repetitions_for(self, entry: DatasetEntry | None = None) -> int:
+        """Each fold counts as one."""
+        return ((entry and entry.repetitions) or self.settings.repetitions) * (self.protocol.folds or 1)
 
 
 def config_path(config: str | PathLike[str]) -> Path:
@@ -54,8 +75,8 @@ def config_path(config: str | PathLike[str]) -> Path:
 
 def plain(value: Any, keep_classes: bool = True) -> Any:
     """A deep copy in JSON's types, of a config that may have been written in Python."""
-    if isinstance(value, type):
-        return value if keep_classes else kind_of(value)
+    if callable(value):
+        return value if keep_classes else name_of(value)
     if isinstance(value, Mapping):
         return {str(key): plain(item, keep_classes) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
@@ -93,20 +114,38 @@ def load_experiment(
         if value is not None:
             top[key] = value
             document.came_from((key,), f"--{key}")
+    if repetitions is not None:
+        drop_own_values(document, "repetitions")
 
     scalars = {key: value for key, value in top.items() if key not in SECTIONS}
     settings = document.validate(Settings, scalars, (), "a config", also_known=SECTIONS)
-    protocol = document.validate(Protocol, top.get("protocol") or {}, ("protocol",), "protocol")
-    datasets = _read_datasets(document, protocol)
-    reader = VariantReader(document, base, declared | _names(top.get("datasets")))
-    for entry, location in _entries(document, "models"):
+    protocol, scenarios = read_protocol(document), read_scenarios(document)
+    datasets = read_datasets(document, protocol)
+    names = declared | _names(top.get("datasets")) | {entry.name for entry in datasets}
+    reader = VariantReader(document, base, names)
+    for entry, location in entries(document, "models"):
         reader.read(entry, location)
-    layouts = _read_layouts(document, None if document.problems else reader.variants)
+    metrics = read_metrics(document, base)
+    layouts = read_layouts(document, reader.variants, scenarios, metrics)
     document.raise_problems()
     assert settings and protocol
 
-    resolved = plain(top, keep_classes=False) | settings.model_dump() | {"protocol": protocol.model_dump()}
-    experiment = Experiment(settings, protocol, datasets, reader.variants, layouts, base, plain(resolved))
+    metrics = {
+        layout.metric: Metric(layout.metric) for layout in layouts if layout.metric in METRICS
+    } | metrics
+    resolved = plain(top, keep_classes=False) | settings.model_dump()
+    resolved["protocol"] = (resolved.get("protocol") or {}) | protocol.model_dump()
+    experiment = Experiment(
+        settings,
+        protocol,
+        datasets,
+        reader.variants,
+        layouts,
+        base,
+        plain(resolved),
+        scenarios,
+        list(metrics.values()),
+    )
     _check_coverage(experiment, document.source)
     return experiment
 
@@ -131,7 +170,7 @@ def _open_to_new_data(document: Document, declared: set[str]) -> None:
     for first, *others in positions.values():
         lists = [as_list(models[position].get("datasets")) for position in (first, *others)]
         if [None] not in lists and {str(name) for names in lists for name in names} >= declared:
-            kinds = ", ".join(map(kind_of, as_list(models[first].get("model"))))
+            kinds = ", ".join(map(name_of, as_list(models[first].get("model"))))
             logger.warning("%s: set up as for %s", kinds, lists[0][0])
             del models[first]["datasets"]
             dropped.update(others)
@@ -140,59 +179,6 @@ def _open_to_new_data(document: Document, declared: set[str]) -> None:
 
 def _names(entries: list[Any] | None) -> set[str]:
     return {str(entry["name"]) for entry in entries or [] if isinstance(entry, dict) and "name" in entry}
-
-
-def _entries(document: Document, section: str) -> list[tuple[Any, Location]]:
-    if not document.data.get(section):
-        example = "housing" if section == "datasets" else "elm"
-        document.complain(
-            (section,), f"a config needs at least one of {section}, as in '{section}: [{example}]'"
-        )
-    return [(entry, (section, position)) for position, entry in enumerate(document.data.get(section) or [])]
-
-
-def _read_datasets(document: Document, protocol: Protocol | None) -> list[DatasetEntry]:
-    entries: dict[str, DatasetEntry] = {}
-    for values, location in _entries(document, "datasets"):
-        entry = document.validate(DatasetEntry, values, location, "a data set")
-        if entry is None:
-            continue
-        if entry.card_name is not None and entry.card_name not in card_names():
-            hint = f"{suggest(entry.card_name, card_names())} A file of your own is given as {{path: FILE}}."
-            place = (*location, "card" if entry.card else "name")
-            document.complain(place, f"unknown data set {brief(entry.card_name)}. {hint}")
-        if entry.name in entries:
-            document.complain(location, f"two data sets are called {entry.name!r}. Give each its own name.")
-        if entry.test_path and protocol and protocol.folds:
-            document.complain((*location, "test_path"), "test_path fixes the split, so folds cannot apply")
-        if (
-            protocol
-            and (entry.train or "train" in protocol.model_fields_set)
-            and (entry.test_path or protocol.folds)
-        ):
-            logger.warning(
-                "%s: %s decides the split, not train", entry.name, "folds" if protocol.folds else "test_path"
-            )
-        entries[entry.name] = entry
-    return list(entries.values())
-
-
-def _read_layouts(document: Document, variants: list[Variant] | None) -> list[Layout]:
-    """Without `variants`, which are incomplete after a problem, option names go unchecked."""
-    layouts = []
-    each = [variant.model.options() for variant in variants or []]
-    options = sorted({name for own in each for name in (*own, *own.get("select_from", ()))})
-    for position, values in enumerate(document.data.get("table") or [{}]):
-        if (layout := document.validate(Layout, values, ("table", position), "table")) is None:
-            continue
-        layouts.append(layout)
-        used = [("rows", name) for name in layout.rows] + [("columns", layout.columns or "dataset")]
-        for key, name in used:
-            known = ["dataset", "model", *options]
-            if variants is not None and name not in known:
-                message = f"no model here has the option {name!r}. {suggest(name, known)}"
-                document.complain(("table", position, key), message)
-    return layouts
 
 
 def _check_coverage(experiment: Experiment, source: str) -> None:

@@ -1,5 +1,6 @@
 """Changes to a config from the command line."""
 
+import logging
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,20 @@ from typing import Any
 from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.config import SECTIONS, Settings, as_list
 from elmbench.experiment.document import Document, Location, Mark
+from elmbench.experiment.loader import is_own, load_part
 from elmbench.experiment.shorthand import expand_shorthand
-from elmbench.experiment.user_code import find_class
 from elmbench.experiment.yaml_source import parse_value
-from elmbench.models.external import parameters_of
 from elmbench.models.registry import MODELS, model_class
+from elmbench.models.with_part import ModelWithPart
+from elmbench.parts import parameters_of
 from elmbench.protocol.rules import Protocol
+from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.selection import Selection
+
+logger = logging.getLogger(__name__)
+_PROTOCOL_KEYS = (*Protocol.model_fields, *Scenario.model_fields)
+# `--set subsample=0.5` has always reached a model's option of that name, so scripts may rely on it.
+_OPTION_FIRST = (*Scenario.model_fields, "splits", "max_test", "metrics")
 
 
 def parse_settings(settings: list[str]) -> dict[str, Any]:
@@ -32,18 +40,42 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any], base: Path
     """Keys go before models' options, so that the order on the command line does not matter."""
     options = {}
     for key, value in overrides.items():
-        steps = ["protocol", key] if key in Protocol.model_fields else key.split(".")
-        if steps[0] not in (*Settings.model_fields, *SECTIONS):
+        steps = ["protocol", key] if key in _PROTOCOL_KEYS else key.split(".")
+        if steps[0] not in (*Settings.model_fields, *SECTIONS) or _means_an_option(
+            document, key, steps, base
+        ):
             options[key] = value
             continue
         _set_path(document, steps, value, f"--set {key}")
         expand_shorthand(document)
-        sets_train = steps == ["protocol", "train"] or (key == "protocol" and "train" in _keys(value))
-        for entry in as_list(document.data.get("datasets")) if sets_train else ():
-            if "train" in _keys(entry):  # else a data set's own size would win in silence
-                del entry["train"]
+        if steps == ["protocol", "train"] or (key == "protocol" and "train" in _keys(value)):
+            drop_own_values(document, "train")
+        if key == "repetitions":
+            drop_own_values(document, key)
     for key in sorted(options, key=lambda key: key != "select"):
         _set_option(document, key.removeprefix("params."), options[key], f"--set {key}", base)
+
+
+def drop_own_values(document: Document, key: str) -> None:
+    """Else a data set's own value would win over the command line's in silence."""
+    for entry in as_list(document.data.get("datasets")):
+        if key in _keys(entry):
+            del entry[key]
+
+
+def _means_an_option(document: Document, key: str, steps: list[str], base: Path) -> bool:
+    """For a key of the config. Where a model has an option of that name, say which of the two is set."""
+    if "." in key:
+        return False
+    entries = enumerate(as_list(document.data.get("models")))
+    position = next((at for at, entry in entries if key in _entry_options(entry, base)), None)
+    if position is None:
+        return False
+    in_params = key in _keys(document.data["models"][position].get("params"))
+    of_config, of_model = ".".join(steps), f"models.{position}.{'params.' if in_params else ''}{key}"
+    changed, other = (of_model, of_config) if key in _OPTION_FIRST else (of_config, of_model)
+    logger.warning("--set %s changes %s, not %s. Give either name in full to choose.", key, changed, other)
+    return key in _OPTION_FIRST
 
 
 def _keys(value: Any) -> Collection[str]:
@@ -77,13 +109,33 @@ def _set_path(document: Document, steps: list[str], value: Any, source: str) -> 
         document.problems.add((Mark(source), "the config has no such place. Lists count from 0."))
 
 
-def _option_names(reference: Any, base: Path) -> set[str]:
-    if isinstance(reference, str) and reference in MODELS:
-        return set(model_class(reference).model_fields)
+def _argument_names(role: str, reference: Any, base: Path) -> set[str]:
     try:
-        return set(parameters_of(find_class(reference, base)[0].load()))
+        return set(parameters_of(load_part(role, reference, base).load()))
     except LookupError:  # reported when the entry is read
         return set()
+
+
+def _option_names(reference: Any, entry: dict[str, Any], base: Path) -> set[str]:
+    """Of one of an entry's models, with those of its optimiser or rule."""
+    if not isinstance(reference, str) or reference not in MODELS:
+        return _argument_names("model", reference, base) if is_own(reference) else set()
+    schema = model_class(reference)
+    names = set(schema.model_fields)
+    if issubclass(schema, ModelWithPart):
+        role = schema.part_option
+        for part in as_list(entry.get(role, schema.model_fields[role].default)):
+            names.update(
+                _argument_names(role, part, base) if is_own(part) else schema.built_in_params(str(part))
+            )
+    return names
+
+
+def _entry_options(entry: Any, base: Path) -> set[str]:
+    if not isinstance(entry, dict):
+        return set()
+    own = (_option_names(reference, entry, base) for reference in as_list(entry.get("model")))
+    return set(_keys(entry.get("params"))).union(*own)
 
 
 def _split_mixed_entries(document: Document, key: str, base: Path) -> None:
@@ -92,7 +144,7 @@ def _split_mixed_entries(document: Document, key: str, base: Path) -> None:
     for position, entry in enumerate(document.data.get("models") or []):
         references = as_list(entry["model"]) if "model" in _keys(entry) else []
         # A lone model is not asked, since that would run a user's file once more.
-        if len(references) > 1 and len({key in _option_names(one, base) for one in references}) > 1:
+        if len(references) > 1 and len({key in _option_names(one, entry, base) for one in references}) > 1:
             parts += [(position, index) for index in range(len(references))]
         else:
             parts.append((position, None))
@@ -107,14 +159,13 @@ def _split_mixed_entries(document: Document, key: str, base: Path) -> None:
 def _set_option(document: Document, key: str, value: Any, source: str, base: Path) -> None:
     """Set an option of every model that has it."""
     _split_mixed_entries(document, key, base)
-    known = {*Settings.model_fields, *SECTIONS, *Protocol.model_fields}
+    known = {*Settings.model_fields, *SECTIONS, *_PROTOCOL_KEYS}
     for position, entry in enumerate(document.data["models"]):
         if not isinstance(entry, dict):
             continue
         params = entry["params"] if isinstance(entry.get("params"), dict) else {}
         selection = Selection.model_fields if entry.get("select") else ["select"]
-        own = (_option_names(reference, base) for reference in as_list(entry.get("model")))
-        names = {*params, *selection}.union(*own)
+        names = _entry_options(entry, base).union(selection)
         known |= names
         if key in names:
             entry.update({"params": params | {key: value}} if key in params else {key: value})

@@ -1,16 +1,13 @@
-"""Cells, their keys, and the stream of tasks that a folder still lacks."""
+"""Cells, and the stream of tasks that a folder still lacks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
-from elmbench.experiment.variants import Variant
 from elmbench.models.base import Model, sharing_groups
-from elmbench.models.registry import MODELS
+from elmbench.parts import Part, parts_in
+from elmbench.protocol.metrics import Metric
 from elmbench.protocol.rules import Protocol
-from elmbench.seeds import stable_hash
-
-RUNNER_REVISION = 1  # raise it when splitting, encoding, scaling or scoring changes any number
+from elmbench.protocol.scenarios import CLEAN, Scenario
 
 
 @dataclass(frozen=True)
@@ -22,12 +19,17 @@ class Cell:
 
 @dataclass(frozen=True)
 class Block:
-    """The cells of one data set."""
+    """The cells of one data set in one scenario."""
 
     dataset: str
     fingerprint: str
     protocol: Protocol
     cells: list[Cell]
+    scenario: Scenario = CLEAN
+    repetitions: int | None = None
+    """In place of the plan's."""
+    pooled: bool = False
+    """Its folds are so small that a round's predictions are scored together."""
 
 
 @dataclass(frozen=True)
@@ -41,24 +43,34 @@ class Task:
     repetition: int
     cells: list[Cell]
     save_predictions: bool = False
+    scenario: Scenario = CLEAN
+    metrics: Sequence[Metric] = ()
+
+    @property
+    def parts(self) -> set[Part]:
+        return set(
+            parts_in([*(cell.model for cell in self.cells), *(metric.part for metric in self.metrics)])
+        )
 
     @property
     def needs(self) -> set[str]:
         """The names of the payloads that a worker must hold: the data, and users' code."""
-        return {self.fingerprint}.union(*(cell.model.attachments for cell in self.cells))
+        return {self.fingerprint, *(part.code_id for part in self.parts)}
 
+    def isolated(self) -> list["Task"]:
+        """After a crash: the same work with each user's part on its own. Empty if it already was.
 
-def cell_key(fingerprint: str, protocol: Protocol, seed: int, variant: Variant) -> str:
-    """A hash of all that decides a cell's values. With a repetition's number, it names a record."""
-    decisive: dict[str, Any] = {
-        "runner": RUNNER_REVISION,
-        "data": fingerprint,
-        "protocol": protocol.model_dump(mode="json", exclude_defaults=True),
-        "seed": seed,
-        "model": variant.kind if variant.kind in MODELS else None,
-        "identity": variant.model.identity(),
-    }
-    return stable_hash(decisive)[:24]
+        Users' metrics are left to be scored from the predictions.
+        """
+        built_in = [metric for metric in self.metrics if not metric.part]
+        defers_metrics = len(built_in) < len(self.metrics)
+        groups = [[cell] for cell in self.cells if any(parts_in(cell.model))]
+        if others := [cell for cell in self.cells if not any(parts_in(cell.model))]:
+            groups.append(others)
+        if len(groups) == 1 and not defers_metrics:
+            return []
+        saving = self.save_predictions or defers_metrics
+        return [replace(self, cells=cells, metrics=built_in, save_predictions=saving) for cells in groups]
 
 
 @dataclass(frozen=True)
@@ -67,22 +79,35 @@ class Plan:
     seed: int
     repetitions: int
     save_predictions: bool
-    is_done: Callable[[str, int], bool]
+    is_done: Callable[[Task, Cell], bool]
+    metrics: Sequence[Metric] = ()
+
+    def repetitions_of(self, block: Block) -> range:
+        return range(1, (block.repetitions or self.repetitions) + 1)
 
     def tasks(self) -> Iterator[Task]:
         """Repetition by repetition, so that a stopped run has some of everything."""
         groups = list(self._groups())
-        for repetition in range(1, self.repetitions + 1):
+        for repetition in max(map(self.repetitions_of, self.blocks), key=len, default=()):
             for block, cells in groups:
-                if due := [cell for cell in cells if not self.is_done(cell.key, repetition)]:
-                    identity = (block.dataset, block.fingerprint, block.protocol, self.seed, repetition)
-                    yield Task(*identity, due, self.save_predictions)
+                if repetition in self.repetitions_of(block):
+                    task = self._task(block, repetition, cells)
+                    if due := [cell for cell in cells if not self.is_done(task, cell)]:
+                        yield replace(task, cells=due)
+
+    def _task(self, block: Block, repetition: int, cells: list[Cell]) -> Task:
+        split = (block.dataset, block.fingerprint, block.protocol, self.seed, repetition)
+        metrics = [metric for metric in self.metrics if metric.mean_over_rows or not block.pooled]
+        return Task(*split, cells, self.save_predictions or block.pooled, block.scenario, metrics)
+
+    def distinct_cells(self) -> Iterator[tuple[Block, list[Cell]]]:
+        """Two labels, two names for a data set, or two scenarios may stand for the same work."""
+        seen: set[str] = set()
+        for block in sorted(self.blocks, key=lambda block: -len(self.repetitions_of(block))):
+            yield block, list({cell.key: cell for cell in block.cells if cell.key not in seen}.values())
+            seen.update(cell.key for cell in block.cells)
 
     def _groups(self) -> Iterator[tuple[Block, list[Cell]]]:
-        seen: set[str] = set()
-        for block in self.blocks:
-            # Two labels, or two names for a data set, may stand for the same work.
-            cells = list({cell.key: cell for cell in block.cells if cell.key not in seen}.values())
-            seen.update(cell.key for cell in cells)
+        for block, cells in self.distinct_cells():
             for group in sharing_groups([cell.model for cell in cells]):
                 yield block, [cells[position] for position in group]

@@ -1,4 +1,4 @@
-"""Finding a user's class, and telling when its code has changed. Loading one runs its code."""
+"""Finding a user's class or function, and telling when its code has changed. Loading one runs its code."""
 
 import hashlib
 import importlib
@@ -6,11 +6,10 @@ import importlib.metadata
 import importlib.util
 import sys
 import traceback
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -19,33 +18,20 @@ import cloudpickle
 
 from elmbench.errors import suggest
 from elmbench.experiment.import_scope import ImportScope
-from elmbench.seeds import stable_hash
+from elmbench.parts import Code
 
 
 def _attribute(module: ModuleType, name: str, where: str) -> Any:
     try:
         return reduce(getattr, name.split("."), module)
     except AttributeError:
-        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
-        raise LookupError(f"{where} has no class {name!r}. {suggest(name, classes)}") from None
+        known = [key for key, value in vars(module).items() if callable(value)]
+        noun = "class" if name[:1].isupper() else "function or class"
+        raise LookupError(f"{where} has no {noun} {name!r}. {suggest(name, known)}") from None
 
 
 def _digests(files: Iterable[Path]) -> list[str]:
     return sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file())
-
-
-class Code(ABC):
-    """How to get a user's class, in any process."""
-
-    @abstractmethod
-    def identity(self) -> object: ...
-
-    @abstractmethod
-    def load(self) -> Any: ...
-
-    def in_use(self) -> AbstractContextManager[None]:
-        """To hold while the class runs."""
-        return nullcontext()
 
 
 class FileCode(Code):
@@ -106,15 +92,22 @@ class ModuleCode(Code):
 
 @dataclass(frozen=True)
 class PickledCode(Code):
-    """A class from a script or a notebook, which no worker could import."""
+    """Code from a script or a notebook, which no worker could import."""
 
     pickled: bytes
 
     def identity(self) -> object:
         return hashlib.sha256(self.pickled).hexdigest()
 
-    def load(self) -> Any:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PickledCode, (self.pickled,)
+
+    @cached_property
+    def _value(self) -> Any:
         return cloudpickle.loads(self.pickled)
+
+    def load(self) -> Any:
+        return self._value
 
 
 _distributions = cache(importlib.metadata.packages_distributions)
@@ -124,14 +117,25 @@ def _file_of(module: str) -> str | None:
     return getattr(sys.modules.get(module), "__file__", None)
 
 
-def _locate(reference: str | type, base: Path) -> Code:
-    if isinstance(reference, type):
-        if reference.__module__ == "__main__" or "<locals>" in reference.__qualname__:
+def _importable_name(value: Any) -> str | None:
+    module, name = getattr(value, "__module__", None), getattr(value, "__qualname__", "")
+    if module in (None, "__main__") or module not in sys.modules:
+        return None
+    found: Any = sys.modules[module]
+    for step in name.split("."):
+        found = getattr(found, step, None)
+    return f"{module}:{name}" if found is value else None
+
+
+def locate(reference: Any, base: Path) -> Code:
+    """`reference` is `file.py:Name`, `module:Name`, or the class or function itself."""
+    if callable(reference):
+        if (importable := _importable_name(reference)) is None:
             return PickledCode(cloudpickle.dumps(reference))
-        reference = f"{reference.__module__}:{reference.__qualname__}"
+        reference = importable
     place, _, name = (part.strip() for part in reference.rpartition(":"))
     if place == "__main__":
-        return _locate(_attribute(sys.modules[place], name, "the main script"), base)
+        return locate(_attribute(sys.modules[place], name, "the main script"), base)
     if place.lower().endswith(".py"):
         path = (base / Path(place).expanduser()).absolute()
         if not path.is_file():
@@ -142,25 +146,6 @@ def _locate(reference: str | type, base: Path) -> Code:
         if path.is_file():
             return FileCode(path, path.read_bytes(), name)
     return ModuleCode(place, name, tuple(map(str, folders)))
-
-
-def find_class(reference: str | type, base: Path) -> tuple[Code, str]:
-    """The class's code and its id. Raises LookupError with a message for the user."""
-    try:
-        with redirect_stdout(sys.stderr):
-            code = _locate(reference, base)
-            found = code.load()
-            code_id = stable_hash(code.identity())
-    except (Exception, SystemExit) as error:
-        if type(error) is LookupError:
-            raise
-        raise LookupError(f"loading {reference} failed: {error_line(error)}") from error
-    if not callable(found):
-        raise LookupError(f"{reference} is not a class")
-    for method in ("fit", "predict"):
-        if isinstance(found, type) and not hasattr(found, method):
-            raise LookupError(f"{reference} has no {method} method; a model needs fit(X, y) and predict(X)")
-    return code, code_id
 
 
 def error_line(error: BaseException) -> str:

@@ -9,6 +9,7 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.numerics.prediction import Prediction
 from elmbench.schema import Schema
 from elmbench.seeds import Streams
+from elmbench.stopwatch import Stopwatch
 
 
 def ignore_progress(share: float) -> None:
@@ -24,10 +25,16 @@ class Training:
     streams: Streams
     groups: Indices | None = None
     progress: Callable[[float], None] = ignore_progress
+    ordered: bool = False
+    """The rows are a sequence, so a model may be judged only on rows that follow those it was fitted to."""
+    weights: Vector | None = None
+    """A row of weight 2 counts as two. Only estimators with `sample_weight` give them."""
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
 
     def subset(self, rows: Indices) -> "Training":
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, x=self.x[rows], y=self.y[rows], groups=groups)
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, x=self.x[rows], y=self.y[rows], groups=groups, weights=weights)
 
 
 @dataclass(frozen=True)
@@ -45,20 +52,34 @@ class Outcome:
     train: Vector
     test: Prediction
     details: Mapping[str, Any] = field(default_factory=dict)
+    candidates: Sequence["Outcome"] = ()
+    """Rivals to stand for the model. The one with the least median test MAE over the repetitions does."""
 
 
 class Fitted(ABC):
+    """A value that can be kept: a frozen dataclass of arrays, plain values and others of its kind."""
+
     @abstractmethod
     def predict(self, x: Matrix) -> Prediction: ...
 
     def details(self) -> dict[str, Any]:
+        """For the record: small, and in JSON's types."""
+        return {}
+
+    def learnt(self) -> dict[str, Any]:
+        """An estimator's fitted attributes, without their last underscore."""
         return {}
 
     def predict_mean(self, x: Matrix) -> Vector:
         return self.predict(x).mean
 
     def outcome(self, trial: Trial) -> Outcome:
-        return Outcome(self.predict_mean(trial.training.x), self.predict(trial.x_test), self.details())
+        stopwatch = trial.training.stopwatch
+        with stopwatch.timing("untimed"):
+            train = self.predict_mean(trial.training.x)
+        with stopwatch.timing("predict"):
+            test = self.predict(trial.x_test)
+        return Outcome(train, test, self.details())
 
 
 class Model(Schema):
@@ -68,15 +89,15 @@ class Model(Schema):
     """Raise it whenever the model's numbers or defaults change, so that its old records go stale."""
 
     def fit(self, training: Training) -> Fitted:
-        raise NotImplementedError(f"{type(self).__name__} needs the test rows, so it cannot be fitted alone")
+        raise NotImplementedError(f"{type(self).__name__} defines no fit method")
+
+    def warm_up(self) -> None:
+        """Import and compile what `fit` needs, so that this is not timed as fitting."""
+
+    # What tables say about the model.
 
     def options(self) -> dict[str, Any]:
-        """Each option's value, as the tables show it."""
         return self.model_dump(mode="json")
-
-    def identity(self) -> dict[str, Any]:
-        """All that decides the numbers. Defaults stay out, so that a new option keeps old records valid."""
-        return {"revision": self.revision, "options": self.model_dump(mode="json", exclude_defaults=True)}
 
     @property
     def looks_at_test(self) -> bool:
@@ -84,17 +105,10 @@ class Model(Schema):
 
     @property
     def note(self) -> str | None:
-        """What a table must tell its reader about this model."""
+        """What a table must tell its reader."""
         return None
 
-    @property
-    def attachments(self) -> dict[str, Any]:
-        """What a worker must be sent, once, before it can run this model."""
-        return {}
-
-    def ready(self, attachments: Mapping[str, Any]) -> Self:
-        """This model with its code loaded, so that imports and compiling are not timed as fitting."""
-        return self
+    # A saving behind `fit`, for models that can do part of their work once for a whole grid.
 
     @property
     def shared_work(self) -> Hashable | None:
@@ -108,10 +122,10 @@ class Model(Schema):
     def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
         return self.fit(trial.training).outcome(trial)
 
-    @staticmethod
-    def pick_candidate(test_mae: Matrix) -> int:
-        """For records that keep several candidates: which column stands for the model in all repetitions."""
-        raise NotImplementedError
+
+class NeedsTestRowsError(ValueError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} looks at the test set, so it cannot be fitted alone")
 
 
 def sharing_groups(models: Sequence[Model]) -> list[list[int]]:

@@ -1,8 +1,7 @@
 """Standard regressors from scikit-learn, to set beside the networks."""
 
 import warnings
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -19,20 +18,17 @@ class Baseline(Model):
     def estimator(self, inputs: int, seed: int) -> Any:
         raise NotImplementedError
 
-    def ready(self, attachments: Mapping[str, Any]) -> Self:
+    def warm_up(self) -> None:
         self.estimator(1, 0)
-        return self
 
     def fit(self, training: Training) -> Fitted:
         return fit_standardised(self._fit, training)
 
     def _fit(self, training: Training) -> FittedEstimator:
-        from sklearn.exceptions import ConvergenceWarning
-
         estimator = self.estimator(training.x.shape[1], training.streams.integer("model"))
         with warnings.catch_warnings():
-            # A length scale at its upper bound is how a Gaussian process ignores an input.
-            warnings.simplefilter("ignore", ConvergenceWarning)
+            # A setting at its bound is how a Gaussian process ignores an input, or finds no noise.
+            warnings.filterwarnings("ignore", "The optimal value found for dimension")
             return FittedEstimator(estimator.fit(training.x, training.y))
 
 

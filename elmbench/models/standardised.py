@@ -20,17 +20,17 @@ class Rescaled(Fitted):
         return self.target.undo(self.fitted.predict_mean(self.inputs.apply(x)))
 
     def predict(self, x: Matrix) -> Prediction:
-        scaled = self.fitted.predict(self.inputs.apply(x))
-        return Prediction(
-            self.target.undo(scaled.mean), None if scaled.std is None else scaled.std * self.target.unit
-        )
+        return self.fitted.predict(self.inputs.apply(x)).unscaled(self.target)
 
     def details(self) -> dict[str, Any]:
         return self.fitted.details()
 
+    def learnt(self) -> dict[str, Any]:
+        return self.fitted.learnt()
+
 
 def fit_standardised(fit: Callable[[Training], Fitted], training: Training) -> Rescaled:
-    inputs, target = Scaler.standard(training.x), Scaler.standard(training.y)
+    inputs, target = (Scaler.standard(values, training.weights) for values in (training.x, training.y))
     return Rescaled(
         fit(replace(training, x=inputs.apply(training.x), y=target.apply(training.y))), inputs, target
     )

@@ -1,10 +1,13 @@
 """Bayesian linear regression by the evidence procedure. Equation numbers are Martínez-Martínez et al.'s."""
 
+import warnings
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.errors import ConvergenceWarning
 from elmbench.numerics.least_squares import Spectrum
 from elmbench.numerics.prediction import Prediction
 
@@ -13,6 +16,7 @@ NULL_SPACE_CUT = 1e-10
 _NOISE_FLOOR = 1e-12  # as a share of the target's mean square
 _MAX_ALPHA = 1e30  # reached when the features explain nothing and the weights shrink to zero
 _TOLERANCE, _MAX_STEPS = 1e-12, 1000
+_UNSETTLED = 1e-6  # a last step that moves the fit by this share of the target's size
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,15 @@ class Posterior:
     variances: Vector
     alpha: float
     noise_variance: float
+    steps: int = 0
+
+    def learnt(self) -> dict[str, Any]:
+        return {
+            "coef": self.mean,
+            "alpha": self.alpha,
+            "noise_variance": self.noise_variance,
+            "n_iter": self.steps,
+        }
 
     def shifted(self, prior_mean: Vector) -> "Posterior":
         return replace(self, mean=self.mean + prior_mean)
@@ -46,8 +59,9 @@ def maximise_evidence(
     mean_square = (float(projections @ projections) + spectrum.unexplained) / spectrum.rows or 1.0
     alpha = fixed_alpha or min((squares.sum() / spectrum.rows or 1.0) / mean_square, 1.0)
     noise = fixed_noise or mean_square
-    previous_norm = np.inf
-    for _ in range(_MAX_STEPS):
+    previous_norm, weights, steps = np.inf, np.zeros_like(values), 0
+    while steps < _MAX_STEPS:
+        steps += 1
         shrunk = squares + alpha * noise
         weights = moments / shrunk  # eq. 8 and 9
         norm = float(np.sqrt(weights @ weights))
@@ -62,5 +76,11 @@ def maximise_evidence(
             estimate = (misfit @ misfit + spectrum.unexplained) / max(spectrum.rows - gamma, 1e-8)  # eq. 12
             noise = max(float(estimate), _NOISE_FLOOR * mean_square)
     shrunk = squares + alpha * noise
+    if np.linalg.norm(values * (moments / shrunk - weights)) > _UNSETTLED * np.sqrt(
+        mean_square * spectrum.rows
+    ):
+        warnings.warn(
+            f"the evidence procedure had not settled after {steps} steps", ConvergenceWarning, stacklevel=2
+        )
     mean = (moments / shrunk) @ spectrum.directions
-    return Posterior(mean, spectrum.directions, noise / shrunk, float(alpha), float(noise))
+    return Posterior(mean, spectrum.directions, noise / shrunk, float(alpha), float(noise), steps)

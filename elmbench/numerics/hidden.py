@@ -7,6 +7,7 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.numerics.activations import activate
+from elmbench.parts import Part
 
 BLOCK_ROWS = 512  # a block of 100 neurons stays in the processor's second-level cache
 KEPT_VALUES = 2**23  # 64 MB: a larger layer is worked out again on each pass
@@ -23,13 +24,16 @@ def with_ones(x: Matrix) -> Matrix:
 class HiddenLayer:
     weights: Matrix
     """A row for each neuron: its input weights, then its bias."""
-    activation: str = "tanh"
+    activation: str | Part = "tanh"
     direct_links: bool = False
     """The inputs lead the outputs, so that a smaller layer is still a prefix of a larger one."""
 
     @property
     def neurons(self) -> int:
         return len(self.weights)
+
+    def learnt(self) -> dict[str, Matrix]:
+        return {"hidden_weights": self.weights[:, :-1].T, "hidden_biases": self.weights[:, -1]}
 
     def width(self, neurons: int | None = None) -> int:
         """How many outputs the first `neurons` neurons give, the direct links included."""

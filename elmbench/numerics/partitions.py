@@ -26,13 +26,23 @@ def divide(rows: int, first: int, groups: Indices | None, rng: np.random.Generat
     return np.sort(order[:cut]), np.sort(order[cut:])
 
 
+def _fold_ends(ends: Indices, count: int, groups: Indices | None) -> list[int]:
+    if len(ends) < 2:
+        raise ValueError(f"cannot cross-validate on 1 {'sample' if groups is None else 'group'}")
+    return [part[-1] for part in np.array_split(ends, min(count, len(ends)))]
+
+
 def folds(rows: int, count: int, groups: Indices | None, rng: np.random.Generator | None) -> list[Division]:
     """Each fold's other rows and own rows. With fewer groups than `count`, each group is a fold."""
     order, ends = row_order(rows, groups, rng)
-    if len(ends) < 2:
-        raise ValueError(f"cannot cross-validate on 1 {'sample' if groups is None else 'group'}")
-    cuts = [0, *(part[-1] for part in np.array_split(ends, min(count, len(ends))))]
     return [
         (np.sort(np.r_[order[:start], order[stop:]]), np.sort(order[start:stop]))
-        for start, stop in pairwise(cuts)
+        for start, stop in pairwise([0, *_fold_ends(ends, count, groups)])
     ]
+
+
+def forward_folds(rows: int, count: int, groups: Indices | None) -> list[Division]:
+    """The rows in `count` + 1 stretches: for each after the first, the rows before it and its own."""
+    order, ends = row_order(rows, groups, None)
+    stretches = pairwise(_fold_ends(ends, count + 1, groups))
+    return [(np.sort(order[:start]), np.sort(order[start:stop])) for start, stop in stretches]

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from elmbench.arrays import Vector
+from elmbench.numerics.scaling import Scaler
 
 Z_95 = 1.959963984540054  # half the width of a 95% interval, in standard deviations
 
@@ -47,6 +48,11 @@ class Prediction:
         if self.std is None:
             raise NoIntervalsError("this model gives no intervals")
         return self.std
+
+    def unscaled(self, target: Scaler) -> "Prediction":
+        return Prediction(
+            target.undo(self.mean), None if self.std is None else self.std * target.unit, self.shape
+        )
 
     def margin(self, level: float) -> Vector:
         """How far the interval reaches on each side of the mean."""

@@ -1,11 +1,13 @@
 """The evidence of a random network as a function of its input scales, and its maximum."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.errors import ConvergenceWarning
 from elmbench.numerics.hidden import HiddenLayer
 
 # Wide enough for noise-free data, and narrow enough that αI + βHᵀH always factorises.
@@ -76,5 +78,8 @@ class ScaleEvidence:
             return loss + excess @ excess, np.where(excess == 0, gradient / stretch, 2 * excess)
 
         options = {"maxiter": iterations, "maxfun": 2 * iterations, "ftol": 1e-7}
-        found = minimize(bounded, self.start() * stretch, jac=True, method="L-BFGS-B", options=options).x
-        return (found / stretch).clip(low, high)
+        found = minimize(bounded, self.start() * stretch, jac=True, method="L-BFGS-B", options=options)
+        # The steps are a budget, so running out of them is no failure.
+        if not np.isfinite(found.fun) or (found.status == 2 and found.nit == 0):
+            warnings.warn("the input scales could not be tuned", ConvergenceWarning, stacklevel=2)
+        return (found.x / stretch).clip(low, high)

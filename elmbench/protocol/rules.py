@@ -1,10 +1,12 @@
 """The keys of `protocol` that say how rows are split and scaled."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, field_validator
+from pydantic import Field, PlainValidator, field_validator, model_validator
 
 from elmbench.schema import Schema
+
+SMALL_FOLD = 5  # with fewer test rows than this in a fold, scores are pooled over the folds
 
 
 def _train_size(value: Any) -> int | float:
@@ -35,6 +37,16 @@ class Protocol(Schema):
     """False trains on the first rows."""
     folds: Annotated[int, Field(ge=2, le=10_000)] | None = None
     """Repeated K-fold, in place of `train`."""
+    splits: Literal["uci"] | None = None
+    """The standard 90/10 splits of the UCI regression suite, in place of `train`."""
+    max_test: Annotated[int, Field(ge=1)] | None = None
+    """Score on at most this many of the test rows."""
+
+    @model_validator(mode="after")
+    def _one_way_to_split(self) -> Self:
+        if self.splits and (self.folds or not self.shuffle):
+            raise ValueError(f"splits: {self.splits} fixes the splits, so folds and shuffle cannot apply")
+        return self
 
     @field_validator("input_range", "target_range")
     @classmethod

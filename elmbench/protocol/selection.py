@@ -1,19 +1,18 @@
 """A grid as one model: each repetition picks its point on the training rows alone."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Vector
-from elmbench.models.base import Model, Outcome, Training, Trial, ignore_progress, sharing_groups
+from elmbench.models.base import Fitted, Model, Outcome, Training, Trial, ignore_progress, sharing_groups
 from elmbench.models.held_out import at_most, training_folds, validation_rows
 from elmbench.models.options import RowLimit
 from elmbench.schema import Schema
-from elmbench.seeds import stable_hash
+from elmbench.stopwatch import Stopwatch
 
 VALIDATION_SHARE = 0.3
 
@@ -34,12 +33,7 @@ class Selection(Schema):
 class Selected(Model):
     selection: Selection
     candidates: tuple[Model, ...]
-
-    @classmethod
-    def among(cls, candidates: list[Model], selection: Selection) -> Self:
-        # A fixed order, so that the order of the config cannot break a tie.
-        by_hash = {stable_hash(candidate.identity()): candidate for candidate in candidates}
-        return cls(selection=selection, candidates=tuple(by_hash[key] for key in sorted(by_hash)))
+    """The first of equals is chosen."""
 
     @cached_property
     def grid(self) -> dict[str, list[Any]]:
@@ -60,28 +54,25 @@ class Selected(Model):
         fixed = {name: value for name, value in self.candidates[0].options().items() if name not in self.grid}
         return fixed | self.selection.model_dump(exclude_defaults=True) | {"select_from": self.grid}
 
-    def identity(self) -> dict[str, Any]:
-        return {
-            "revision": self.revision,
-            "selection": self.selection.model_dump(exclude_defaults=True),
-            "candidates": [candidate.identity() for candidate in self.candidates],
-        }
-
     @property
     def note(self) -> str | None:
         rows = self.selection.select_rows
         own = f"is tuned on at most {rows:,} training rows, then refits on all" if rows else None
         return "; ".join(filter(None, [own, self.candidates[0].note])) or None
 
-    @property
-    def attachments(self) -> dict[str, Any]:
-        return self.candidates[0].attachments
+    def warm_up(self) -> None:
+        for candidate in self.candidates:
+            candidate.warm_up()
 
-    def ready(self, attachments: Mapping[str, Any]) -> Self:
-        return self.model_copy(update={"candidates": tuple(c.ready(attachments) for c in self.candidates)})
+    def choose(self, training: Training) -> Model:
+        with training.stopwatch.timing("select"):
+            return self.candidates[self._squared_errors(replace(training, stopwatch=Stopwatch())).argmin()]
+
+    def fit(self, training: Training) -> Fitted:
+        return self.choose(training).fit(replace(training, progress=ignore_progress))
 
     def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
-        chosen = self.candidates[self._squared_errors(trial.training).argmin()]
+        chosen = self.choose(trial.training)
         trial = replace(trial, training=replace(trial.training, progress=ignore_progress))
         outcome = chosen.evaluate(trial, chosen.prepare([chosen], trial))
         return replace(outcome, details={**outcome.details, "selected": self._own_options(chosen)})

@@ -1,6 +1,5 @@
 """A repetition's training and test rows, encoded and scaled. Every model gets the same ones."""
 
-import logging
 import math
 from dataclasses import dataclass
 
@@ -8,14 +7,14 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
-from elmbench.errors import ConfigError, DataError
 from elmbench.numerics.partitions import Division, divide, folds
 from elmbench.numerics.scaling import Scaler
-from elmbench.protocol.encoding import encode_inputs
-from elmbench.protocol.rules import Protocol
+from elmbench.protocol.preprocessor import Preprocessor, fit_scaler
+from elmbench.protocol.rules import SMALL_FOLD, Protocol
+from elmbench.protocol.scenarios import CLEAN, Scenario
 from elmbench.seeds import Streams
 
-logger = logging.getLogger(__name__)
+_UCI_SEED, _UCI_TRAIN = 1, 0.9
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,13 @@ class Split:
     y_train: Vector
     x_test: Matrix
     y_test: Vector
-    target_scaler: Scaler
+    preprocessor: Preprocessor
+    error_unit: float
+    """Original units to one unit of a recorded error: the target's scale with no scenario."""
+
+    @property
+    def target_scaler(self) -> Scaler:
+        return self.preprocessor.target
 
 
 def repetition_streams(seed: int, dataset: Dataset, repetition: int) -> Streams:
@@ -34,76 +39,74 @@ def repetition_streams(seed: int, dataset: Dataset, repetition: int) -> Streams:
     return Streams((seed, dataset.rows, repetition))
 
 
-def _training_rows(dataset: Dataset, protocol: Protocol) -> int:
+def training_size(rows: int, protocol: Protocol, fixed_test_rows: int = 0) -> int:
+    """The rows of the largest training part. Groups can only come near it."""
+    if fixed_test_rows:
+        return rows - fixed_test_rows
+    if protocol.folds:
+        return rows - rows // protocol.folds
+    if protocol.splits:
+        return round(_UCI_TRAIN * rows)
     if isinstance(protocol.train, int):
         return protocol.train
-    return math.ceil(round(protocol.train * dataset.rows, 6))  # training takes the odd row
+    return math.ceil(round(protocol.train * rows, 6))  # training takes the odd row
 
 
-def check_protocol(name: str, dataset: Dataset, protocol: Protocol) -> None:
-    if dataset.fixed_test_rows:
-        return
-    group_sizes = None if dataset.groups is None else np.unique(dataset.groups, return_counts=True)[1]
-    units, noun = (dataset.rows, "rows") if group_sizes is None else (len(group_sizes), "groups")
-    if units < (protocol.folds or 2):
-        raise ConfigError(f"{name} has {units} {noun}: too few for {protocol.folds or 2} parts")
-    if protocol.folds is None and not 2 <= _training_rows(dataset, protocol) < dataset.rows:
-        raise ConfigError(
-            f"{name} has {dataset.rows} rows, and 'train: {protocol.train}' must leave "
-            "at least 2 to train on and 1 to test"
-        )
-    if group_sizes is not None:
-        largest = group_sizes.max()
-        train = dataset.rows // 2 if protocol.folds else _training_rows(dataset, protocol)
-        if largest > min(train, dataset.rows - train):
-            logger.warning(
-                "%s: one group holds %d of the %d rows, so a split may be far from the size asked for. "
-                "`elmbench export --splits` shows each.",
-                name,
-                largest,
-                dataset.rows,
-            )
+def _uci_order(rows: int, number: int) -> Indices:
+    """The suite drew its splits one after another from NumPy's old generator, whose stream is stable."""
+    state = np.random.RandomState(_UCI_SEED)
+    for _ in range(number - 1):
+        state.permutation(rows)
+    return state.permutation(rows)
 
 
-def check_magnitudes(name: str, dataset: Dataset) -> None:
-    """Scaling and scoring square the values, which must stay within float64."""
-    columns = zip(
-        (*dataset.input_names, dataset.target_name), (*dataset.inputs.T, dataset.target), strict=True
-    )
-    for column, values in columns:
-        largest = np.abs(values[~np.isnan(values)]).max(initial=0)
-        if largest and not 1e-100 < largest < 1e100:
-            raise DataError(
-                f"{name}: the largest value in {column!r} is {largest:g}, outside 1e-100 to 1e100. "
-                "Change its unit, or name that value in `missing_marks`."
-            )
+def _round(protocol: Protocol, repetition: int) -> int:
+    """Which division of the rows a repetition uses, counted from 1."""
+    return (repetition - 1) // (protocol.folds or 1) + 1 if protocol.resample else 1
 
 
 def split_rows(dataset: Dataset, protocol: Protocol, seed: int, repetition: int) -> Division:
     """Repetitions count from 1. With K folds, each K in a row make one round of cross-validation."""
-    if dataset.fixed_test_rows:
-        cut = dataset.rows - dataset.fixed_test_rows
-        return np.arange(cut), np.arange(cut, dataset.rows)
-    rounds_before, fold = divmod(repetition - 1, protocol.folds or 1)
-    streams = repetition_streams(seed, dataset, rounds_before + 1 if protocol.resample else 1)
-    rng = streams.rng("split") if protocol.shuffle else None
+    size, number = (
+        training_size(dataset.rows, protocol, dataset.fixed_test_rows),
+        _round(protocol, repetition),
+    )
+    if dataset.fixed_test_rows or protocol.splits:
+        order = _uci_order(dataset.rows, number) if protocol.splits else np.arange(dataset.rows)
+        return np.sort(order[:size]), np.sort(order[size:])
+    rng = repetition_streams(seed, dataset, number).rng("split") if protocol.shuffle else None
     if protocol.folds:
-        return folds(dataset.rows, protocol.folds, dataset.groups, rng)[fold]
-    return divide(dataset.rows, _training_rows(dataset, protocol), dataset.groups, rng)
+        return folds(dataset.rows, protocol.folds, dataset.groups, rng)[(repetition - 1) % protocol.folds]
+    return divide(dataset.rows, size, dataset.groups, rng)
 
 
-def _scaler(values: Matrix, train: Indices, protocol: Protocol, bounds: tuple[float, float]) -> Scaler:
-    seen = values[train] if protocol.scale_on == "train" else values
-    if protocol.scale == "minmax":
-        return Scaler.minmax(seen, bounds)
-    return Scaler.standard(seen) if protocol.scale == "standard" else Scaler()
+def has_small_folds(dataset: Dataset, protocol: Protocol) -> bool:
+    """Then a fold's RMSE or R² means little, and scores are pooled over the folds of a round."""
+    if not protocol.folds or dataset.fixed_test_rows:
+        return False
+    fewest = dataset.rows // protocol.folds
+    if dataset.groups is not None:
+        sizes = np.sort(np.unique(dataset.groups, return_counts=True)[1])
+        fewest = sizes[: len(sizes) // protocol.folds].sum()
+    return bool(min(fewest, protocol.max_test or fewest) < SMALL_FOLD)
 
 
-def make_split(dataset: Dataset, protocol: Protocol, seed: int, repetition: int) -> Split:
-    train, test = split_rows(dataset, protocol, seed, repetition)
-    # One memory layout, since it decides the order of sums and so the last bits.
-    inputs = np.ascontiguousarray(encode_inputs(dataset, train))
-    target_scaler = _scaler(dataset.target, train, protocol, protocol.target_range)
-    x = _scaler(inputs, train, protocol, protocol.input_range).apply(inputs)
-    y = target_scaler.apply(dataset.target)
-    return Split(train, test, x[train], y[train], x[test], y[test], target_scaler)
+def make_split(
+    dataset: Dataset, protocol: Protocol, seed: int, repetition: int, scenario: Scenario = CLEAN
+) -> Split:
+    whole, rest = split_rows(dataset, protocol, seed, repetition)
+    is_fixed = dataset.fixed_test_rows or not protocol.shuffle
+    streams = repetition_streams(seed, dataset, 1 if is_fixed else _round(protocol, repetition))
+    test = rest
+    if protocol.max_test and protocol.max_test < len(rest):
+        test = np.sort(streams.rng("test rows").permutation(rest)[: protocol.max_test])
+
+    def scale_rows(train: Indices) -> Indices:
+        return train if protocol.scale_on == "train" else np.union1d(train, rest)
+
+    seen, train = scenario.apply(dataset, whole, repetition_streams(seed, dataset, repetition))
+    preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train))
+    x_train, x_test = (preprocessor.features(seen.inputs[rows]) for rows in (train, test))
+    y_train, y_test = (preprocessor.target.apply(seen.target[rows]) for rows in (train, test))
+    clean = fit_scaler(dataset.target[scale_rows(whole)], protocol, protocol.target_range)
+    return Split(train, test, x_train, y_train, x_test, y_test, preprocessor, float(clean.unit))

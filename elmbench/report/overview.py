@@ -3,11 +3,11 @@
 from typing import Any
 
 from elmbench.data.wording import counted
-from elmbench.report.samples import filled_cells, loss_sign, marked_name, measure_of, samples
-from elmbench.report.tables.captions import measure_name
+from elmbench.report.samples import filled_cells, marked_name, samples
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
+from elmbench.results.columns import option_text
 from elmbench.results.frames import summarise
-from elmbench.results.run import Run, option_text
+from elmbench.results.run import Run
 
 
 def extent(run: Run) -> str:
@@ -26,10 +26,10 @@ def extent(run: Run) -> str:
 
 def leaders_table(run: Run, metric: str) -> Table:
     """A model that looked at the test set leads only where there is no other."""
-    medians, cells = samples(run, measure_of(metric)).median(), run.manifest.cells
-    table = Table("", ["Data set", "Best model", f"Median {measure_name(metric)}"], [], 2)
-    for dataset, positions in filled_cells(run, measure_of(metric)).items():
-        best = min(positions, key=lambda p: (cells[p].looks_at_test, loss_sign(metric) * medians[p]))
+    medians, cells = samples(run, run.metric(metric).column).median(), run.manifest.cells
+    table = Table("", ["Data set", "Best model", f"Median {run.metric(metric).label}"], [], 2)
+    for dataset, positions in filled_cells(run, run.metric(metric).column).items():
+        best = min(positions, key=lambda p: (cells[p].looks_at_test, run.metric(metric).sign * medians[p]))
         table.rows.append([Entry(dataset), Entry(marked_name(run, best)), Entry(number(medians[best], 4))])
         if cells[best].looks_at_test:
             table.notes = [TEST_NOTE]

@@ -14,7 +14,7 @@ import elmbench
 from elmbench.errors import ConfigError
 from elmbench.files import write_atomically
 from elmbench.report.compare.comparison import Comparison, compare_models
-from elmbench.report.compare.display import pair_method, pair_tables, rank_table
+from elmbench.report.compare.display import pair_method, pair_tables, rank_tables
 from elmbench.report.figures.agreement import agreement_charts
 from elmbench.report.figures.coverage import coverage_charts
 from elmbench.report.figures.gallery import Gallery
@@ -51,7 +51,7 @@ def _run_section(name: str, run: Run, gallery: Gallery) -> dict[str, Any]:
         "extent": extent(run),
         "leaders": leaders_table(run, comparison.metric),
         "tables": run_tables(run),
-        "ranks": rank_table(comparison),
+        "ranks": rank_tables(comparison),
         "pairs": pair_tables(comparison),
         "pair_method": pair_method(comparison),
         "pictures": gallery.draw(_run_charts(comparison), "" if name == "." else name),

@@ -10,9 +10,12 @@ from elmbench.results.run import Run
 
 
 @lru_cache(maxsize=64)
-def samples(run: Run, measure: str) -> pd.DataFrame:
-    """A row for each repetition and a column for each cell's position; NaN where a fit failed or is due."""
-    wide = run.rows.pivot(index="repetition", columns="cell", values=measure)
+def samples(run: Run, measure: str, by_fold: bool = False) -> pd.DataFrame:
+    """A row for each repetition and a column for each cell's position; NaN where a fit failed or is due.
+
+    Small folds are pooled into a row for each round, unless `by_fold`.
+    """
+    wide = (run.rows if by_fold else run.scores).pivot(index="repetition", columns="cell", values=measure)
     return wide.reindex(columns=range(len(run.manifest.cells))).astype(float)
 
 
@@ -20,15 +23,6 @@ def usual_metric(run: Run) -> str:
     """That of the run's first table of results."""
     layouts = map(Layout.model_validate, run.manifest.tables)
     return next((layout.metric for layout in layouts if layout.show == "results"), "mae")
-
-
-def measure_of(metric: str) -> str:
-    return metric if metric == "seconds" else f"test_{metric}"
-
-
-def loss_sign(metric: str) -> int:
-    """Times this, less is better."""
-    return -1 if metric == "r2" else 1
 
 
 def marked(name: str, looks_at_test: bool) -> str:
@@ -41,10 +35,10 @@ def marked_name(run: Run, position: int, without: tuple[str, ...] = ()) -> str:
 
 
 def filled_cells(run: Run, measure: str) -> dict[str, list[int]]:
-    """By data set, the positions of the cells that have a value."""
+    """By data set and scenario, the positions of the cells that have a value."""
     counts = samples(run, measure).count()
     filled: dict[str, list[int]] = {}
     for position, cell in enumerate(run.manifest.cells):
         if counts[position]:
-            filled.setdefault(cell.dataset, []).append(position)
+            filled.setdefault(run.problem(cell), []).append(position)
     return filled

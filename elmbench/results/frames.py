@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from elmbench.errors import ResultsError
-from elmbench.results.manifest import DatasetInfo
+from elmbench.results.columns import MARKS, option_values
+from elmbench.results.manifest import CellInfo, DatasetInfo
 from elmbench.results.packing import unpack_floats, unpack_rows
 from elmbench.results.records import TaskRecord
-from elmbench.results.run import MARKS, MEASURES, Run, option_values
+from elmbench.results.run import Run
 
 
 def options_frame(options: list[dict[str, Any]]) -> pd.DataFrame:
@@ -27,17 +28,18 @@ def _column(values: list[Any]) -> pd.Series:
 
 
 def export_frame(run: Run) -> pd.DataFrame:
-    rows = run.rows
-    fixed = [option_values(cell.options) for cell in run.manifest.cells]
+    rows, cells = run.rows, run.manifest.cells
+    fixed = [option_values(run.settings(cell)) for cell in cells]
     options = [
-        fixed[cell] | option_values(selected) if isinstance(selected, dict) else fixed[cell]
+        option_values(run.settings(cells[cell], selected)) if isinstance(selected, dict) else fixed[cell]
         for cell, selected in zip(rows["cell"], rows["selected"], strict=True)
     ]
     labels = rows[["dataset", "model", "repetition"]]
     if folds := run.manifest.config["protocol"].get("folds"):
         labels = labels.assign(fold=(rows["repetition"] - 1) % folds + 1)
-    measures = rows[[*MEASURES, *MARKS, "error"]].astype({"active_neurons": "Int64"})
-    return pd.concat([labels, options_frame(options), measures], axis=1)
+    measures = rows[[*run.measures, *MARKS, "error"]].astype({"active_neurons": "Int64"})
+    state = {"converged": (rows["error"] == "") & (rows["warning"] == ""), "warning": rows["warning"]}
+    return pd.concat([labels, options_frame(options), measures.assign(**state)], axis=1)
 
 
 def summarise(run: Run) -> pd.DataFrame:
@@ -45,11 +47,16 @@ def summarise(run: Run) -> pd.DataFrame:
     cells = pd.RangeIndex(len(run.manifest.cells))
     failed = run.rows["error"] != ""
     grouped = run.rows[~failed].groupby("cell")
-    by_stat = {stat: grouped[list(MEASURES)].agg(stat).reindex(cells) for stat in ("median", "mean", "std")}
+    by_stat = {
+        stat: run.scores.groupby("cell")[run.measures].agg(stat).reindex(cells)
+        for stat in ("median", "mean", "std")
+    }
     columns = {"repetitions": grouped.size().reindex(cells, fill_value=0)}
-    columns |= {f"{measure}_{stat}": by_stat[stat][measure] for measure in MEASURES for stat in by_stat}
+    columns |= {f"{measure}_{stat}": by_stat[stat][measure] for measure in run.measures for stat in by_stat}
     columns["failed"] = run.rows[failed].groupby("cell").size().reindex(cells, fill_value=0)
-    columns["missing"] = run.manifest.repetitions - columns["repetitions"]
+    columns["missing"] = [run.repetitions(cell.dataset) for cell in run.manifest.cells] - columns[
+        "repetitions"
+    ]
     columns["looks_at_test"] = pd.Series([cell.looks_at_test for cell in run.manifest.cells], dtype=bool)
     columns["seconds_shared"] = grouped["seconds_shared"].any().reindex(cells, fill_value=False)
     return pd.DataFrame(columns)
@@ -62,7 +69,7 @@ def summary_frame(runs: dict[str, Run]) -> pd.DataFrame:
         summary = summarise(run).query("repetitions + failed > 0")
         cells = [run.manifest.cells[position] for position in summary.index]
         labels += [(name, cell.dataset, cell.model) for cell in cells]
-        options += [option_values(cell.options) for cell in cells]
+        options += [option_values(run.settings(cell)) for cell in cells]
         summaries.append(summary)
     parts = [pd.DataFrame(labels, columns=["run", "dataset", "model"]), options_frame(options)]
     return pd.concat([*parts, pd.concat(summaries, ignore_index=True)], axis=1)
@@ -77,16 +84,19 @@ def split_frames(run: Run) -> Iterator[pd.DataFrame]:
     """The rows of each split, as stored with the records."""
     if not any("test_mask" in task for cell in run.manifest.cells for task in run.tasks(cell)):
         raise ResultsError(f"{run.path} holds no splits, since no task has finished. Run it again.")
-    for info in run.manifest.datasets:
-        cells = (cell for cell in run.manifest.cells if cell.dataset == info.name)
-        masks = {t["repetition"]: t["test_mask"] for c in cells for t in run.tasks(c) if "test_mask" in t}
-        numbers = _row_numbers(info)
-        for repetition in sorted(masks):
-            part = np.full(len(numbers), "train")
-            part[unpack_rows(masks[repetition])] = "test"
-            yield pd.DataFrame(
-                {"dataset": info.name, "repetition": repetition, "row": numbers, "split": part}
-            )
+    problems: dict[str, tuple[CellInfo, dict[int, TaskRecord]]] = {}
+    for cell in run.manifest.cells:
+        tasks = problems.setdefault(run.problem(cell), (cell, {}))[1]
+        tasks |= {task["repetition"]: task for task in run.tasks(cell) if "test_mask" in task}
+    for cell, tasks in problems.values():
+        numbers = _row_numbers(run.dataset(cell.dataset))
+        for repetition, task in sorted(tasks.items()):
+            part = np.full(len(numbers), "train", dtype=object)
+            if "train_mask" in task:
+                part[np.setdiff1d(np.arange(len(numbers)), unpack_rows(task["train_mask"]))] = "unused"
+            part[unpack_rows(task["test_mask"])] = "test"
+            labels = {"dataset": cell.dataset, "repetition": repetition} | option_values(cell.scenario)
+            yield pd.DataFrame(labels | {"row": numbers, "split": part})
 
 
 def prediction_frames(run: Run) -> Iterator[pd.DataFrame]:
@@ -102,7 +112,7 @@ def prediction_frames(run: Run) -> Iterator[pd.DataFrame]:
         raise ResultsError(f"{run.path} holds no predictions. Run it with `save_predictions: true`.")
     entries = [task["cells"][cells[position].key] for position, task in saved]
     chosen = (
-        cells[p].options | entry.get("selected", {}) for (p, _), entry in zip(saved, entries, strict=True)
+        run.settings(cells[p], entry.get("selected")) for (p, _), entry in zip(saved, entries, strict=True)
     )
     settings = options_frame(list(map(option_values, chosen))).astype(object)
     for index, ((position, task), entry) in enumerate(zip(saved, entries, strict=True)):

@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from elmbench.errors import ResultsError
+from elmbench.protocol.rules import SMALL_FOLD
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "run.json"
 
 
@@ -37,6 +38,46 @@ class DatasetInfo(_Stored):
     inputs: int | None = None
     target: str | None = None
     dropped_rows: list[int] = []
+    input_names: list[str] = []
+    grouped: bool = False
+    fixed_test_rows: int = 0
+    repetitions: int | None = None
+    """In place of the manifest's."""
+    pooled: bool = False
+    """Its folds are so small that scores are taken over a whole round."""
+
+
+class MetricInfo(_Stored):
+    name: str
+    key: str
+    """Its name in the records."""
+    title: str
+    greater_is_better: bool = False
+    mean_over_rows: bool = False
+
+    @property
+    def column(self) -> str:
+        return self.key.partition("@")[0]
+
+    @property
+    def label(self) -> str:
+        return f"test {self.title}" if self.column.startswith("test_") else self.title
+
+    @property
+    def sign(self) -> int:
+        """Times this, less is better."""
+        return -1 if self.greater_is_better else 1
+
+
+STANDARD_METRICS = {
+    metric.name: metric
+    for metric in (
+        MetricInfo(name="mae", key="test_mae", title="MAE", mean_over_rows=True),
+        MetricInfo(name="rmse", key="test_rmse", title="RMSE"),
+        MetricInfo(name="r2", key="test_r2", title="R²", greater_is_better=True),
+        MetricInfo(name="seconds", key="seconds", title="CPU seconds", mean_over_rows=True),
+    )
+}
 
 
 class CellInfo(_Stored):
@@ -50,6 +91,8 @@ class CellInfo(_Stored):
     options: dict[str, Any]
     looks_at_test: bool = False
     note: str | None = None
+    scenario: dict[str, Any] = {}
+    """The scenario keys that the config gives, at this cell's values."""
 
 
 class Manifest(_Stored):
@@ -61,6 +104,8 @@ class Manifest(_Stored):
     config: dict[str, Any]
     tables: list[dict[str, Any]]
     environments: list[dict[str, Any]]
+    metrics: list[MetricInfo] = []
+    """Beside the standard ones."""
     datasets: list[DatasetInfo]
     cells: list[CellInfo]
 
@@ -69,6 +114,19 @@ class Manifest(_Stored):
         head = json.dumps(self.model_dump(mode="json", exclude={"cells"}), indent=1, ensure_ascii=False)
         cells = ",\n".join(f"  {cell.model_dump_json()}" for cell in self.cells)
         return f'{head[:-2]},\n "cells": [\n{cells}\n ]\n}}\n'.encode()
+
+
+def _migrated(manifest: Manifest) -> Manifest:
+    """Format 1 did not say which data sets are pooled. All else that it lacks has a default."""
+    if manifest.format_version > 1:
+        return manifest
+    datasets = [
+        info.model_copy(update={"pooled": info.rows // folds < SMALL_FOLD})
+        if info.rows and (folds := info.protocol.get("folds"))
+        else info
+        for info in manifest.datasets
+    ]
+    return manifest.model_copy(update={"format_version": FORMAT_VERSION, "datasets": datasets})
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -89,7 +147,7 @@ def read_manifest(folder: Path) -> Manifest:
             "Upgrade elmbench, or use another folder."
         )
     try:
-        return Manifest.model_validate(stored)
+        return _migrated(Manifest.model_validate(stored))
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise DamagedManifestError(f"{path} is damaged at {place}. {remedy}") from None

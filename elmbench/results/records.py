@@ -7,19 +7,42 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from elmbench.data.wording import counted, listed
+from elmbench.results.packing import unpack_floats
+
 if TYPE_CHECKING:
     from elmbench.experiment.plan import Task
+    from elmbench.protocol.metrics import Metric
 
 RECORDS, PACKED_RECORDS = "records.jsonl", "records.jsonl.gz"
 ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 
 TaskRecord = dict[str, Any]
+CellEntry = dict[str, Any]
+"""One cell's part of a task's record."""
 _PREFIX_LENGTH = len(b'{"crc":"00000000","task":')
 
 
 def failed_record(task: "Task", error: str) -> TaskRecord:
     cells = {cell.key: {"error": error} for cell in task.cells}
     return {"dataset": task.dataset, "repetition": task.repetition, "cells": cells}
+
+
+def lacks_score(entry: CellEntry, metric: "Metric") -> bool:
+    """A model without intervals does not lack a score that needs them."""
+    if "error" in entry or (metric.needs_intervals and "coverage" not in entry):
+        return False
+    return metric.key not in (entry["candidates"]["measures"] if "candidates" in entry else entry)
+
+
+def _migrated(record: TaskRecord) -> TaskRecord:
+    """A folder may hold lines of both formats, so each line is told by its own shape."""
+    for entry in record.get("cells", {}).values():
+        if isinstance(values := entry.get("candidates"), str):
+            entry["candidates"] = {"measures": list(ERRORS), "values": values, "least_median": "test_mae"}
+    if "targets" in record and "test_mean" not in record:
+        record["test_mean"] = float(unpack_floats(record["targets"]).mean())
+    return record
 
 
 def _line(body: bytes) -> bytes:
@@ -74,7 +97,7 @@ class Records:
         for path in (folder / PACKED_RECORDS, folder / RECORDS):
             for number, line in enumerate(read_lines(path) if path.is_file() else (), start=1):
                 if record := decode_record(line):
-                    records.add(record)
+                    records.add(_migrated(record))
                 elif line.strip():
                     records.damaged.setdefault(path, []).append(number)
         return records
@@ -84,6 +107,15 @@ class Records:
             self.by_cell.pop(key, None)
         for key in record.get("cells", ()):
             self.by_cell.setdefault(key, {})[record["repetition"]] = record
+        for key, scores in record.get("scores", {}).items():
+            for repetition in record["repetitions"]:
+                if (entry := self.entry(key, repetition)) is not None:
+                    errors = entry.get("metric_errors", {}) | scores.get("metric_errors", {})
+                    entry |= scores | {"metric_errors": {m: e for m, e in errors.items() if m not in scores}}
+
+    def entry(self, key: str, repetition: int) -> CellEntry | None:
+        record = self.by_cell.get(key, {}).get(repetition)
+        return None if record is None else record["cells"][key]
 
     def has(self, key: str, repetition: int, *, with_predictions: bool = False) -> bool:
         record = self.by_cell.get(key, {}).get(repetition)
@@ -93,7 +125,6 @@ class Records:
 
     def damage_report(self) -> list[str]:
         return [
-            f"{path}: {len(lines)} damaged or unfinished record{'s' * (len(lines) > 1)} "
-            f"(line {', '.join(map(str, lines[:5]))}{', …' * (len(lines) > 5)})"
+            f"{path}: {counted(len(lines), 'damaged or unfinished record')} (line {listed(lines, 5)})"
             for path, lines in self.damaged.items()
         ]

@@ -1,53 +1,30 @@
 """A results folder as data frames. Only the stored keys are used, and no user's code is ever imported."""
 
-import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from elmbench.errors import ResultsError
+from elmbench.errors import ConfigError, ResultsError, suggest
+from elmbench.results.columns import MEASURES, TIMES, option_text
 from elmbench.results.manifest import (
     MANIFEST,
+    STANDARD_METRICS,
     CellInfo,
     DatasetInfo,
     ForeignManifestError,
     Manifest,
+    MetricInfo,
     read_manifest,
 )
-from elmbench.results.packing import unpack_floats
-from elmbench.results.records import ERRORS, Records, TaskRecord
+from elmbench.results.records import CellEntry, Records, TaskRecord
+from elmbench.results.rows import cell_rows, pooled_rounds, row_frame
 
 logger = logging.getLogger(__name__)
-
-MEASURES = (
-    *ERRORS,
-    *(f"{error}_original" for error in ERRORS),
-    *("test_r2", "active_neurons", "coverage", "interval_width", "interval_width_original", "seconds"),
-)
-MARKS = ("looks_at_test", "seconds_shared")
-_INTERNAL = ("cell", "train_rows", "test_rows")
-_RESERVED = {"run", "dataset", "model", "repetition", "repetitions", "fold", "error", "failed", "missing"}
-_RESERVED |= {"row", "target", "prediction", "std", *MEASURES, *MARKS, *_INTERNAL}
-
-
-def option_column(name: str) -> str:
-    """A user's parameter may have the name of one of our columns."""
-    return f"param_{name}" if name in _RESERVED or name.startswith(MEASURES) else name
-
-
-def option_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
-
-
-def option_values(options: dict[str, Any]) -> dict[str, Any]:
-    """Options as frame columns: lists and mappings become JSON text."""
-    return {option_column(k): option_text(v) if isinstance(v, list | dict) else v for k, v in options.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +45,27 @@ class Run:
         return cls(path, manifest, records)
 
     def dataset(self, name: str) -> DatasetInfo:
-        return next(info for info in self.manifest.datasets if info.name == name)
+        return self._datasets[name]
+
+    @cached_property
+    def _datasets(self) -> dict[str, DatasetInfo]:
+        return {info.name: info for info in self.manifest.datasets}
+
+    def repetitions(self, dataset: str) -> int:
+        return self.dataset(dataset).repetitions or self.manifest.repetitions
 
     def tasks(self, cell: CellInfo) -> list[TaskRecord]:
         """The records that hold the cell, failures too, in the order of the first N repetitions."""
         found = self.records.by_cell.get(cell.key or "", {})
-        return [found[number] for number in sorted(found) if number <= self.manifest.repetitions]
+        last = self.repetitions(cell.dataset)
+        return [found[number] for number in sorted(found) if number <= last]
+
+    def entries(self, cell: CellInfo) -> list[CellEntry]:
+        return [task["cells"][cell.key] for task in self.tasks(cell)]
 
     def curves(self, cell: CellInfo) -> list[dict[str, list[float | None]]]:
         """For each repetition of a search, values by generation: `fitness`, and ANHNA's `active_neurons`."""
-        entries = (task["cells"][cell.key] for task in self.tasks(cell))
-        return [entry["curves"] for entry in entries if "curves" in entry]
+        return [entry["curves"] for entry in self.entries(cell) if "curves" in entry]
 
     @cached_property
     def varying_options(self) -> dict[tuple[str, str], list[str]]:
@@ -86,14 +73,7 @@ class Run:
         grouped: dict[tuple[str, str], list[dict[str, Any]]] = {}
         for cell in self.manifest.cells:
             grouped.setdefault((cell.dataset, cell.model), []).append(cell.options)
-        return {
-            group: [
-                name
-                for name in dict.fromkeys(name for options in cells for name in options)
-                if any(options.get(name) != cells[0].get(name) for options in cells)
-            ]
-            for group, cells in grouped.items()
-        }
+        return {group: _varying(options) for group, options in grouped.items()}
 
     def cell_name(self, cell: CellInfo, without: tuple[str, ...] = (), label: str | None = None) -> str:
         """The label, with the options that tell this cell from its siblings: `elm (neurons=20)`."""
@@ -101,54 +81,76 @@ class Run:
         options = ", ".join(f"{n}={option_text(cell.options[n])}" for n in names if n not in without)
         return f"{label or cell.model} ({options})" if options else label or cell.model
 
+    def scenario_name(self, cell: CellInfo, without: Collection[str] = ()) -> str:
+        """What tells the cell's scenario from the run's others: `outliers=0.1`. Empty if there is one."""
+        keys = [key for key in self.varying_scenario_keys if key in cell.scenario and key not in without]
+        return ", ".join(f"{key}={option_text(cell.scenario[key])}" for key in keys)
+
+    def problem(self, cell: CellInfo) -> str:
+        """The data set with its scenario. Models are compared within a problem, never across."""
+        scenario = self.scenario_name(cell)
+        return f"{cell.dataset} ({scenario})" if scenario else cell.dataset
+
+    @cached_property
+    def scenario_keys(self) -> list[str]:
+        return list(dict.fromkeys(key for cell in self.manifest.cells for key in cell.scenario))
+
+    @cached_property
+    def varying_scenario_keys(self) -> list[str]:
+        return _varying([cell.scenario for cell in self.manifest.cells])
+
+    def settings(self, cell: CellInfo, selected: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """The scenario's keys and the options. An option named like one of our columns gets a prefix."""
+        taken = {*self.scenario_keys, *(metric.column for metric in self.manifest.metrics)}
+        options = cell.options | dict(selected or {})
+        return cell.scenario | {f"param_{name}" if name in taken else name: options[name] for name in options}
+
+    @cached_property
+    def metrics(self) -> dict[str, MetricInfo]:
+        return STANDARD_METRICS | {metric.name: metric for metric in self.manifest.metrics}
+
+    def metric(self, name: str) -> MetricInfo:
+        if found := self.metrics.get(name) or self.metrics.get(name.lower()):
+            return found
+        raise ConfigError(
+            f"{self.path} has no metric {name!r}. {suggest(name, self.metrics)} "
+            "To add one, list it under `metrics` in the config and run that again."
+        )
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """The numeric columns of `rows` that this run has."""
+        tunes = any("select" in cell.options for cell in self.manifest.cells)
+        times = [time for time in TIMES if tunes or time != "select_seconds"]
+        return [*MEASURES, *times, *(metric.column for metric in self.manifest.metrics)]
+
     @cached_property
     def rows(self) -> pd.DataFrame:
         """A row for each cell and repetition, without the options. `cell` indexes `manifest.cells`.
 
         A failed fit has its `error`, and NaN for every measure. `selected` holds what `select` chose.
         """
-        rows = [row for index, cell in enumerate(self.manifest.cells) for row in self._rows(index, cell)]
-        stored = [*ERRORS, "active_neurons", "coverage", "interval_width", "seconds"]
-        context = ["target_unit", "test_variance", "train_rows", "test_rows"]
-        labels = ["cell", "dataset", "model", "repetition", *MARKS, "selected", "error"]
-        frame = pd.DataFrame(rows, columns=labels + stored + context)
-        frame = frame.astype(dict.fromkeys(stored + context, float))
-        for measure in (*ERRORS, "interval_width"):
-            frame[f"{measure}_original"] = frame[measure] * frame["target_unit"]
-        frame["test_r2"] = 1 - frame["test_rmse"] ** 2 / frame["test_variance"].replace(0.0, np.nan)
-        return frame.drop(columns=["target_unit", "test_variance"])
+        metrics, cells = self.manifest.metrics, enumerate(self.manifest.cells)
+        return row_frame(
+            [row for at, cell in cells for row in cell_rows(at, cell, self.tasks(cell), metrics)], metrics
+        )
 
-    def _rows(self, index: int, cell: CellInfo) -> Iterator[dict[str, Any]]:
-        tasks = self.tasks(cell)
-        entries = _with_candidate_picked(cell, [task["cells"][cell.key] for task in tasks])
-        labels = {"cell": index, "dataset": cell.dataset, "model": cell.model}
-        for task, entry in zip(tasks, entries, strict=True):
-            row = {"error": "", **task, **entry, **labels, "looks_at_test": cell.looks_at_test}
-            row["seconds_shared"] = len(task["cells"]) > 1
-            if row["error"]:
-                row["seconds"] = None
-            yield row
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """What statistics are taken over: the measures of the fits that worked, with small folds pooled."""
+        rows = self.rows[self.rows["error"] == ""]
+        parts = []
+        for info in self.manifest.datasets:
+            if info.pooled and (own := rows["dataset"] == info.name).any():
+                parts.append(pooled_rounds(rows[own], self.measures, info.protocol["folds"]))
+                rows = rows[~own]
+        parts += [rows[["cell", "repetition", *self.measures]]] if len(rows) or not parts else []
+        return pd.concat(parts, ignore_index=True)
 
 
-def _with_candidate_picked(cell: CellInfo, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Where a record keeps several candidates, its model says which one stands for it."""
-    errors = {
-        position: unpack_floats(entry["candidates"]).reshape(-1, len(ERRORS))
-        for position, entry in enumerate(entries)
-        if "candidates" in entry
-    }
-    if not errors:
-        return entries
-    from elmbench.models.registry import model_class
-
-    test_mae = np.array([values[:, ERRORS.index("test_mae")] for values in errors.values()])
-    pick = model_class(cell.kind).pick_candidate(test_mae)
-    return [
-        entry | dict(zip(ERRORS, errors[position][pick].tolist(), strict=True))
-        if position in errors
-        else entry
-        for position, entry in enumerate(entries)
-    ]
+def _varying(settings: list[dict[str, Any]]) -> list[str]:
+    names = dict.fromkeys(name for values in settings for name in values)
+    return [name for name in names if any(values.get(name) != settings[0].get(name) for values in settings)]
 
 
 def find_runs(path: Path) -> list[Run]:

@@ -12,12 +12,10 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, cast
 
-import cloudpickle
-
 import elmbench
 from elmbench.errors import ConfigError, RunError
-from elmbench.experiment.plan import Task
-from elmbench.results.records import TaskRecord, failed_record
+from elmbench.results.records import TaskRecord
+from elmbench.runner.jobs import Job, crash_record, pack_job, unpack_job
 from elmbench.runner.pool import WorkerPool
 from elmbench.runner.provenance import environment
 
@@ -56,11 +54,12 @@ def _janitor(client_id: str, plugin: str) -> SchedulerPlugin:
     return Janitor()
 
 
-def _run_in_pool(plugin: str, version: str, pickled_task: bytes) -> TaskRecord:
+def _run_in_pool(plugin: str, version: str, packed_job: bytes) -> TaskRecord:
     worker = get_worker()
     if elmbench.__version__ != version:
         raise RunError(_mismatch(worker.address, elmbench.__version__, version))
-    return cast(_PoolPlugin, worker.plugins[plugin]).pool.run(cloudpickle.loads(pickled_task))
+    holder = cast(_PoolPlugin, worker.plugins[plugin])
+    return holder.pool.run(unpack_job(packed_job, holder.payloads))
 
 
 def _mismatch(address: str, theirs: str | None, ours: str) -> str:
@@ -127,7 +126,7 @@ class DaskExecutor:
     def environments(self) -> list[dict[str, Any]]:
         return list(self._environments.values())
 
-    def submit(self, task: Task, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]":
         result: Future[TaskRecord] = Future()
 
         def settle(remote: Any) -> None:
@@ -135,14 +134,14 @@ class DaskExecutor:
             try:
                 result.set_result(remote.result())
             except KilledWorker:
-                result.set_result(failed_record(task, "Dask workers died again and again in this task"))
+                result.set_result(crash_record(task, "Dask workers died again and again in this task"))
             except RunError as error:
                 result.set_exception(error)
             except BaseException as error:  # Dask's cancellation is no Exception in every version
                 lost = self._client.status != "running" or remote.cancelled()
                 result.set_exception(self._lost() if lost else RunError(f"the cluster failed: {error!r}"))
 
-        arguments = (self._plugin, elmbench.__version__, cloudpickle.dumps(task))
+        arguments = (self._plugin, elmbench.__version__, pack_job(task))
         remote = self._client.submit(_run_in_pool, *arguments, key=f"elmbench-{uuid.uuid4().hex}")
         self._in_flight.add(remote)
         remote.add_done_callback(settle)

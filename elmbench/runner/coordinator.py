@@ -1,8 +1,6 @@
 """A run from start to end: lock the folder, compute what it lacks, write the tables."""
 
-import logging
-from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,18 +8,19 @@ from typing import Any
 
 from elmbench.errors import ConfigError, DataUnavailableError, check_names
 from elmbench.experiment.load import Experiment
-from elmbench.experiment.plan import Plan
+from elmbench.experiment.plan import Cell, Plan, Task
 from elmbench.files import safe_name
 from elmbench.results.manifest import MANIFEST, Manifest
-from elmbench.results.records import Records, TaskRecord
+from elmbench.results.records import Records, lacks_score
 from elmbench.results.run import Run
 from elmbench.results.store import Store, open_store, previous_manifest
 from elmbench.runner.dispatch import dispatch
 from elmbench.runner.executors import Executor, InProcessExecutor, LocalExecutor, usable_cores
+from elmbench.runner.jobs import Job
 from elmbench.runner.progress import Progress
+from elmbench.runner.rescoring import rescorings
 from elmbench.runner.study import Study, prepare_study
-
-logger = logging.getLogger(__name__)
+from elmbench.runner.troubles import report_troubles
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,8 @@ class Finished:
 
 
 def default_folder(experiment: Experiment, own_data: bool = False) -> Path:
-    stems = [entry.name for entry in experiment.datasets] if own_data else []
+    names = (min(experiment.names_of(entry.name), key=len) for entry in experiment.datasets)
+    stems = dict.fromkeys(names) if own_data else {}
     return Path("results") / "-".join(map(safe_name, [experiment.settings.name, *stems]))[:200]
 
 
@@ -75,20 +75,23 @@ def _stale_keys(study: Study, options: RunOptions) -> set[str]:
     return {cell.key for block in study.blocks for cell in block.cells if cell.label in options.recompute}
 
 
-def _plan(study: Study, records: Records, options: RunOptions) -> Plan:
-    settings = study.experiment.settings
-    stale = _stale_keys(study, options)
+def _plan(study: Study, records: Records, stale: Collection[str] = ()) -> Plan:
+    def is_done(task: Task, cell: Cell) -> bool:
+        if cell.key in stale or not records.has(
+            cell.key, task.repetition, with_predictions=task.save_predictions
+        ):
+            return False
+        entry = records.entry(cell.key, task.repetition) or {}
+        return "predictions" in entry or not any(lacks_score(entry, metric) for metric in task.metrics)
 
-    def is_done(key: str, repetition: int) -> bool:
-        return key not in stale and records.has(key, repetition, with_predictions=settings.save_predictions)
-
-    return Plan(study.blocks, settings.seed, study.repetitions, settings.save_predictions, is_done)
+    settings, metrics = study.experiment.settings, study.experiment.metrics
+    return Plan(study.blocks, settings.seed, study.repetitions, settings.save_predictions, is_done, metrics)
 
 
 def plan_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> tuple[Study, Plan]:
     """What `fill_folder` would compute. Writes nothing to the folder."""
     study, _ = _prepare(experiment, folder, options)
-    return study, _plan(study, Records.read(folder), options)
+    return study, _plan(study, Records.read(folder), _stale_keys(study, options))
 
 
 def fill_folder(
@@ -100,16 +103,14 @@ def fill_folder(
         raise DataUnavailableError("no data set could be had, so nothing was computed")
     with open_store(folder) as store:
         environments = list(previous.environments) if previous else []
-        plan = _plan(study, store.records, options)
-        failures: Counter[tuple[str, str, str]] = Counter()
-        if total := sum(1 for _ in plan.tasks()):
+        stale, plan = _stale_keys(study, options), _plan(study, store.records)
+        if stale or any(plan.tasks()) or any(rescorings(plan, store.records)):
             with closing(_executor(study, options)) as executor:
                 _add_environments(environments, executor)
                 store.write(MANIFEST, study.manifest(environments).to_bytes())
-                if stale := _stale_keys(study, options):
-                    # Else a shorter or interrupted run would leave old repetitions among the new.
+                if stale:  # else a shorter or interrupted run would leave old repetitions among the new
                     store.append({"discard": sorted(stale)})
-                failures = _compute(study, plan, executor, store, Progress(total, options.progress))
+                _compute(plan, executor, store, options.progress)
                 _add_environments(environments, executor)
         manifest = study.manifest(environments)
         store.write(MANIFEST, manifest.to_bytes())
@@ -117,7 +118,7 @@ def fill_folder(
         files = files_of(run)
         for name, content in files.items():
             store.write(name, content.encode())
-    _report(failures, study)
+    failures = report_troubles(plan, run.records, study.unavailable)
     return Finished(run, files, complete=not failures and not study.unavailable)
 
 
@@ -138,30 +139,16 @@ def _executor(study: Study, options: RunOptions) -> Executor:
     return LocalExecutor(study.payloads, options.jobs or usable_cores(), options.timeout)
 
 
-def _compute(
-    study: Study, plan: Plan, executor: Executor, store: Store, progress: Progress
-) -> Counter[tuple[str, str, str]]:
-    """How often each model failed on each data set, by error."""
-    labels = {cell.key: cell.model for cell in study.cells}
-    failures: Counter[tuple[str, str, str]] = Counter()
+def _compute(plan: Plan, executor: Executor, store: Store, show_progress: bool) -> None:
+    def crashed(task: Task) -> bool:
+        return "crashed" in store.records.by_cell.get(task.cells[0].key, {}).get(task.repetition, {})
 
-    def save(record: TaskRecord) -> None:
-        store.append(record)
-        for key, cell in record["cells"].items():
-            if "error" in cell:
-                failures[labels[key], record["dataset"], cell["error"]] += 1
+    def run(jobs: Callable[[], Iterable[Job]]) -> None:
+        """The jobs are made twice, first to count them, since all at once could fill the memory."""
+        if total := sum(1 for _ in jobs()):
+            dispatch(jobs(), executor, store.append, Progress(total, show_progress))
 
-    dispatch(plan.tasks(), executor, save, progress)
-    return failures
-
-
-def _report(failures: Counter[tuple[str, str, str]], study: Study) -> None:
-    for (label, dataset, error), count in failures.most_common(20):
-        logger.error("%s failed on %s in %d fit%s: %s", label, dataset, count, "s" * (count > 1), error)
-    if failures:
-        logger.error(
-            "%d failed in all; the same command tries them again, and --jobs 1 --debug gives a traceback",
-            failures.total(),
-        )
-    if study.unavailable:
-        logger.error("not run, for want of data (see above): %s", ", ".join(study.unavailable))
+    run(plan.tasks)
+    retries = [alone for task in filter(crashed, plan.tasks()) for alone in task.isolated()]
+    run(lambda: retries)
+    run(lambda: rescorings(plan, store.records))

@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from elmbench.experiment.plan import Task
 from elmbench.results.records import TaskRecord
 from elmbench.runner.executors import Executor
+from elmbench.runner.jobs import Job
 from elmbench.runner.progress import Progress
 
 
 def dispatch(
-    tasks: Iterable[Task], executor: Executor, save: Callable[[TaskRecord], None], progress: Progress
+    tasks: Iterable[Job], executor: Executor, save: Callable[[TaskRecord], None], progress: Progress
 ) -> None:
     waiting = enumerate(tasks)
     in_flight: dict[Future[TaskRecord], int] = {}

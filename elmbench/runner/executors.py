@@ -11,9 +11,10 @@ from threadpoolctl import threadpool_limits
 
 from elmbench.experiment.plan import Task
 from elmbench.results.records import TaskRecord
+from elmbench.runner.jobs import Job, run_job
 from elmbench.runner.pool import WorkerPool
 from elmbench.runner.provenance import environment
-from elmbench.runner.task import run_task
+from elmbench.runner.task import load_code
 
 
 class Executor(Protocol):
@@ -22,7 +23,7 @@ class Executor(Protocol):
 
     def environments(self) -> list[dict[str, Any]]: ...
 
-    def submit(self, task: Task, progress: Callable[[float], None]) -> "Future[TaskRecord]": ...
+    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]": ...
 
     def close(self) -> None:
         """Stop at once, whatever is running."""
@@ -42,7 +43,7 @@ class LocalExecutor:
     def environments(self) -> list[dict[str, Any]]:
         return [environment()]
 
-    def submit(self, task: Task, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]":
         return self._threads.submit(self._pool.run, task, progress)
 
     def close(self) -> None:
@@ -62,13 +63,13 @@ class InProcessExecutor:
     def environments(self) -> list[dict[str, Any]]:
         return [environment()]
 
-    def submit(self, task: Task, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]":
         future: Future[TaskRecord] = Future()
         with redirect_stdout(sys.stderr):
-            for cell in task.cells:  # the limit below reaches only the libraries already loaded
-                cell.model.ready(self._payloads)
+            if isinstance(task, Task):  # the limit below reaches only the libraries already loaded
+                load_code(task)
             with threadpool_limits(1):
-                future.set_result(run_task(task, self._payloads, progress, raise_errors=True))
+                future.set_result(run_job(task, self._payloads, progress, raise_errors=True))
         return future
 
     def close(self) -> None:

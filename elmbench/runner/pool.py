@@ -17,9 +17,9 @@ from contextlib import suppress
 from typing import IO, Any
 
 from elmbench.errors import RunError
-from elmbench.experiment.plan import Task
 from elmbench.models.base import ignore_progress
-from elmbench.results.records import TaskRecord, failed_record
+from elmbench.results.records import TaskRecord
+from elmbench.runner.jobs import Job, crash_record, pack_job
 from elmbench.runner.threads import ONE_THREAD
 
 ATTEMPTS = 2
@@ -63,13 +63,13 @@ class _Worker:
 
     def run(
         self,
-        task: Task,
+        task: Job,
         payloads: Mapping[str, Any],
         timeout: float | None,
         progress: Callable[[float], None],
     ) -> TaskRecord:
         needs = task.needs
-        message = pickle.dumps((task, {name: payloads[name] for name in needs - self._holds}))
+        message = pickle.dumps((pack_job(task), {name: payloads[name] for name in needs - self._holds}))
         self._holds |= needs
         assert self._process.stdin
         with suppress(OSError, ValueError):  # a dead worker is noticed below
@@ -137,7 +137,7 @@ class WorkerPool:
         self._all: set[_Worker] = set()
         self._closed = False
 
-    def run(self, task: Task, progress: Callable[[float], None] = ignore_progress) -> TaskRecord:
+    def run(self, task: Job, progress: Callable[[float], None] = ignore_progress) -> TaskRecord:
         for _ in range(ATTEMPTS):
             worker = self._take()
             try:
@@ -153,7 +153,7 @@ class WorkerPool:
                 self._idle.append(worker)
                 return record
         self._check_open()
-        return failed_record(task, error)
+        return crash_record(task, error)
 
     def _check_open(self) -> None:
         if self._closed:

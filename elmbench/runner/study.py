@@ -9,10 +9,14 @@ from elmbench.data.cards import load_card
 from elmbench.data.load import load_dataset
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
 from elmbench.experiment.config import DatasetEntry
+from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
-from elmbench.experiment.plan import Block, Cell, cell_key
-from elmbench.protocol.splits import check_magnitudes, check_protocol
-from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest
+from elmbench.experiment.plan import Block, Cell
+from elmbench.parts import parts_in
+from elmbench.protocol.checks import check_magnitudes, check_protocol, check_scenario
+from elmbench.protocol.rules import Protocol
+from elmbench.protocol.splits import has_small_folds, training_size
+from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
 from elmbench.seeds import stable_hash
 
 logger = logging.getLogger(__name__)
@@ -30,7 +34,7 @@ class Study:
 
     @property
     def repetitions(self) -> int:
-        return self.experiment.settings.repetitions * (self.experiment.protocol.folds or 1)
+        return self.experiment.repetitions_for()
 
     def manifest(self, environments: list[dict[str, Any]]) -> Manifest:
         return Manifest(
@@ -42,6 +46,9 @@ class Study:
                 layout.model_dump(mode="json", exclude_defaults=True) for layout in self.experiment.layouts
             ],
             environments=environments,
+            metrics=[
+                MetricInfo.model_validate(metric, from_attributes=True) for metric in self.experiment.metrics
+            ],
             datasets=self.datasets,
             cells=self.cells,
         )
@@ -51,9 +58,12 @@ def prepare_study(
     experiment: Experiment, previous: Manifest | None, datasets: Collection[str], labels: Collection[str]
 ) -> Study:
     """Empty `datasets` or `labels` mean all."""
-    check_names("--dataset", datasets, [entry.name for entry in experiment.datasets])
+    names = {entry.name: experiment.names_of(entry.name) for entry in experiment.datasets}
+    check_names("--dataset", datasets, [*names, *set().union(*names.values())])
+    datasets = [name for name, known_as in names.items() if known_as.intersection(datasets)]
     check_names("--model", labels, [variant.label for variant in experiment.variants])
-    study = Study(experiment)
+    parts = parts_in([*(v.model for v in experiment.variants), *(m.part for m in experiment.metrics)])
+    study = Study(experiment, payloads={part.code_id: part.code for part in parts})
     problems: list[DataError | ConfigError] = []
     # Users' files first: a mistake in one should not wait for a download.
     infos = {}
@@ -80,8 +90,9 @@ def _read(study: Study, entry: DatasetEntry, previous: Manifest | None, wanted: 
     protocol = study.experiment.protocol_for(entry)
     info = DatasetInfo(
         name=entry.name,
-        entry=entry.model_dump(mode="json", exclude_defaults=True, exclude={"name", "train"}),
+        entry=entry.model_dump(mode="json", exclude_defaults=True, exclude={"name", "train", "repetitions"}),
         protocol=protocol.model_dump(mode="json"),
+        repetitions=entry.repetitions and study.experiment.repetitions_for(entry),
         card=entry.card_name,
         credit=entry.card_name and load_card(entry.card_name).credit,
     )
@@ -95,6 +106,8 @@ def _read(study: Study, entry: DatasetEntry, previous: Manifest | None, wanted: 
         else:
             check_protocol(entry.name, dataset, protocol)
             check_magnitudes(entry.name, dataset)
+            for scenario in study.experiment.scenarios:
+                check_scenario(entry.name, dataset, protocol, scenario)
             for warning in dataset.warnings if wanted else ():
                 logger.warning("%s", warning)
             study.payloads[dataset.fingerprint] = dataset
@@ -104,38 +117,49 @@ def _read(study: Study, entry: DatasetEntry, previous: Manifest | None, wanted: 
                 "inputs": len(dataset.input_names),
                 "target": dataset.target_name,
                 "dropped_rows": list(dataset.dropped_rows),
+                "input_names": list(dataset.input_names),
+                "grouped": dataset.groups is not None,
+                "fixed_test_rows": dataset.fixed_test_rows,
+                "pooled": has_small_folds(dataset, protocol),
             }
             return info.model_copy(update=facts)
     for known in previous.datasets if previous else ():
         if (known.name, known.entry) == (info.name, info.entry):
-            return known.model_copy(update={"protocol": info.protocol})
+            return known.model_copy(update={"protocol": info.protocol, "repetitions": info.repetitions})
     return info
 
 
 def _add_cells(study: Study, entry: DatasetEntry, info: DatasetInfo, labels: Collection[str] | None) -> None:
     """With `labels` None, the cells are listed but not computed."""
-    experiment, seen, due = study.experiment, set(), []
-    protocol = experiment.protocol_for(entry)
-    for variant in experiment.variants_for(entry.name):
-        model = variant.model
-        if (identity := (variant.label, stable_hash(model.identity()))) in seen:
-            continue
-        seen.add(identity)
-        key = info.fingerprint and cell_key(info.fingerprint, protocol, experiment.settings.seed, variant)
-        study.cells.append(
-            CellInfo(
-                key=key,
-                dataset=entry.name,
-                model=variant.label,
-                kind=variant.kind,
-                options=model.options(),
-                looks_at_test=model.looks_at_test,
-                note=model.note,
-            )
-        )
-        if key and labels is not None and (not labels or variant.label in labels):
-            due.append(Cell(key, variant.label, model))
-            study.payloads |= model.attachments
+    experiment, protocol = study.experiment, study.experiment.protocol_for(entry)
+    variants = {(v.label, stable_hash(identity(v.model))): v for v in experiment.variants_for(entry.name)}
     study.datasets.append(info)
-    if info.fingerprint and due:
-        study.blocks.append(Block(entry.name, info.fingerprint, protocol, due))
+    for given in experiment.scenarios:
+        scenario, due = given.essential(_most_training_rows(info, protocol)), []
+        for variant in variants.values():
+            model, seed = variant.model, experiment.settings.seed
+            key = info.fingerprint and key_of(info.fingerprint, protocol, seed, variant.kind, model, scenario)
+            study.cells.append(
+                CellInfo(
+                    key=key,
+                    dataset=entry.name,
+                    model=variant.label,
+                    kind=variant.kind,
+                    options=model.options(),
+                    looks_at_test=model.looks_at_test,
+                    note=model.note,
+                    scenario=given.model_dump(mode="json", exclude_unset=True),
+                )
+            )
+            if key and labels is not None and (not labels or variant.label in labels):
+                due.append(Cell(key, variant.label, model))
+        if info.fingerprint and due:
+            study.blocks.append(
+                Block(entry.name, info.fingerprint, protocol, due, scenario, info.repetitions, info.pooled)
+            )
+
+
+def _most_training_rows(info: DatasetInfo, protocol: Protocol) -> int:
+    """From the manifest alone, since a data set that is not wanted now is not read."""
+    rows = info.rows or 0
+    return rows if info.grouped else training_size(rows, protocol, info.fixed_test_rows)

@@ -33,7 +33,7 @@ def main() -> None:
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
-    from elmbench.runner.task import run_task
+    from elmbench.runner.jobs import run_job, unpack_job
 
     last_reply = 0.0
 
@@ -52,9 +52,9 @@ def main() -> None:
 
     payloads: dict[str, Any] = {}
     while True:
-        task, new_payloads = pickle.loads(inbox.get())
+        packed, new_payloads = pickle.loads(inbox.get())
         payloads |= new_payloads
-        reply(record=run_task(task, payloads, progress))
+        reply(record=run_job(unpack_job(packed, payloads), payloads, progress))
 
 
 if __name__ == "__main__":

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.schema import Schema
 
 Repair = Callable[[Matrix], Matrix]
 """Makes each row a valid candidate. It may change its argument."""
@@ -21,6 +22,31 @@ def comparable(fitness: Vector) -> Vector:
     return np.where(np.isnan(fitness), np.inf, fitness)
 
 
+class SearchSpace(Protocol):
+    @property
+    def rng(self) -> np.random.Generator: ...
+
+    def sample(self, count: int) -> Matrix:
+        """Random candidates, a row each."""
+
+    def repair(self, population: Matrix) -> Matrix:
+        """See `Repair`."""
+
+
+@dataclass(frozen=True)
+class Box:
+    """Genes between −1 and 1."""
+
+    genes: int
+    rng: np.random.Generator
+
+    def sample(self, count: int) -> Matrix:
+        return self.rng.uniform(-1, 1, (count, self.genes))
+
+    def repair(self, population: Matrix) -> Matrix:
+        return population.clip(-1, 1)
+
+
 class Optimiser(Protocol):
     def ask(self) -> Matrix:
         """The candidates to score next, a row each. The first call gives the starting population."""
@@ -32,11 +58,22 @@ class Optimiser(Protocol):
         """The best member of the present generation, and its fitness."""
 
 
+class Strategy(Schema):
+    """A built-in optimiser's settings."""
+
+    usual_population: ClassVar[int] = 50
+    usual_generations: ClassVar[int] = 150
+
+    def start(self, space: SearchSpace, population: int, generations: int) -> Optimiser:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True)
 class SearchResult:
     champions: Matrix
     """The best candidate of each generation, from the starting population to the last."""
     fitness: Vector
+    evaluations: int = 0
 
 
 def minimise(
@@ -45,12 +82,14 @@ def minimise(
     generations: int,
     progress: Callable[[float], None] | None = None,
 ) -> SearchResult:
-    champions, scores = [], []
+    champions, scores, evaluations = [], [], 0
     for generation in range(generations + 1):
-        optimiser.tell(np.array([fitness(candidate) for candidate in optimiser.ask()]))
+        candidates = optimiser.ask()
+        evaluations += len(candidates)
+        optimiser.tell(np.array([fitness(candidate) for candidate in candidates]))
         champion, score = optimiser.best
         champions.append(champion.copy())
         scores.append(score)
         if progress:
             progress((generation + 1) / (generations + 1))
-    return SearchResult(np.array(champions), np.array(scores))
+    return SearchResult(np.array(champions), np.array(scores), evaluations)

@@ -1,12 +1,13 @@
 """Differential evolution. Equation numbers are Freire and Barreto's."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.search.base import Repair, comparable, no_repair
+from elmbench.search.base import Repair, SearchSpace, Strategy, comparable, no_repair
 
 
 class DifferentialEvolution:
@@ -58,3 +59,24 @@ class DifferentialEvolution:
     def best(self) -> tuple[Vector, float]:
         index = self._fitness.argmin()
         return self._parents[index], float(self._fitness[index])
+
+
+class BestOneDe(Strategy):
+    """best/1, with a falling crossover rate."""
+
+    usual_population: ClassVar[int] = 100
+    usual_generations: ClassVar[int] = 300
+
+    mutation: Annotated[float, Field(gt=0)] = 0.5
+    """Scale of the difference vector: the paper's β."""
+    final_crossover: Annotated[float, Field(ge=0, le=1)] = 0.5
+    """The crossover rate falls linearly from 1 to this."""
+
+    def start(self, space: SearchSpace, population: int, generations: int) -> DifferentialEvolution:
+        return DifferentialEvolution(
+            space.sample(population),
+            space.rng,
+            scale=self.mutation,
+            crossover=lambda generation: 1 - (1 - self.final_crossover) * generation / generations,
+            repair=space.repair,
+        )

@@ -1,11 +1,13 @@
 """Particle swarm optimisation with constriction. Equation numbers are Freire and Barreto's."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.search.base import Repair, comparable, no_repair
+from elmbench.search.base import Repair, SearchSpace, Strategy, comparable, no_repair
 
 Neighbourhood = Callable[[Vector], Indices]
 """From each particle's best fitness so far, the particle that each one follows."""
@@ -63,3 +65,34 @@ class ParticleSwarm:
             index = self._memory_fitness.argmin()
             return self._memories[index], float(self._memory_fitness[index])
         return self._positions[index], float(self._fitness[index])
+
+
+class GlobalPso(Strategy):
+    """Each particle follows the whole swarm's best."""
+
+    constriction: Annotated[float, Field(gt=0)] = 0.72984
+    """The paper's χ."""
+    acceleration: Annotated[float, Field(gt=0)] = 2.05
+    """The paper's φ1 and φ2."""
+
+    def neighbourhood(self) -> Neighbourhood:
+        return whole_swarm
+
+    def start(self, space: SearchSpace, population: int, generations: int) -> ParticleSwarm:
+        positions = space.sample(population)
+        return ParticleSwarm(
+            positions,
+            (space.sample(population) - positions) / 2,
+            space.rng,
+            neighbourhood=self.neighbourhood(),
+            constriction=self.constriction,
+            acceleration=self.acceleration,
+            repair=space.repair,
+        )
+
+
+class RingPso(GlobalPso):
+    """Each particle follows the best of itself and its two neighbours on a ring."""
+
+    def neighbourhood(self) -> Neighbourhood:
+        return ring

@@ -63,11 +63,12 @@ def test_plain_rules_match_their_definitions():
         MeanCommittee: test.mean(axis=1),
         LsCommittee: test @ np.linalg.pinv(train) @ trial.training.y,
         OracleMember: test[:, errors.argmin()],
-        BestMember: test.T,
     }
     for rule, prediction in expected.items():
         ours = evaluate(rule(neurons=15, members=12), trial).test.mean
         np.testing.assert_allclose(ours, prediction, atol=1e-6)
+    candidates = evaluate(BestMember(neurons=15, members=12), trial).candidates
+    np.testing.assert_allclose([candidate.test.mean for candidate in candidates], test.T, atol=1e-6)
 
 
 def test_ridge_committee_is_ridge_cv():
@@ -113,11 +114,6 @@ def test_a_fitted_committee_predicts_what_the_runner_scores():
     trial, model = curved_trial(), BayesCommittee(neurons=20, members=10)
     fitted, scored = model.fit(trial.training).predict(trial.x_test), evaluate(model, trial).test
     np.testing.assert_allclose([fitted.mean, fitted.std], [scored.mean, scored.std], atol=1e-10)
-
-
-def test_best_member_is_the_position_with_the_least_median():
-    test_mae = np.array([[0.1, 0.3, 0.5], [0.9, 0.3, 0.1], [0.8, 0.4, 0.6]])
-    assert BestMember.pick_candidate(test_mae) == 1
 
 
 def test_leave_one_out_widens_intervals_that_were_too_narrow():

@@ -6,6 +6,7 @@ import pytest
 
 import elmbench
 from elmbench.errors import ConfigError
+from elmbench.experiment import keys
 from elmbench.experiment.load import load_experiment
 from elmbench.results.frames import export_frame
 from tests.helpers import cli, run_here
@@ -79,7 +80,7 @@ def test_select_makes_one_cell_and_records_its_choice(space, select):
 
 def test_a_new_version_of_a_package_makes_its_models_stale(space, monkeypatch):
     def identity():
-        return load_experiment(space.config("sklearn.svm:SVR")).variants[0].model.identity()
+        return keys.identity(load_experiment(space.config("sklearn.svm:SVR")).variants[0].model)
 
     before = identity()
     assert identity() == before

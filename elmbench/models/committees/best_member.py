@@ -1,12 +1,14 @@
 """Two readings of the first paper's "Min.". Both choose by test error, so neither is a usable method."""
 
+from dataclasses import replace
+from typing import NoReturn
+
 import numpy as np
 
-from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Outcome, Trial
+from elmbench.arrays import Vector
+from elmbench.models.base import NeedsTestRowsError, Outcome, Training, Trial
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Members
-from elmbench.numerics.prediction import Prediction
 
 
 class OracleMember(Committee):
@@ -16,11 +18,13 @@ class OracleMember(Committee):
     def looks_at_test(self) -> bool:
         return True
 
+    def fit(self, training: Training) -> NoReturn:
+        raise NeedsTestRowsError("the choice of a best member")
+
     def evaluate(self, trial: Trial, prepared: dict[int, Members]) -> Outcome:
         pool = prepared[self.neurons]
         test_mae: Vector = np.array([np.abs(row - trial.y_test).mean() for row in pool.test[: self.members]])
-        best = test_mae.argmin()
-        return Outcome(pool.fitted.predictions[best], Prediction(pool.test[best]))
+        return pool.outcomes[test_mae.argmin()]
 
 
 class BestMember(OracleMember):
@@ -28,9 +32,5 @@ class BestMember(OracleMember):
 
     def evaluate(self, trial: Trial, prepared: dict[int, Members]) -> Outcome:
         """Every member is a candidate, since the choice needs all repetitions."""
-        pool = prepared[self.neurons]
-        return Outcome(pool.fitted.predictions[: self.members], Prediction(pool.test[: self.members]))
-
-    @staticmethod
-    def pick_candidate(test_mae: Matrix) -> int:
-        return int(np.median(test_mae, axis=0).argmin())
+        outcomes = prepared[self.neurons].outcomes[: self.members]
+        return replace(outcomes[0], candidates=outcomes)

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Outcome, Training, Trial
 from elmbench.models.committees.members import Members, Votes, fit_member
+from elmbench.models.external import FittedEstimator
 from elmbench.models.networks.network import RandomNetworks
 from elmbench.models.options import Count
 from elmbench.numerics.evidence import Posterior
@@ -16,13 +17,22 @@ from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.numerics.leave_one_out import leave_one_out
 from elmbench.numerics.prediction import Prediction
 
-Combination = Vector | Posterior
+Combination = Vector | Posterior | Fitted
+"""The members' weights, a distribution over them, or a model whose inputs are the members' predictions."""
 
 
 def _combined(combination: Combination, predictions: Matrix) -> Prediction:
     if isinstance(combination, Posterior):
         return combination.predict(predictions)
+    if isinstance(combination, Fitted):
+        return combination.predict(predictions.T)
     return Prediction(combination @ predictions)
+
+
+def _combined_mean(combination: Combination, predictions: Matrix) -> Vector:
+    if isinstance(combination, Fitted):
+        return combination.predict_mean(predictions.T)
+    return (combination.mean if isinstance(combination, Posterior) else combination) @ predictions
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,15 @@ class FittedCommittee(Fitted):
         members = zip(self.layers, self.output_weights, strict=True)
         return _combined(self.combination, np.array([layer.predict(w, columns) for layer, w in members]))
 
+    def learnt(self) -> dict[str, Any]:
+        if isinstance(self.combination, FittedEstimator):
+            return {"rule": self.combination.estimator}
+        return (
+            self.combination.learnt()
+            if isinstance(self.combination, Posterior)
+            else {"coef": self.combination}
+        )
+
 
 class Committee(RandomNetworks):
     members: Count = 100
@@ -43,7 +62,7 @@ class Committee(RandomNetworks):
 
     def combine(self, votes: Votes, training: Training) -> Combination:
         """The weights of the first `self.members` members."""
-        raise NotImplementedError(f"{type(self).__name__} needs the test rows, so it cannot be fitted alone")
+        raise NotImplementedError(f"{type(self).__name__} defines no combine method")
 
     @property
     def uses_leave_one_out(self) -> bool:
@@ -67,7 +86,8 @@ class Committee(RandomNetworks):
         for member in range(count):
             layer = HiddenLayer(widest.draw_weights(training, member), widest.activation)
             weights, fitted[:, member], blocks = fit_member(layer, train_columns, training.y, sizes)
-            test[:, member] = layer.predict(weights, test_columns)
+            with training.stopwatch.timing("predict"):
+                test[:, member] = layer.predict(weights, test_columns)
             if left_out is not None:
                 left_out[:, member] = leave_one_out(blocks, training.y, sizes)
             layers.append(layer)
@@ -91,9 +111,10 @@ class Committee(RandomNetworks):
     def evaluate(self, trial: Trial, prepared: dict[int, Members]) -> Outcome:
         pool = prepared[self.neurons]
         combination = self._combination(pool, trial.training)
-        weights = combination.mean if isinstance(combination, Posterior) else combination
-        train = weights @ pool.fitted.predictions[: self.members]
-        return Outcome(train, _combined(combination, pool.test[: self.members]))
+        with trial.training.stopwatch.timing("untimed"):
+            train = _combined_mean(combination, pool.fitted.predictions[: self.members])
+        with trial.training.stopwatch.timing("predict"):
+            return Outcome(train, _combined(combination, pool.test[: self.members]))
 
     def fit(self, training: Training) -> FittedCommittee:
         pool = self.prepare([self], Trial(training, training.x[:1]))[self.neurons]

@@ -1,6 +1,5 @@
 import warnings
-from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -47,10 +46,10 @@ class LassoCommittee(Committee):
         """The squared penalties to try, as shares of the members' mean square."""
         return (0.0,)
 
-    def ready(self, attachments: Mapping[str, Any]) -> Self:
+    def warm_up(self) -> None:
         import sklearn.linear_model  # noqa: F401
 
-        return super().ready(attachments)
+        super().warm_up()
 
     def combine(self, votes: Votes, training: Training) -> Vector:
         predictions, target = votes.predictions[: self.members], votes.target

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Outcome
 from elmbench.numerics.evidence import NULL_SPACE_CUT
 from elmbench.numerics.hidden import Blocks, HiddenLayer
 from elmbench.numerics.least_squares import Spectrum, Triangle, in_blocks, solve_nested
+from elmbench.numerics.prediction import Prediction
 
 
 def fit_member(
@@ -46,3 +49,11 @@ class Members:
     fitted: Votes
     left_out: Votes | None
     test: Matrix
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """Of each member alone. The same objects serve every committee size, and so are scored once."""
+        return [
+            Outcome(train, Prediction(test))
+            for train, test in zip(self.fitted.predictions, self.test, strict=True)
+        ]

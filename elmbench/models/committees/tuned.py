@@ -1,8 +1,7 @@
 """This project's own model: adapt the hidden layer, as ANHNA does, but by the evidence."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -56,6 +55,11 @@ class CalibratedCommittee(Fitted):
         doubt = std**2 - np.mean([member.posterior.noise_variance for member in self.members])
         return Prediction(mean / np.maximum(doubt, 1.0), self.std_factor * std)
 
+    def learnt(self) -> dict[str, Any]:
+        """A row, or a value, for each member."""
+        members = [member.posterior.learnt() for member in self.members]
+        return {name: np.array([member[name] for member in members]) for name in members[0]}
+
 
 class TunedCommittee(Model):
     """Bayesian networks whose input scales are tuned by the evidence, averaged, with calibrated intervals."""
@@ -73,11 +77,10 @@ class TunedCommittee(Model):
     robust: bool = True
     """Refit once with Huber weights on the rows, so that outliers pull less."""
 
-    def ready(self, attachments: Mapping[str, Any]) -> Self:
+    def warm_up(self) -> None:
         import scipy.optimize  # noqa: F401
 
         activate(np.zeros((1, 1)))
-        return self
 
     def fit(self, training: Training) -> Fitted:
         return fit_standardised(self._fit, training)

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import model_validator
 
 from elmbench.arrays import Vector
-from elmbench.models.base import Outcome, Training, Trial
+from elmbench.models.base import NeedsTestRowsError, Outcome, Training, Trial
 from elmbench.models.evolved.chromosome import Encoding
 from elmbench.models.evolved.searched import SearchedNetwork, SearchRows, curve
 from elmbench.models.held_out import at_most
@@ -34,8 +34,8 @@ def chromosome_fitness(encoding: Encoding, rows: SearchRows) -> Callable[[Vector
     return fitness
 
 
-class Anhna(SearchedNetwork):
-    """A variant supplies `optimiser`, and its own defaults for the population and the generations."""
+class AnhnaSearch(SearchedNetwork):
+    """All of ANHNA but its optimiser."""
 
     population: Population
     generations: Generations
@@ -52,7 +52,7 @@ class Anhna(SearchedNetwork):
             raise ValueError(f"min_neurons ({self.min_neurons}) is above max_neurons ({self.max_neurons})")
         return self
 
-    def optimiser(self, encoding: Encoding) -> Optimiser:
+    def start_search(self, encoding: Encoding) -> Optimiser:
         raise NotImplementedError
 
     @property
@@ -66,7 +66,7 @@ class Anhna(SearchedNetwork):
 
     def fit(self, training: Training) -> Network:
         if self.looks_at_test:
-            raise ValueError("select_on='test' needs the test rows, so it cannot be fitted alone")
+            raise NeedsTestRowsError("select_on: test")
         return self._search(training, self.held_out_rows(training))
 
     def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
@@ -79,9 +79,21 @@ class Anhna(SearchedNetwork):
     def _search(self, training: Training, rows: SearchRows) -> Network:
         encoding = self.encoding(training)
         fitness = chromosome_fitness(encoding, rows)
-        result = minimise(self.optimiser(encoding), fitness, self.generations, training.progress)
+        result = minimise(self.start_search(encoding), fitness, self.generations, training.progress)
         curves = {
             "fitness": curve(result.fitness),
             "active_neurons": [len(encoding.decode(champion)[0]) for champion in result.champions],
         }
-        return Network.solve(encoding.layer(result.champions[-1]), training, curves=curves)
+        return Network.solve(
+            encoding.layer(result.champions[-1]), training, curves=curves, evaluations=result.evaluations
+        )
+
+
+class Anhna(AnhnaSearch):
+    """A variant supplies `optimiser`, and its own defaults for the population and the generations."""
+
+    def optimiser(self, encoding: Encoding) -> Optimiser:
+        raise NotImplementedError
+
+    def start_search(self, encoding: Encoding) -> Optimiser:
+        return self.optimiser(encoding)

@@ -1,39 +1,20 @@
 from elmbench.models.evolved.anhna import Anhna
 from elmbench.models.evolved.chromosome import Encoding
-from elmbench.models.options import Generations, Population, Positive
-from elmbench.search.pso import Neighbourhood, ParticleSwarm, ring, whole_swarm
+from elmbench.models.options import Generations, Population
+from elmbench.search.pso import GlobalPso, ParticleSwarm, RingPso
 
 
-class AnhnaGlobalPso(Anhna):
+class AnhnaGlobalPso(GlobalPso, Anhna):
     """ANHNA with particle swarm optimisation; each particle follows the whole swarm's best."""
 
-    population: Population = 50
+    population: Population = GlobalPso.usual_population
     """Particles in the swarm."""
-    generations: Generations = 150
+    generations: Generations = GlobalPso.usual_generations
     """Generations after the first."""
-    constriction: Positive = 0.72984
-    """The paper's χ."""
-    acceleration: Positive = 2.05
-    """The paper's φ1 and φ2."""
-
-    def neighbourhood(self) -> Neighbourhood:
-        return whole_swarm
 
     def optimiser(self, encoding: Encoding) -> ParticleSwarm:
-        positions = encoding.sample(self.population)
-        return ParticleSwarm(
-            positions,
-            (encoding.sample(self.population) - positions) / 2,
-            encoding.rng,
-            neighbourhood=self.neighbourhood(),
-            constriction=self.constriction,
-            acceleration=self.acceleration,
-            repair=encoding.repair,
-        )
+        return self.start(encoding, self.population, self.generations)
 
 
-class AnhnaRingPso(AnhnaGlobalPso):
+class AnhnaRingPso(AnhnaGlobalPso, RingPso):
     """ANHNA with particle swarm optimisation; each particle follows its two neighbours on a ring."""
-
-    def neighbourhood(self) -> Neighbourhood:
-        return ring

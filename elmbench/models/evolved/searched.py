@@ -1,8 +1,7 @@
 """What the networks that are found by a search share: which rows score a candidate."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -39,11 +38,10 @@ class SearchedNetwork(Model):
             return None
         return f"searches on at most {self.search_rows:,} training rows, then refits on all"
 
-    def ready(self, attachments: Mapping[str, Any]) -> Self:
+    def warm_up(self) -> None:
         from elmbench.numerics.fitness import load_kernels
 
         load_kernels()
-        return self
 
     def held_out_rows(self, training: Training) -> SearchRows:
         sample = at_most(training, self.search_rows)

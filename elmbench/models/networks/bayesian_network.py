@@ -31,6 +31,9 @@ class BayesianNetwork(Fitted):
     def details(self) -> dict[str, Any]:
         return {"active_neurons": self.layer.neurons}
 
+    def learnt(self) -> dict[str, Any]:
+        return self.layer.learnt() | self.posterior.learnt()
+
 
 @dataclass(frozen=True)
 class WeightedFit:

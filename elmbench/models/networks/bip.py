@@ -1,11 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+from pydantic import field_validator
 
 from elmbench.models.base import Training
 from elmbench.models.networks.network import Network, SingleNetwork
 from elmbench.models.options import Positive
+from elmbench.numerics.activations import ACTIVATIONS, activation_function
 from elmbench.numerics.hidden import with_ones
+from elmbench.parts import Part
 
 
 class ElmBip(SingleNetwork):
@@ -16,14 +19,26 @@ class ElmBip(SingleNetwork):
     penalty: Positive = 0.001
     """Ridge penalty on each neuron's slope and bias."""
 
+    @field_validator("activation")
+    @classmethod
+    def _invertible(cls, activation: str | Part) -> str | Part:
+        if activation_function(activation).inverse is None:
+            usable = ", ".join(name for name, known in ACTIVATIONS.items() if known.inverse)
+            raise ValueError(
+                f"needs an inverse for elm-bip: use {usable}, or give your function an `inverse`"
+            )
+        return activation
+
     def fit(self, training: Training) -> Network:
+        inverse = activation_function(self.activation).inverse
+        assert inverse
         layer = self.draw_layer(training)
         rng = training.streams.rng("plasticity")
         weights = layer.weights.copy()
         for neuron in weights:
             design = with_ones(np.sort(training.x @ neuron[:-1])[:, None])
             activity = np.sort(rng.exponential(self.mean_activity, len(training.y))).clip(0.001, 0.999)
-            wanted = np.arctanh(activity) if self.activation == "tanh" else np.log(activity / (1 - activity))
+            wanted = inverse(activity)
             slope, bias = np.linalg.solve(design @ design.T + self.penalty * np.eye(2), design @ wanted)
             neuron[:-1] *= slope
             neuron[-1] = bias

@@ -1,8 +1,7 @@
 """The options that random networks have in common, and a fitted network."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.options import Activation, Neurons
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
-from elmbench.numerics.least_squares import solve_nested
+from elmbench.numerics.least_squares import FeatureBlocks, solve_nested
 from elmbench.numerics.prediction import Prediction
 
 
@@ -23,14 +22,24 @@ class Network(Fitted):
 
     @classmethod
     def solve(cls, layer: HiddenLayer, training: Training, **details: Any) -> "Network":
-        weights = solve_nested(Blocks(layer, with_ones(training.x)), training.y, [layer.width()])
-        return cls(layer, weights[0], details)
+        blocks: FeatureBlocks = Blocks(layer, with_ones(training.x))
+        target = training.y
+        if training.weights is not None:
+            roots = np.sqrt(training.weights)
+            blocks, target = [(rows, block * roots[rows]) for rows, block in blocks], target * roots
+        return cls(layer, solve_nested(blocks, target, [layer.width()])[0], details)
 
     def predict(self, x: Matrix) -> Prediction:
         return Prediction(self.layer.predict(self.output_weights, with_ones(x)))
 
     def details(self) -> dict[str, Any]:
         return {"active_neurons": self.layer.neurons, **self.extra_details}
+
+    def learnt(self) -> dict[str, Any]:
+        learnt: dict[str, Any] = {"coef": self.output_weights, **self.layer.learnt()}
+        if "curves" in self.extra_details:
+            learnt["n_iter"] = len(self.extra_details["curves"]["fitness"]) - 1
+        return learnt
 
 
 class RandomNetworks(Model):
@@ -43,9 +52,8 @@ class RandomNetworks(Model):
     bias: float | None = None
     """One fixed bias for all neurons, in place of random ones."""
 
-    def ready(self, attachments: Mapping[str, Any]) -> Self:
+    def warm_up(self) -> None:
         activate(np.zeros((1, 1)))
-        return self
 
     def draw_weights(self, training: Training, member: int = 0) -> Matrix:
         """Drawn neuron by neuron from the member's own stream, so a smaller network is a prefix."""

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from elmbench.data.wording import listed
 from elmbench.report.compare.comparison import Comparison
 from elmbench.report.compare.ranks import ENOUGH_DATASETS, Ranking
 from elmbench.report.compare.statistics import LEVEL
-from elmbench.report.samples import loss_sign, marked
-from elmbench.report.tables.captions import measure_name
+from elmbench.report.samples import marked
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
+from elmbench.results.manifest import MetricInfo
 
 
 def _p_text(p: float) -> str:
@@ -22,7 +23,7 @@ def rank_notes(ranking: Ranking) -> Iterator[str]:
     if datasets == 1:
         yield "One data set is too few for Friedman's test."
     else:
-        test = "Friedman's test" + " (for two models, the sign test)" * (models == 2)
+        test = "Friedman's test (for two models, the sign test)" if models == 2 else "Friedman's test"
         finding = "the models differ" if ranking.p < LEVEL else "no difference is shown"
         p = "p < 0.001" if ranking.p < 0.001 else f"p = {ranking.p:.3f}"
         critical = f"Nemenyi's critical difference is {ranking.critical:.2f}"
@@ -32,23 +33,31 @@ def rank_notes(ranking: Ranking) -> Iterator[str]:
         elif ranking.critical >= models - 1:
             yield f"{datasets} data sets are too few to tell any two of {models} models apart by rank."
     if ranking.left_out:
-        more = f" and {len(ranking.left_out) - 8} more" * (len(ranking.left_out) > 8)
-        yield f"Not ranked, for want of a result on every data set: {', '.join(ranking.left_out[:8])}{more}."
+        yield f"Not ranked, for want of a result on every data set: {listed(ranking.left_out)}."
 
 
-def rank_table(comparison: Comparison) -> Table:
-    name, ranking = comparison.run.manifest.name, comparison.ranking
-    if ranking is None:
-        notes = ["No ranks: fewer than two models have results on every data set."] * (
-            not comparison.pairs.empty
+def rank_tables(comparison: Comparison) -> list[Table]:
+    """One for each scenario, with the cautions under the last."""
+    tables = [_ranks(comparison, scenario, ranking) for scenario, ranking in comparison.rankings.items()]
+    if not tables:
+        why = (
+            []
+            if comparison.pairs.empty
+            else ["No ranks: fewer than two models have results on every data set."]
         )
-        return Table(f"{name}: ranks", [], [], notes=notes + comparison.cautions)
+        tables = [Table(f"{comparison.run.manifest.name}: ranks", [], [], notes=why)]
+    tables[-1].notes += comparison.cautions
+    return tables
+
+
+def _ranks(comparison: Comparison, scenario: str, ranking: Ranking) -> Table:
+    name = ", ".join(filter(None, [comparison.run.manifest.name, scenario]))
     rows = [
         [Entry(model), Entry(f"{ranks.mean():.2f}"), *(Entry(f"{rank:g}") for rank in ranks)]
         for model, ranks in ranking.ranks.items()
     ]
-    title = f"{name}: ranks by median {measure_name(comparison.metric)} (1 is best)"
-    notes = [*rank_notes(ranking), *notes_for_marks(ranking.ranks.columns), *comparison.cautions]
+    title = f"{name}: ranks by median {comparison.measured.label} (1 is best)"
+    notes = [*rank_notes(ranking), *notes_for_marks(ranking.ranks.columns)]
     return Table(title, ["Model", "Mean rank", *ranking.ranks.index], rows, notes=notes)
 
 
@@ -63,10 +72,10 @@ def _digits(differences: pd.Series) -> int:
     return min(5, max(3, 1 - math.floor(math.log10(typical)))) if typical > 0 else 3
 
 
-def _pair_table(dataset: str, pairs: pd.DataFrame, metric: str) -> Table:
+def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo) -> Table:
     digits, rows = _digits(pairs["difference"]), []
     for pair in pairs.itertuples():
-        finding = "better" if loss_sign(metric) * pair.difference < 0 else "worse"
+        finding = "better" if metric.sign * pair.difference < 0 else "worse"
         texts = [
             marked(pair.model, pair.model_looks_at_test),
             marked(pair.against, pair.against_looks_at_test),
@@ -78,7 +87,7 @@ def _pair_table(dataset: str, pairs: pd.DataFrame, metric: str) -> Table:
         rows.append(list(map(Entry, texts)))
     header = ["Model", "Against", "Difference", "Low", "High", "p", "p (Holm)", "W/T/L", "Model is"]
     notes = notes_for_marks(entry.text for row in rows for entry in row[:2])
-    return Table(f"{dataset}: paired differences in {measure_name(metric)}", header, rows, 2, notes=notes)
+    return Table(f"{dataset}: paired differences in {metric.label}", header, rows, 2, notes=notes)
 
 
 def pair_method(comparison: Comparison) -> str:
@@ -91,12 +100,12 @@ def pair_method(comparison: Comparison) -> str:
 
 
 def pair_tables(comparison: Comparison) -> list[Table]:
-    by_dataset = comparison.pairs.groupby("dataset", sort=False)
-    return [_pair_table(dataset, pairs, comparison.metric) for dataset, pairs in by_dataset]
+    by_dataset = comparison.pairs.groupby(level=0, sort=False)
+    return [_pair_table(dataset, pairs, comparison.measured) for dataset, pairs in by_dataset]
 
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
     pairs = pair_tables(comparison)
     if pairs:
         pairs[-1].notes.append(pair_method(comparison))
-    return [rank_table(comparison), *pairs]
+    return [*rank_tables(comparison), *pairs]

@@ -1,12 +1,15 @@
 """Several runs as one, where their splits are the same."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from elmbench.errors import ResultsError
-from elmbench.results.manifest import CellInfo, DatasetInfo
+from elmbench.protocol.scenarios import CLEAN
+from elmbench.results.columns import option_text
+from elmbench.results.manifest import CellInfo, DatasetInfo, MetricInfo
 from elmbench.results.records import Records
-from elmbench.results.run import Run, option_text
+from elmbench.results.run import Run
 
 
 def changed_keys(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> list[str]:
@@ -33,17 +36,32 @@ def _known_as(info: DatasetInfo, run: Run, known: Mapping[str, tuple[Run, Datase
     return other.name
 
 
-def _renamed_cells(run: Run, names: Mapping[str, str], earlier: Sequence[CellInfo]) -> list[CellInfo]:
+def _place(cell: CellInfo) -> str:
+    return option_text([cell.dataset, cell.model, cell.options, cell.scenario])
+
+
+def _renamed_cells(
+    run: Run, names: Mapping[str, str], clean: dict[str, Any], earlier: Sequence[CellInfo]
+) -> list[CellInfo]:
     """A label gets its run's path where an earlier run has other work under the same label and options."""
-    cells = [c.model_copy(update={"dataset": names[c.dataset]}) for c in run.manifest.cells if c.key]
-    keys = {(cell.dataset, cell.model, option_text(cell.options)): cell.key for cell in earlier}
-    clashing = {
-        c.model for c in cells if keys.get((c.dataset, c.model, option_text(c.options)), c.key) != c.key
-    }
+    cells = [
+        c.model_copy(update={"dataset": names[c.dataset], "scenario": clean | c.scenario})
+        for c in run.manifest.cells
+        if c.key
+    ]
+    keys = {_place(cell): cell.key for cell in earlier}
+    clashing = {c.model for c in cells if keys.get(_place(c), c.key) != c.key}
     return [
         cell.model_copy(update={"model": f"{cell.model} [{run.path}]"}) if cell.model in clashing else cell
         for cell in cells
     ]
+
+
+def _shared_metrics(runs: Sequence[Run]) -> list[MetricInfo]:
+    """A name that stands for different code in two runs is left out."""
+    metrics = {metric.key: metric for run in runs for metric in run.manifest.metrics}.values()
+    uses = Counter(metric.name for metric in metrics)
+    return [metric for metric in metrics if uses[metric.name] == 1]
 
 
 def merge_runs(runs: Sequence[Run]) -> Run:
@@ -51,8 +69,9 @@ def merge_runs(runs: Sequence[Run]) -> Run:
     if len(runs) == 1:
         return first
     known: dict[str, tuple[Run, DatasetInfo]] = {}
-    cells: dict[tuple[str, str, str | None], CellInfo] = {}
-    records = Records()
+    cells: dict[str, CellInfo] = {}
+    clean = CLEAN.model_dump(mode="json", include={key for run in runs for key in run.scenario_keys})
+    records, repetitions = Records(), dict[str, int]()
     for run in runs:
         if run.manifest.seed != first.manifest.seed:
             seeds = f"{first.manifest.seed} and {run.manifest.seed}"
@@ -63,16 +82,22 @@ def merge_runs(runs: Sequence[Run]) -> Run:
             raise _refusal(first, run, "their data differ (they have no data set in common)")
         known |= {info.name: (run, info) for info in read if info.name not in shared}
         names = {info.name: info.name for info in read} | shared
-        for cell in _renamed_cells(run, names, list(cells.values())):
-            cells.setdefault((cell.dataset, cell.model, cell.key), cell)
+        for own, name in names.items():
+            repetitions[name] = max(repetitions.get(name, 0), run.repetitions(own))
+        tasks_by_key = {cell.key: run.tasks(cell) for cell in run.manifest.cells}
+        for cell in _renamed_cells(run, names, clean, list(cells.values())):
+            cells.setdefault(option_text([cell.dataset, cell.model, cell.key, cell.scenario]), cell)
             tasks = records.by_cell.setdefault(cell.key or "", {})
-            for task in run.tasks(cell):
+            for task in tasks_by_key[cell.key]:
                 if not records.has(cell.key or "", task["repetition"]):
                     tasks[task["repetition"]] = task
     merged = {
         "name": " + ".join(dict.fromkeys(run.manifest.name for run in runs)),
         "repetitions": max(run.manifest.repetitions for run in runs),
-        "datasets": [info for _, info in known.values()],
+        "metrics": _shared_metrics(runs),
+        "datasets": [
+            info.model_copy(update={"repetitions": repetitions[name]}) for name, (_, info) in known.items()
+        ],
         "cells": list(cells.values()),
     }
     return Run(first.path, first.manifest.model_copy(update=merged), records)

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from elmbench.report.compare.statistics import corrected_t_test, holm
-from elmbench.report.samples import loss_sign, measure_of, samples
+from elmbench.report.samples import samples
+from elmbench.results.columns import option_values
 from elmbench.results.manifest import DatasetInfo
 from elmbench.results.run import Run
 
@@ -35,7 +36,7 @@ def baseline_cells(run: Run, positions: Iterable[int], baseline: str) -> list[in
 
 
 def choose_pairs(run: Run, positions: Sequence[int], baseline: str | None) -> list[Pair]:
-    """`positions` are cells of one data set."""
+    """`positions` are cells of one data set and scenario."""
     if baseline is not None:
         bases = baseline_cells(run, positions, baseline)
         pairs = []
@@ -51,21 +52,28 @@ def choose_pairs(run: Run, positions: Sequence[int], baseline: str | None) -> li
 
 def split_period(info: DatasetInfo) -> int | None:
     """After how many repetitions the same splits come again; None if they never do."""
-    if "test_path" in info.entry:
+    if "test_path" in info.entry or info.fixed_test_rows:
         return 1
     return None if info.protocol["resample"] and info.protocol["shuffle"] else info.protocol["folds"] or 1
 
 
+def is_pooled(run: Run, dataset: str, metric: str) -> bool:
+    """Then there is a value for each round, and since every round tests the same rows, no test."""
+    return run.dataset(dataset).pooled and not run.metric(metric).mean_over_rows
+
+
 def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
     model, against = (run.manifest.cells[position] for position in pair)
-    values = samples(run, measure_of(metric))
+    pooled = is_pooled(run, model.dataset, metric)
+    values = samples(run, run.metric(metric).column, by_fold=not pooled)
     ours, theirs = (values[position].to_numpy() for position in pair)
     both = ~np.isnan(ours - theirs)
     tied = np.isclose(ours, theirs, rtol=TIE, atol=0)
     differences = np.where(tied, 0.0, ours - theirs)[both]
-    losses = loss_sign(metric) * differences
+    losses = run.metric(metric).sign * differences
     row = {
         "dataset": model.dataset,
+        **option_values(model.scenario),
         "model": run.cell_name(model),
         "against": run.cell_name(against),
         "wins": (losses < 0).sum(),
@@ -79,7 +87,11 @@ def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
         differences = pd.Series(differences).groupby(values.index[both] % period).mean().to_numpy()
     if not both.any():
         return row | {"splits": 0}
-    test_rows, train_rows = (samples(run, side)[pair[0]].to_numpy() for side in ("test_rows", "train_rows"))
+    if pooled:
+        return row | {"splits": 1, "difference": differences.mean()}
+    test_rows, train_rows = (
+        samples(run, side, by_fold=True)[pair[0]].to_numpy() for side in ("test_rows", "train_rows")
+    )
     test = corrected_t_test(differences, test_rows[both].sum() / train_rows[both].sum())
     return row | {
         "splits": len(differences),
@@ -91,6 +103,12 @@ def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
 
 
 def paired_tests(run: Run, pairs: Iterable[Pair], metric: str) -> pd.DataFrame:
-    """A row for each pair. All of them make one family for Holm's correction."""
-    frame = pd.DataFrame([_outcome(run, pair, metric) for pair in pairs], columns=COLUMNS)
+    """A row for each pair, indexed by data set and scenario. All make one family for Holm's correction."""
+    pairs = list(pairs)
+    problems = [run.problem(run.manifest.cells[position]) for position, _ in pairs]
+    frame = pd.DataFrame(
+        [_outcome(run, pair, metric) for pair in pairs],
+        index=problems,
+        columns=[COLUMNS[0], *run.scenario_keys, *COLUMNS[1:]],
+    )
     return frame.assign(p_holm=holm(frame["p"].to_numpy(float)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from elmbench.report.compare.statistics import critical_difference, friedman_p
-from elmbench.report.samples import loss_sign, marked_name, measure_of, samples
+from elmbench.report.samples import marked_name, samples
 from elmbench.results.run import Run
 
 ENOUGH_DATASETS = 5
@@ -29,7 +29,7 @@ class Ranking:
 
 def rank_models(run: Run, cells: Mapping[str, Sequence[int]], metric: str) -> Ranking | None:
     """By the median on each data set. None unless two models have results on all of them."""
-    medians = loss_sign(metric) * samples(run, measure_of(metric)).median()
+    medians = run.metric(metric).sign * samples(run, run.metric(metric).column).median()
     by_dataset = [{marked_name(run, p): medians[p] for p in positions} for positions in cells.values()]
     scores = pd.DataFrame(by_dataset, index=list(cells))
     ranks = scores.dropna(axis="columns").rank(axis="columns")

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 
 from elmbench.report.compare.comparison import Comparison
 from elmbench.report.compare.display import rank_notes
+from elmbench.report.compare.ranks import Ranking
 from elmbench.report.compare.statistics import LEVEL, indistinct_groups
 from elmbench.report.figures.style import COLOURS, MOST_MODELS, Chart, fitted, panels, with_test_note
-from elmbench.report.tables.captions import measure_name
 
 _BAR_STEP = 0.4
 
 
 def rank_charts(comparison: Comparison) -> Iterator[Chart]:
-    ranking = comparison.ranking
-    if ranking is None or math.isnan(ranking.critical):
-        return
+    for scenario, ranking in comparison.rankings.items():
+        if not math.isnan(ranking.critical):
+            yield _chart(ranking, comparison.measured.label, scenario)
+
+
+def _chart(ranking: Ranking, measure: str, scenario: str) -> Chart:
     ranks, models = ranking.mean_ranks[:MOST_MODELS], len(ranking.mean_ranks)
     # Nemenyi's test may part two models only once Friedman's has found a difference.
     groups = indistinct_groups(list(ranks), ranking.critical if ranking.p < LEVEL else math.inf)
@@ -42,10 +45,11 @@ def rank_charts(comparison: Comparison) -> Iterator[Chart]:
     bottom = first_line + left
     ruler = min(ranking.critical, last - 1)
     axes.plot([1, 1 + ruler], [bottom] * 2, "|-", color="0.35", clip_on=False)
-    beyond = " (longer than the axis)" * (ruler < ranking.critical)
+    beyond = " (longer than the axis)" if ruler < ranking.critical else ""
     axes.text(1, bottom + 0.25, f"Critical difference: {ranking.critical:.2f}{beyond}", va="top")
     axes.set(xlim=(1, max(2, last)), ylim=(bottom + 0.8, 0), yticks=[])
-    axes.set_title(f"Mean rank by {measure_name(comparison.metric)} over {len(ranking.ranks)} data sets")
+    title = f"Mean rank by {measure} over {len(ranking.ranks)} data sets"
+    axes.set_title(fitted(f"{title}, {scenario}" if scenario else title, 90))
     axes.locator_params(axis="x", integer=True)
     axes.xaxis.tick_top()
     axes.grid(False)
@@ -55,5 +59,8 @@ def rank_charts(comparison: Comparison) -> Iterator[Chart]:
         "Mean ranks; 1 is best. A bar joins models that the tests cannot tell apart.",
         *rank_notes(ranking),
     ]
-    caption += [f"The best {len(ranks)} of {models} are drawn."] * (models > len(ranks))
-    yield Chart("ranks", with_test_note(" ".join(caption), ranks.index), figure)
+    if models > len(ranks):
+        caption.append(f"The best {len(ranks)} of {models} are drawn.")
+    return Chart(
+        f"ranks-{scenario}" if scenario else "ranks", with_test_note(" ".join(caption), ranks.index), figure
+    )

@@ -41,7 +41,7 @@ def _curves(run: Run, key: str) -> dict[str, dict[str, pd.DataFrame]]:
     for position, cell in enumerate(run.manifest.cells):
         values = pd.DataFrame([curves[key] for curves in run.curves(cell) if key in curves], dtype=float)
         if not (values := values.dropna(axis="columns", how="all")).empty:
-            found.setdefault(cell.dataset, {})[marked_name(run, position)] = _thinned(values)
+            found.setdefault(run.problem(cell), {})[marked_name(run, position)] = _thinned(values)
     return found
 
 
@@ -65,5 +65,6 @@ def search_charts(run: Run) -> Iterator[Chart]:
         figure.supylabel(axis)
         add_legend(figure, styles)
         caption = f"{subject}, by generation. Lines are medians; bands run between the quartiles."
-        caption += f" Only the first {MOST_LINES} models are drawn." * (len(models) > MOST_LINES)
+        if len(models) > MOST_LINES:
+            caption += f" Only the first {MOST_LINES} models are drawn."
         yield Chart(name, with_test_note(caption, styles), figure)

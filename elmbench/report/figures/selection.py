@@ -7,7 +7,8 @@ import pandas as pd
 
 from elmbench.report.figures.style import Chart, add_legend, fit_scale, fitted, panels, series_style
 from elmbench.report.samples import marked, samples
-from elmbench.results.run import Run, option_text
+from elmbench.results.columns import option_text
+from elmbench.results.run import Run
 
 _SCORINGS = {"test": marked("Selected on the test set", True), "validation": "Selected on held-out rows"}
 _QUARTILES = [0.25, 0.5, 0.75]
@@ -21,9 +22,9 @@ def _twins(runs: Iterable[Run]) -> dict[str, dict[str, dict[str, pd.Series]]]:
             options, info = dict(cell.options), run.dataset(cell.dataset)
             scoring = str(options.pop("select_on", None))
             if scoring in _SCORINGS and len(errors := samples(run, "test_rmse")[position].dropna()):
-                setting = option_text([info.fingerprint, info.protocol, cell.kind, options])
+                setting = option_text([info.fingerprint, info.protocol, cell.scenario, cell.kind, options])
                 name = run.cell_name(cell, ("select_on",))
-                found.setdefault(setting, {}).setdefault(scoring, (cell.dataset, name, errors))
+                found.setdefault(setting, {}).setdefault(scoring, (run.problem(cell), name, errors))
     twins: dict[str, dict[str, dict[str, pd.Series]]] = {}
     for pair in found.values():
         if len(pair) == len(_SCORINGS):

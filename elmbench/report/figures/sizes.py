@@ -15,8 +15,7 @@ from elmbench.report.figures.style import (
     series_style,
     with_test_note,
 )
-from elmbench.report.samples import filled_cells, marked_name, measure_of, samples
-from elmbench.report.tables.captions import measure_name
+from elmbench.report.samples import filled_cells, marked_name, samples
 from elmbench.results.run import Run
 
 MOST_PANELS = 12
@@ -42,7 +41,8 @@ def _chart(run: Run, dataset: str, lines: Lines, metric: str) -> Chart:
     titles = [dataset if members is None else f"{dataset}, {members} members" for members in shown]
     figure, grid = panels(titles, 3, 2.1, sharey=True)
     styles = {name: series_style(number) for number, name in enumerate(list(lines)[:MOST_LINES])}
-    values, drawn = samples(run, measure_of(metric)), []
+    label = run.metric(metric).label
+    values, drawn = samples(run, run.metric(metric).column), []
     for axes, members in zip(grid, shown, strict=True):
         ticks: set[float] = set()
         for name, style in styles.items():
@@ -55,17 +55,15 @@ def _chart(run: Run, dataset: str, lines: Lines, metric: str) -> Chart:
             axes.set_xticks(sorted(ticks))
     fit_scale(grid[0], "y", np.hstack(drawn))
     figure.supxlabel("Hidden neurons")
-    figure.supylabel(f"Median {measure_name(metric)}")
+    figure.supylabel(f"Median {label}")
     add_legend(figure, styles)
-    caption = (
-        f"{dataset}: {measure_name(metric)} against size. Lines are medians; bands run between the quartiles."
-    )
+    caption = f"{dataset}: {label} against size. Lines are medians; bands run between the quartiles."
     if len(counts) > MOST_PANELS or len(lines) > MOST_LINES:
         caption += f" Only the first {MOST_PANELS} committee sizes and {MOST_LINES} models are drawn."
     return Chart(f"sizes-{dataset}", with_test_note(caption, styles), figure)
 
 
 def size_charts(run: Run, metric: str) -> Iterator[Chart]:
-    for dataset, positions in filled_cells(run, measure_of(metric)).items():
+    for dataset, positions in filled_cells(run, run.metric(metric).column).items():
         if lines := size_lines(run, positions):
             yield _chart(run, dataset, lines, metric)

@@ -13,15 +13,14 @@ from elmbench.report.figures.style import (
     panels,
     with_test_note,
 )
-from elmbench.report.samples import filled_cells, loss_sign, marked_name, measure_of, samples
-from elmbench.report.tables.captions import measure_name
+from elmbench.report.samples import filled_cells, marked_name, samples
 from elmbench.results.run import Run
 
 
 def spread_charts(run: Run, metric: str) -> Iterator[Chart]:
-    values = samples(run, measure_of(metric))
-    losses = loss_sign(metric) * values.median()
-    for dataset, positions in filled_cells(run, measure_of(metric)).items():
+    values = samples(run, run.metric(metric).column)
+    losses = run.metric(metric).sign * values.median()
+    for dataset, positions in filled_cells(run, run.metric(metric).column).items():
         if len(positions) > MOST_MODELS and size_lines(run, positions):
             continue  # the figure against size shows the whole grid
         best = sorted(positions, key=losses.get)[:MOST_MODELS]
@@ -35,13 +34,13 @@ def spread_charts(run: Run, metric: str) -> Iterator[Chart]:
         axes.hlines(rows, lower, upper, color=COLOURS[0], linewidth=5)
         axes.plot(median, rows, "o", color="black", markerfacecolor="white", markersize=5)
         axes.set_yticks(rows, labels)
-        axes.set(ylim=(len(best) - 0.4, -0.6), xlabel=re.sub("^test", "Test", measure_name(metric)))
+        axes.set(ylim=(len(best) - 0.4, -0.6), xlabel=re.sub("^test", "Test", run.metric(metric).label))
         fit_scale(axes, "x", [low, high])
         which = (
             f"the best {len(best)} of {len(positions)} cells" if len(best) < len(positions) else "each model"
         )
         caption = (
-            f"{dataset}: {measure_name(metric)} of {which}, best first. "
+            f"{dataset}: {run.metric(metric).label} of {which}, best first. "
             "The dot is the median, the bar joins the quartiles and the line holds 90% of the repetitions."
         )
         yield Chart(f"errors-{dataset}", with_test_note(caption, names), figure)

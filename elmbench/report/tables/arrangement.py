@@ -1,17 +1,19 @@
 """Arranging a run's cells on the page as a layout asks."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from typing import Any
 
 from elmbench.experiment.config import Layout
-from elmbench.report.samples import loss_sign, marked
-from elmbench.report.tables.captions import METRIC_NAMES, caption, failure_notes, protocol_notes
+from elmbench.report.samples import marked
+from elmbench.report.tables.captions import caption, failure_notes, metric_failure_notes, protocol_notes
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
-from elmbench.results.manifest import CellInfo
+from elmbench.results.columns import option_text
+from elmbench.results.manifest import CellInfo, MetricInfo
 from elmbench.results.records import ERRORS
-from elmbench.results.run import Run, option_text
+from elmbench.results.run import Run
 
 _ABSENT = "–"
 SHARED_MARK = "‡"
@@ -33,9 +35,9 @@ class Statistic:
         return statistics[f"{self.measure}_{self.stat}"]
 
 
-def _columns(layout: Layout) -> dict[str, Statistic]:
+def _columns(layout: Layout, metric: MetricInfo) -> dict[str, Statistic]:
     """Each measure that a layout can name, where the metric has it."""
-    name, stat, digits = METRIC_NAMES[layout.metric], layout.stat, layout.digits
+    name, stat, digits = metric.title, layout.stat, layout.digits
     units = "_original" if layout.units == "original" else ""
     columns = {
         "neurons": Statistic("Neurons", "active_neurons", "median", 0),
@@ -43,21 +45,21 @@ def _columns(layout: Layout) -> dict[str, Statistic]:
         "interval_width": Statistic("Interval width", f"interval_width{units}", stat, digits),
         "seconds": Statistic("Seconds", "seconds", stat, 3),
     }
-    if layout.metric == "seconds":
+    if metric.name == "seconds":
         return columns | {"test": Statistic("Seconds", "seconds", stat, digits)}
-    if layout.metric == "r2":
-        return columns | {"test": Statistic(f"Test {name}", "test_r2", stat, digits)}
-    suffix = layout.metric + units
+    if metric.column not in ERRORS:
+        return columns | {"test": Statistic(f"Test {name}", metric.column, stat, digits)}
+    suffix = metric.name + units
     return columns | {
         s: Statistic(f"{s.title()} {name}", f"{s}_{suffix}", stat, digits) for s in ("train", "test")
     }
 
 
-def _listed(cells: dict[int, CellInfo], layout: Layout) -> tuple[dict[int, CellInfo], list[str]]:
+def _wanted(run: Run, cells: dict[int, CellInfo], layout: Layout) -> tuple[dict[int, CellInfo], list[str]]:
     """The cells whose values `rows` lists, and the option values that this hides."""
     hidden = []
     for name, wanted in layout.rows.items():
-        settings = {p: c.options | {"dataset": c.dataset, "model": c.model} for p, c in cells.items()}
+        settings = {p: run.settings(c) | {"dataset": c.dataset, "model": c.model} for p, c in cells.items()}
         values = {position: own[name] for position, own in settings.items() if name in own}
         unwanted = {p: value for p, value in values.items() if wanted is not None and value not in wanted}
         if 0 < len(unwanted) < len(values):  # a list that matches nothing, as after --set, hides nothing
@@ -73,10 +75,13 @@ class Arrangement:
     def __init__(self, run: Run, summary: Summary, layout: Layout, positions: Collection[int]) -> None:
         self.run, self.summary, self.layout = run, summary, layout
         cells = {position: run.manifest.cells[position] for position in positions}
-        self.cells, self.hidden = _listed(cells, layout)
+        self.cells, self.hidden = _wanted(run, cells, layout)
+        self.metric = run.metric(layout.metric)
         self.across = layout.columns
         self.down = [name for name in layout.rows if name not in ("dataset", "model", self.across)]
-        known = _columns(layout)
+        unplaced = [key for key in run.varying_scenario_keys if key not in (*self.down, self.across)]
+        self.parts = [part for part in ("dataset", *unplaced, "model", *self.down) if part != self.across]
+        known = _columns(layout, self.metric)
         self.test = known["test"]
         usual = ("test",) if self.across else ("train", "test", "neurons", "coverage", "seconds")
         by_measure = {known[m].measure: known[m] for m in layout.measures or usual if m in known}
@@ -89,7 +94,7 @@ class Arrangement:
         if column.measure == "active_neurons" and not self.layout.measures:
             return any(self.summary[position]["active_neurons_std"] > 0 for position in self.cells)
         values = (column.value(self.summary[position]) for position in self.cells)
-        return column == self.test or any(value == value for value in values)
+        return column == self.test or not all(map(math.isnan, values))
 
     def _name(self, name: str) -> str:
         return self.layout.names.get(name, name)
@@ -100,17 +105,22 @@ class Arrangement:
         if part == "model":
             name = self.run.cell_name(cell, (*self.down, self.across or ""), self._name(cell.model))
             return marked(name, cell.looks_at_test)
-        return option_text(cell.options[part]) if part in cell.options else _ABSENT
+        settings = self.run.settings(cell)
+        return option_text(settings[part]) if part in settings else _ABSENT
 
     def _contests(self) -> dict[Hashable, list[int]]:
         """The cells with the best test value, as printed, among those that stand for the same setting."""
-        setting = [*self.down, *([self.across] if self.across not in (None, "dataset", "model") else [])]
-        sign = loss_sign(self.layout.metric)
+        setting = [
+            name
+            for name in (*self.down, self.across)
+            if name not in (None, "dataset", "model", *self.run.scenario_keys)
+        ]
+        sign = self.metric.sign
         entrants: dict[tuple[str, ...], dict[int, float]] = {}
         for position, cell in self.cells.items():
             value = self.test.value(self.summary[position])
-            if value == value:
-                key = (cell.dataset, *(self._label(cell, name or "") for name in setting))
+            if not math.isnan(value):
+                key = (self.run.problem(cell), *(self._label(cell, name or "") for name in setting))
                 entrants.setdefault(key, {})[position] = sign * float(number(value, self.test.digits))
         # A model with none of the options, such as a user's own beside a grid, meets every setting.
         for key in [key for key in entrants if set(key[1:]) == {_ABSENT}]:
@@ -145,14 +155,14 @@ class Arrangement:
         value, spread = column.value(statistics), statistics[f"{column.measure}_std"]
         whole = column.measure == "active_neurons"
         text = self._number(value, int(value % 1 > 0) if whole else column.digits, column)
-        if self.layout.spread and spread == spread and not (whole and spread == 0):
+        if self.layout.spread and not math.isnan(spread) and not (whole and spread == 0):
             text += f" ± {self._number(spread, 2 if whole else column.digits, column)}"
         if column.measure == "seconds" and statistics["seconds_shared"]:
             text += f" {SHARED_MARK}"
             self.marks.add(_SHARED_NOTE)
-        if statistics["missing"] and value == value:
+        if statistics["missing"] and not math.isnan(value):
             text += f" [{statistics['repetitions']}]"
-            self.marks.add(_PARTIAL_NOTE.format(self.run.manifest.repetitions))
+            self.marks.add(_PARTIAL_NOTE.format(self.run.repetitions(self.cells[position].dataset)))
         return Entry(text, bold=column == self.test and position in best)
 
     def _grid(self, parts: list[str]) -> dict[tuple[str, ...], dict[str, int]]:
@@ -192,7 +202,7 @@ class Arrangement:
         return table
 
     def tables(self) -> list[Table]:
-        parts = [part for part in ("dataset", "model", *self.down) if part != self.across]
+        parts = self.parts
         grid = self._grid(parts)
         values = list(dict.fromkeys(value for cells in grid.values() for value in cells))
         width = self.layout.wrap or len(values)
@@ -202,12 +212,14 @@ class Arrangement:
             blocks[0].title = caption(self.run, self.layout, False, self.columns[0].heading)
         notes = blocks[-1].notes
         notes += [self._wins_note()] if self.layout.wins and self.contests else []
-        notes += [TEST_NOTE] * any(cell.looks_at_test for cell in self.cells.values())
+        if any(cell.looks_at_test for cell in self.cells.values()):
+            notes.append(TEST_NOTE)
         if self.layout.stat != "median" and any(c.measure == "active_neurons" for c in self.columns):
             notes.append("Neurons: the median number of active neurons.")
         notes += sorted(self.marks) + protocol_notes(self.run, list(self.cells.values()))
         notes += [f"Not shown, but in the CSV: {'; '.join(self.hidden)}."] if self.hidden else []
         notes += failure_notes(self.run, list(self.cells))
+        notes += metric_failure_notes(self.run, list(self.cells.values()), self.metric)
         return blocks
 
 

@@ -1,23 +1,22 @@
 """The words around a table of results: what it shows, and what its reader must know."""
 
 from collections.abc import Sequence
+from statistics import mode
 from typing import Any
 
+import pandas as pd
+
+from elmbench.data.wording import counted
 from elmbench.experiment.config import Layout
-from elmbench.results.manifest import CellInfo
+from elmbench.results.columns import option_text
+from elmbench.results.manifest import CellInfo, MetricInfo
 from elmbench.results.run import Run
-
-METRIC_NAMES = {"mae": "MAE", "rmse": "RMSE", "r2": "R²", "seconds": "CPU seconds"}
-
-
-def measure_name(metric: str) -> str:
-    return "test " * (metric != "seconds") + METRIC_NAMES[metric]
 
 
 def _units(protocol: dict[str, Any], layout: Layout) -> str:
-    if layout.metric not in ("mae", "rmse"):
+    if layout.metric in ("r2", "seconds", "mape"):
         return ""
-    if layout.units == "original" or protocol["scale"] == "none":
+    if layout.metric not in ("mae", "rmse") or layout.units == "original" or protocol["scale"] == "none":
         return ", in the target's own units"
     if protocol["scale"] == "standard":
         return ", in standardised units"
@@ -25,12 +24,16 @@ def _units(protocol: dict[str, Any], layout: Layout) -> str:
     return f", with the target scaled to [{low:g}, {high:g}]"
 
 
+def _usual_repetitions(run: Run) -> int:
+    return mode(run.repetitions(info.name) for info in run.manifest.datasets)
+
+
 def caption(run: Run, layout: Layout, test_only: bool, measure: str | None = None) -> str:
     """`measure` names what the table shows, where that is not the metric."""
-    protocol, count = run.manifest.config["protocol"], run.manifest.repetitions
-    stat = layout.stat + " ± standard deviation of" * layout.spread
-    metric = measure_name(layout.metric) if test_only else METRIC_NAMES[layout.metric]
-    over = f"{count} repetition{'s' * (count > 1)}"
+    protocol, count = run.manifest.config["protocol"], _usual_repetitions(run)
+    stat = f"{layout.stat} ± standard deviation of" if layout.spread else layout.stat
+    metric = run.metric(layout.metric).label if test_only else run.metric(layout.metric).title
+    over = counted(count, "repetition").replace(",", "")
     if folds := protocol.get("folds"):
         over += f" ({count // folds} × {folds} folds)"
     units = _units(protocol, layout) if measure is None or metric in measure or "width" in measure else ""
@@ -53,16 +56,54 @@ def protocol_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
         if cell.note:
             labels_by_note.setdefault(cell.note, {})[cell.model] = None
     for note, labels in labels_by_note.items():
-        notes.append(f"{'Each of ' * (len(labels) > 1)}{' and '.join(labels)} {note}.")
+        notes.append(
+            f"Each of {' and '.join(labels)} {note}." if len(labels) > 1 else f"{next(iter(labels))} {note}."
+        )
+    return notes + _row_notes(run, cells)
+
+
+def _row_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
+    """On which rows were trained on and scored, where that is not the usual."""
+    protocol, notes = run.manifest.config["protocol"], []
+    datasets = [run.dataset(name) for name in dict.fromkeys(cell.dataset for cell in cells)]
+    if protocol.get("splits"):
+        notes.append("The splits are the UCI suite's standard ones.")
+    usual = _usual_repetitions(run)
+    if counts := [f"{count} on {d.name}" for d in datasets if (count := run.repetitions(d.name)) != usual]:
+        notes.append(f"Repetitions: {', '.join(counts)}.")
+    if protocol.get("max_test"):
+        notes.append(f"At most {protocol['max_test']:,} test rows are scored.")
+    if pooled := [info.name for info in datasets if info.pooled]:
+        notes.append(
+            f"The folds of {', '.join(pooled)} are so small that each round's test rows are scored together."
+        )
+    shared = [key for key in run.scenario_keys if key not in run.varying_scenario_keys]
+    if settings := [f"{key}={option_text(cells[0].scenario[key])}" for key in shared]:
+        notes.append(f"The training rows have {', '.join(settings)}.")
     return notes
 
 
-def failure_notes(run: Run, positions: Sequence[int], limit: int = 5) -> list[str]:
-    rows = run.rows
-    failed = rows[(rows["error"] != "") & rows["cell"].isin(positions)]
-    counts = failed.groupby(["model", "dataset"], sort=False)["error"].agg(["size", "first"])
+def _counted_notes(rows: pd.DataFrame, column: str, verb: str, limit: int) -> list[str]:
+    counts = rows[rows[column] != ""].groupby(["model", "dataset"], sort=False)[column].agg(["size", "first"])
     notes = [
-        f"{model} failed on {dataset} in {count} fit{'s' * (count > 1)}: {error}"
-        for (model, dataset), (count, error) in counts.head(limit).iterrows()
+        f"{model} {verb} on {dataset} in {counted(count, 'fit')}: {message}"
+        for (model, dataset), (count, message) in counts.head(limit).iterrows()
     ]
-    return notes + ["`elmbench export` lists the other failures."] * (len(counts) > limit)
+    return [*notes, f"`elmbench export` lists the other fits that {verb}."] if len(counts) > limit else notes
+
+
+def failure_notes(run: Run, positions: Sequence[int], limit: int = 5) -> list[str]:
+    rows = run.rows[run.rows["cell"].isin(positions)]
+    return _counted_notes(rows, "error", "failed", limit) + _counted_notes(
+        rows, "warning", "did not converge", limit
+    )
+
+
+def metric_failure_notes(run: Run, cells: Sequence[CellInfo], metric: MetricInfo) -> list[str]:
+    entries = (entry for cell in cells for entry in run.entries(cell))
+    errors = [error for entry in entries if (error := entry.get("metric_errors", {}).get(metric.key))]
+    return (
+        [f"{metric.title} could not be scored in {counted(len(errors), 'fit')}: {errors[0]}"]
+        if errors
+        else []
+    )

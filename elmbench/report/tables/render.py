@@ -38,10 +38,10 @@ def as_text(table: Table) -> str:
     for position, row in enumerate(table.rows):
         if position in table.breaks and position:
             body.append(SEPARATING_LINE)
-        body.append([_BEST * entry.bold + escape.one_line(entry.text) for entry in row])
+        body.append([(_BEST if entry.bold else "") + escape.one_line(entry.text) for entry in row])
     headings = _headings(table, "\n", repeat=False)
     grid = tabulate(body, headings, colalign=_alignment(table) if body else None, disable_numparse=True)
-    notes = [*table.notes, *[f"{_BEST} The best value."] * marked]
+    notes = [*table.notes, f"{_BEST} The best value."] if marked else table.notes
     title, *filled = (textwrap.fill(escape.one_line(text), TEXT_WIDTH) for text in [table.title, *notes])
     return "\n\n".join(filter(None, [title, grid, "\n".join(filled)]))
 
@@ -62,7 +62,7 @@ def as_markdown(table: Table) -> str:
 def _with_page_breaks(latex: str) -> str:
     begin = r"\begin{table}"
     before, *floats = latex.split(begin)
-    breaks = ("\\clearpage\n" * (n > 0 and n % _FLOATS_IN_A_QUEUE == 0) for n in range(len(floats)))
+    breaks = ("\\clearpage\n" if n and n % _FLOATS_IN_A_QUEUE == 0 else "" for n in range(len(floats)))
     return before + "".join(f"{flush}{begin}{body}" for flush, body in zip(breaks, floats, strict=True))
 
 

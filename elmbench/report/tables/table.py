@@ -1,5 +1,6 @@
 """A table before it has a format. All its strings are plain text, which each format escapes."""
 
+import math
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -34,7 +35,7 @@ class Table:
 
 
 def notes_for_marks(names: Iterable[str]) -> list[str]:
-    return [TEST_NOTE] * any(name.endswith(TEST_MARK) for name in names)
+    return [TEST_NOTE] if any(name.endswith(TEST_MARK) for name in names) else []
 
 
 def wrapped(table: Table, width: int) -> Table:
@@ -52,7 +53,7 @@ def wrapped(table: Table, width: int) -> Table:
 
 def number(value: float, digits: int) -> str:
     """A dash for NaN. An exponent where fixed digits would hide the value or sprawl."""
-    if value != value:
+    if math.isnan(value):
         return "–"
     if value != 0 and (abs(value) >= 1e7 or (digits > 0 and abs(value) < 0.5 * 10**-digits)):
         return f"{value:.2e}"

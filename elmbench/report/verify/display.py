@@ -76,7 +76,9 @@ def _values_table(one: Verification, dataset: str, verdicts: pd.DataFrame) -> Ta
         rows.append(list(map(Entry, texts)))
     header = ["Model", *(["Neurons", "Members"] if by_size else ["Measure"])]
     header += ["Published", "Ours", "Low", "High", "Deviation", "Verdict"]
-    notes = [f"Low to high: {paper.interval_name}.", *[TEST_NOTE] * bool(seen & set(verdicts["model"]))]
+    notes = [f"Low to high: {paper.interval_name}."]
+    if seen & set(verdicts["model"]):
+        notes.append(TEST_NOTE)
     return Table(
         f"{dataset} in {paper.table}, run {one.run_name}", header, rows, 1 if by_size else 2, notes=notes
     )

@@ -10,11 +10,13 @@ import numpy as np
 from elmbench.arrays import Vector
 from elmbench.data.cards import load_card
 from elmbench.experiment.load import Experiment, load_experiment
+from elmbench.protocol.scenarios import CLEAN
 from elmbench.report.compare.merge import changed_keys
 from elmbench.report.samples import samples
 from elmbench.report.verify.papers import Paper, Place
+from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo
-from elmbench.results.run import Run, option_text
+from elmbench.results.run import Run
 from elmbench.shipped import shipped_files
 
 _SIZES = ("neurons", "members")
@@ -65,6 +67,7 @@ def _departures(paper: Paper, run: Run, cell: CellInfo, place: Place) -> list[st
     info = run.dataset(cell.dataset)
     protocol, options = _paper_setting(paper, place.dataset, place.model)
     changes = _changes(info.protocol, protocol) + _changes(cell.options, options)
+    changes += _changes(cell.scenario, CLEAN.model_dump(mode="json"))
     if "select" in cell.options:
         changes.append(f"options are selected by {cell.options['select']}, not fixed")
     if info.fingerprint not in (None, load_card(place.dataset).fingerprint):

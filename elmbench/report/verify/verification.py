@@ -32,7 +32,7 @@ class Verification:
 
     @property
     def title(self) -> str:
-        return f"{self.match.paper.title}{', held out' * self.match.held_out}, run {self.run_name}"
+        return f"{self.match.paper.title}{', held out' if self.match.held_out else ''}, run {self.run_name}"
 
 
 def verify_runs(runs: Mapping[str, Run]) -> list[Verification]:

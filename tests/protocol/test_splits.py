@@ -5,8 +5,9 @@ import pytest
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
+from elmbench.protocol.checks import check_protocol
 from elmbench.protocol.rules import Protocol
-from elmbench.protocol.splits import check_protocol, make_split, split_rows
+from elmbench.protocol.splits import make_split, split_rows
 from tests.helpers import curved_data
 
 DATA = Dataset(*curved_data(101, 3), ("a", "b", "c"), "y")

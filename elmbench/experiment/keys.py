@@ -1,0 +1,48 @@
+"""What decides a cell's values, and the key that names its records."""
+
+from typing import Any
+
+from elmbench.models.base import Model
+from elmbench.models.external import UserModel
+from elmbench.models.registry import MODELS
+from elmbench.parts import Part
+from elmbench.protocol.rules import Protocol
+from elmbench.protocol.scenarios import CLEAN, Scenario
+from elmbench.protocol.selection import Selected
+from elmbench.seeds import stable_hash
+
+RUNNER_REVISION = 1  # raise it when splitting, encoding, scaling or scoring changes every cell's numbers
+
+
+def identity(model: Model) -> dict[str, Any]:
+    """Defaults stay out, so that a new option keeps old records valid."""
+    if isinstance(model, Selected):
+        return {
+            "revision": model.revision,
+            "selection": model.selection.model_dump(exclude_defaults=True),
+            "candidates": [identity(candidate) for candidate in model.candidates],
+        }
+    if isinstance(model, UserModel):
+        return {"revision": model.revision, "code": model.part.code_id, "options": model.params}
+    code = {name: value.code_id for name, value in model if isinstance(value, Part)}
+    return {
+        "revision": model.revision,
+        "options": model.model_dump(mode="json", exclude_defaults=True) | code,
+    }
+
+
+def key_of(
+    fingerprint: str, protocol: Protocol, seed: int, kind: str, model: Model, scenario: Scenario = CLEAN
+) -> str:
+    """With a repetition's number, it names a record."""
+    decisive: dict[str, Any] = {
+        "runner": RUNNER_REVISION,
+        "data": fingerprint,
+        "protocol": protocol.model_dump(mode="json", exclude_defaults=True),
+        "seed": seed,
+        "model": kind if kind in MODELS else None,
+        "identity": identity(model),
+    }
+    if changes := scenario.model_dump(mode="json", exclude_defaults=True):
+        decisive["scenario"] = changes
+    return stable_hash(decisive)[:24]

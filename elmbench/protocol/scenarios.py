@@ -1,0 +1,99 @@
+"""Ways to make the training rows fewer or worse. The test rows are never touched."""
+
+import math
+from dataclasses import replace
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field, PlainValidator, field_validator
+
+from elmbench.arrays import Indices, Vector
+from elmbench.data.dataset import Dataset
+from elmbench.schema import Schema
+from elmbench.seeds import Streams
+
+
+def _sample_size(value: Any) -> int | float:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if 0 < value <= 1:
+            return value
+        if value >= 2 and float(value).is_integer():
+            return int(value)
+    raise ValueError("should be a share above 0 and up to 1, such as 0.25, or a count of 2 rows or more")
+
+
+Deviations = Annotated[float, Field(ge=0, le=1e6)]
+
+
+def _deviation(values: Vector) -> float:
+    known = values[~np.isnan(values)]
+    return float(known.std()) if known.size else 0.0
+
+
+class Scenario(Schema):
+    subsample: Annotated[Any, PlainValidator(_sample_size)] = 1
+    """Use this share or count of the training rows."""
+    outliers: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """Shift this share of the training targets."""
+    outlier_size: tuple[Deviations, Deviations] = (3.0, 6.0)
+    """The least and the largest shift, in clean standard deviations."""
+    target_noise: Deviations = 0.0
+    """Add Gaussian noise of this many clean standard deviations."""
+    input_noise: Deviations = 0.0
+    """The same, for each numeric input."""
+
+    @field_validator("outlier_size")
+    @classmethod
+    def _ascending(cls, value: tuple[float, float]) -> tuple[float, float]:
+        if value[0] > value[1]:
+            raise ValueError("should be [low, high]")
+        return value
+
+    def sample_size(self, rows: int) -> int:
+        return (
+            math.ceil(round(self.subsample * rows, 6)) if self.subsample <= 1 else min(self.subsample, rows)
+        )
+
+    def essential(self, most_training_rows: int) -> Self:
+        """Without the settings that change nothing, so that equal work has one key."""
+        idle: dict[str, Any] = {}
+        if self.subsample == 1 or self.subsample >= most_training_rows:
+            idle["subsample"] = CLEAN.subsample
+        if not self.outliers or not self.outlier_size[1]:
+            idle |= {"outliers": CLEAN.outliers, "outlier_size": CLEAN.outlier_size}
+        return self.model_copy(update=idle)
+
+    def apply(self, dataset: Dataset, train: Indices, streams: Streams) -> tuple[Dataset, Indices]:
+        """The data as a model finds it, and the training rows that it gets.
+
+        Each draw covers the whole training part whatever the settings, so a smaller share is a subset of a
+        larger one, and a row is shifted alike wherever it is shifted.
+        """
+        if self == CLEAN:
+            return dataset, train
+        kept = np.sort(
+            streams.rng("scenario", "rows").permutation(len(train))[: self.sample_size(len(train))]
+        )
+        target, inputs = dataset.target.copy(), dataset.inputs
+        target[train] += _deviation(target[train]) * self._target_shifts(len(train), kept, streams)
+        if self.input_noise:
+            inputs = inputs.copy()
+            for column in sorted(set(range(inputs.shape[1])) - dataset.levels.keys()):
+                noise = streams.rng("scenario", "input noise", column).standard_normal(len(train))
+                inputs[train, column] += self.input_noise * _deviation(inputs[train, column]) * noise
+        return replace(dataset, inputs=inputs, target=target), train[kept]
+
+    def _target_shifts(self, rows: int, kept: Indices, streams: Streams) -> Vector:
+        shifts = self.target_noise * streams.rng("scenario", "target noise").standard_normal(rows)
+        rng = streams.rng("scenario", "outliers")
+        turns, signs, sizes = (
+            rng.permutation(rows),
+            rng.choice([-1, 1], rows),
+            rng.uniform(*self.outlier_size, rows),
+        )
+        struck = kept[np.argsort(turns[kept])[: round(self.outliers * len(kept))]]
+        shifts[struck] += signs[struck] * sizes[struck]
+        return shifts
+
+
+CLEAN = Scenario()

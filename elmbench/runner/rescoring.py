@@ -1,0 +1,70 @@
+"""Scoring saved predictions by a metric that their records lack, with no fitting."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from elmbench.arrays import Vector
+from elmbench.experiment.plan import Block, Plan
+from elmbench.numerics.prediction import Prediction
+from elmbench.protocol.metrics import Metric
+from elmbench.results.packing import unpack_floats
+from elmbench.results.records import CellEntry, Records, TaskRecord, lacks_score
+from elmbench.runner.scoring import ANY_ERROR, metric_scores, metric_seed
+
+
+def _joined(holders: list[CellEntry], name: str) -> Vector:
+    return np.concatenate([unpack_floats(holder[name]) for holder in holders])
+
+
+@dataclass(frozen=True)
+class Rescoring:
+    metric: Metric
+    seed: int
+    repetitions: list[int]
+    """One, or the folds of a round, whose predictions are scored together."""
+    targets: Vector
+    predictions: dict[str, Prediction]
+    """By the cell's key."""
+
+    @property
+    def needs(self) -> set[str]:
+        return {self.metric.part.code_id} if self.metric.part else set()
+
+    def run(self, progress: Callable[[float], None], raise_errors: bool) -> TaskRecord:
+        progress(0.0)
+        caught = () if raise_errors else ANY_ERROR
+        scores = {
+            key: metric_scores([self.metric], self.targets, prediction, self.seed, caught)
+            for key, prediction in self.predictions.items()
+        }
+        return {"repetitions": self.repetitions, "scores": scores}
+
+    def failed(self, error: str) -> TaskRecord:
+        scores = {key: {"metric_errors": {self.metric.key: error}} for key in self.predictions}
+        return {"repetitions": self.repetitions, "scores": scores}
+
+
+def _scored_together(plan: Plan, block: Block, metric: Metric) -> Iterator[list[int]]:
+    repetitions = plan.repetitions_of(block)
+    size = (block.protocol.folds or 1) if block.pooled and not metric.mean_over_rows else 1
+    return (list(repetitions[start : start + size]) for start in range(0, len(repetitions), size))
+
+
+def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
+    for block, cells in plan.distinct_cells():
+        for metric in plan.metrics:
+            for repetitions in _scored_together(plan, block, metric):
+                due = {}
+                for cell in cells:
+                    entries = [records.entry(cell.key, repetition) or {} for repetition in repetitions]
+                    if all("predictions" in e for e in entries) and any(
+                        lacks_score(e, metric) for e in entries
+                    ):
+                        std = _joined(entries, "stds") if "stds" in entries[0] else None
+                        due[cell.key] = Prediction(_joined(entries, "predictions"), std)
+                if due:
+                    tasks = [records.by_cell[next(iter(due))][repetition] for repetition in repetitions]
+                    seed = metric_seed(plan.seed, repetitions[0])
+                    yield Rescoring(metric, seed, repetitions, _joined(tasks, "targets"), due)

@@ -1,0 +1,41 @@
+"""What went wrong in a run, on standard error."""
+
+import logging
+from collections import Counter
+from collections.abc import Collection
+
+from elmbench.data.wording import counted
+from elmbench.experiment.plan import Plan
+from elmbench.results.records import Records
+
+logger = logging.getLogger(__name__)
+MOST_SHOWN = 20
+
+
+def report_troubles(plan: Plan, records: Records, unavailable: Collection[str]) -> int:
+    """Returns how many fits and scores failed."""
+    failures, doubts = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
+    for block, cells in plan.distinct_cells():
+        for cell in cells:
+            for entry in filter(
+                None, (records.entry(cell.key, number) for number in plan.repetitions_of(block))
+            ):
+                if "error" in entry:
+                    failures[cell.label, block.dataset, entry["error"]] += 1
+                if "warning" in entry:
+                    doubts[cell.label, block.dataset, entry["warning"]] += 1
+                for metric in plan.metrics:
+                    if error := entry.get("metric_errors", {}).get(metric.key):
+                        failures[f"the metric {metric.name}", block.dataset, error] += 1
+    for (label, dataset, warning), count in doubts.most_common(MOST_SHOWN):
+        logger.warning("%s did not converge on %s in %s: %s", label, dataset, counted(count, "fit"), warning)
+    for (label, dataset, error), count in failures.most_common(MOST_SHOWN):
+        logger.error("%s failed on %s in %s: %s", label, dataset, counted(count, "fit"), error)
+    if failures:
+        logger.error(
+            "%d failed in all; the same command tries them again, and --jobs 1 --debug gives a traceback",
+            failures.total(),
+        )
+    if unavailable:
+        logger.error("not run, for want of data (see above): %s", ", ".join(unavailable))
+    return failures.total()
