@@ -1,0 +1,60 @@
+# Each model's defaults, by revision. A new option is added here; a changed value needs a new revision.
+
+anhna:
+  1: {validation: 0.3, search_rows: null, direct_links: false, population: 100, generations: 300, select_on: validation,
+    max_neurons: 100, min_neurons: 10, optimiser: de}
+anhna-de:
+  1: {validation: 0.3, search_rows: null, direct_links: false, population: 100, generations: 300, select_on: validation,
+    max_neurons: 100, min_neurons: 10, mutation: 0.5, final_crossover: 0.5}
+anhna-gpso:
+  1: {validation: 0.3, search_rows: null, direct_links: false, population: 50, generations: 150, select_on: validation,
+    max_neurons: 100, min_neurons: 10, constriction: 0.72984, acceleration: 2.05}
+anhna-lpso:
+  1: {validation: 0.3, search_rows: null, direct_links: false, population: 50, generations: 150, select_on: validation,
+    max_neurons: 100, min_neurons: 10, constriction: 0.72984, acceleration: 2.05}
+bayes-committee:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, prior_mean: zero, alpha: null,
+    noise_variance: null, leave_one_out: false}
+bayes-elm:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, direct_links: false}
+best-member:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+boosting:
+  1: {max_iter: 100, learning_rate: 0.1, max_leaf_nodes: 31, min_samples_leaf: 20}
+committee:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, rule: bayes}
+e-elm:
+  1: {validation: 0.3, search_rows: null, direct_links: false, optimiser: de, neurons: 20, activation: tanh, population: 200,
+    generations: 20, mutation: 1.0, crossover: 0.8}
+elastic-net-committee:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, folds: 5}
+elm:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, direct_links: false}
+elm-bip:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, direct_links: false, mean_activity: 0.2, penalty: 0.001}
+extra-trees:
+  1: {n_estimators: 100, min_samples_leaf: 1, max_features: 1.0}
+gp-ard:
+  1: {restarts: 0, max_rows: 2000}
+lasso-committee:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, folds: 5}
+ls-committee:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+mean-committee:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+optimiser de:
+  1: {population: 100, generations: 300, mutation: 0.5, final_crossover: 0.5}
+optimiser gpso:
+  1: {population: 50, generations: 150, constriction: 0.72984, acceleration: 2.05}
+optimiser lpso:
+  1: {population: 50, generations: 150, constriction: 0.72984, acceleration: 2.05}
+oracle-member:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+ridge:
+  1: {alpha: null}
+ridge-committee:
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+svr:
+  1: {C: 1.0, gamma: scale, epsilon: 0.1}
+tuned-committee:
+  1: {neurons: 500, members: 5, iterations: 20, tuning_neurons: 200, tuning_rows: 5000, robust: true}
