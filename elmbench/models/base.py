@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.models.memory import FLOAT, Need
 from elmbench.numerics.prediction import Prediction
 from elmbench.schema import Schema
 from elmbench.seeds import Streams
@@ -93,6 +94,10 @@ class Model(Schema):
 
     def warm_up(self) -> None:
         """Import and compile what `fit` needs, so that this is not timed as fitting."""
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        """An estimate for so many training rows, which the runner checks before it starts."""
+        return Need(FLOAT * rows * inputs)
 
     # What tables say about the model.
 
