@@ -63,6 +63,7 @@ MODULES = {
 
 # By old module, the names that went elsewhere: a module, with the new name after a colon if it changed.
 NAMES: dict[str, dict[str, str]] = {
+    "cli.analysis": {"verify": "cli.verify"},
     "estimators": {"OPTIMISERS": "search.registry", "RULES": "models.committees.any_rule"},
     "experiment.config": {"listed": "experiment.config:as_list", "Protocol": "protocol.rules"},
     "experiment.document": {"shown": "experiment.document:brief"},

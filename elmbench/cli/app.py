@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import elmbench
-from elmbench.cli import analysis, catalogue, datasets, results, run
+from elmbench.cli import analysis, catalogue, datasets, results, run, verify
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -31,7 +31,7 @@ def _options(
     """
 
 
-_ANALYSES = (analysis.verify, analysis.compare, analysis.report)
+_ANALYSES = (verify.verify, analysis.compare, analysis.report)
 for command in (run.run, results.table, results.export, *_ANALYSES, catalogue.models, catalogue.init):
     app.command()(command)
 app.add_typer(datasets.app, name="datasets")

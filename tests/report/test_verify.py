@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from elmbench.cli.analysis import verify
+from elmbench.cli.verify import verify
 from elmbench.errors import ResultsError
 from elmbench.report.tables.render import render
 from elmbench.report.verify.claims import published_figures

@@ -1,0 +1,39 @@
+"""`elmbench verify`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from elmbench.cli.options import Debug, Format, FormatName
+from elmbench.errors import ResultsError
+
+logger = logging.getLogger(__name__)
+
+
+def verify(
+    path: Annotated[Path, Argument(help="A results folder, or a folder of them.")],
+    output_format: Format = FormatName.text,
+    debug: Debug = False,
+) -> None:
+    """Set the values at or under PATH beside the published ones, with verdicts."""
+    from elmbench.report.tables.escape import csv_text
+    from elmbench.report.tables.render import render
+    from elmbench.report.verify.display import verification_tables
+    from elmbench.report.verify.verification import all_verdicts, verify_runs
+    from elmbench.results.run import named_runs
+
+    verifications = verify_runs(named_runs(path))
+    if not verifications:
+        raise ResultsError(
+            f"{path}: no run here is the experiment of either paper. "
+            "`elmbench run bayes_committee` and `elmbench run anhna` make them."
+        )
+    if output_format != "csv":
+        print(render(verification_tables(verifications), output_format), end="")
+        return
+    for one in verifications:
+        for caution in one.cautions if one.verdicts is not None else ():
+            logger.warning("%s: %s", one.title, caution)
+    print(csv_text(all_verdicts(verifications)), end="")
