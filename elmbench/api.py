@@ -10,7 +10,9 @@ import pandas as pd
 from elmbench.experiment.load import ConfigSource, Experiment, load_experiment
 from elmbench.report.tables.files import table_files
 from elmbench.results.frames import export_frame, prediction_frames
-from elmbench.results.run import named_runs, one_run
+from elmbench.results.published.checks import checked_table
+from elmbench.results.published.kept import keep_copy
+from elmbench.results.run import Run, named_runs, one_run
 from elmbench.runner.coordinator import Finished, RunOptions, default_folder, fill_folder
 
 
@@ -20,7 +22,13 @@ def _names(names: str | Iterable[str]) -> list[str]:
 
 def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> Finished:
     """Compute what the folder lacks, and leave its tables beside the records."""
-    return fill_folder(experiment, folder, options, table_files)
+    published = checked_table(experiment)
+
+    def files_of(run: Run) -> dict[str, str]:
+        keep_copy(experiment, published, folder)  # first, since a table may quote its rows
+        return table_files(run)
+
+    return fill_folder(experiment, folder, options, files_of)
 
 
 def run(

@@ -11,3 +11,9 @@ def shipped_files(kind: Literal["configs", "datasets"]) -> dict[str, Path]:
     if not folder.is_dir():
         folder = package.parent / kind
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def shipped_tables() -> dict[str, Path]:
+    """The published tables, each named after its config."""
+    folder = shipped_files("configs")["quickstart"].parent / "published"
+    return {path.stem: path for path in sorted(folder.glob("*.csv"))}

@@ -21,11 +21,17 @@ Units = Literal["scaled", "original"]
 Measure = Literal["train", "test", "neurons", "coverage", "interval_width", "seconds"]
 
 
+OWN_PROTOCOL = ("train", "scale")
+"""The keys of `protocol` that a data set may have a value of its own for."""
+
+
 class DatasetEntry(DataSpec):
     train: TrainSize | None = None
     """In place of the protocol's, for this data set."""
     repetitions: Repetitions | None = None
     """In place of the config's, for this data set."""
+    scale: Literal["standard", "minmax", "none"] | None = None
+    """In place of the protocol's, for this data set."""
 
 
 class Layout(Schema):
@@ -69,6 +75,8 @@ class Settings(Schema):
     seed: Annotated[int, Field(ge=0)] = 0
     repetitions: Repetitions = 50
     save_predictions: bool = False
+    published: str | None = None
+    """A paper's table: a file, relative to the config, or a shipped table's name."""
 
 
 SECTIONS = ("datasets", "protocol", "models", "metrics", "table")

@@ -2,14 +2,14 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from elmbench.errors import ConfigError, suggest
-from elmbench.experiment.config import SECTIONS, DatasetEntry, Layout, Settings, as_list
+from elmbench.experiment.config import OWN_PROTOCOL, SECTIONS, DatasetEntry, Layout, Settings, as_list
 from elmbench.experiment.document import Document
 from elmbench.experiment.overrides import apply_overrides, drop_own_values
 from elmbench.experiment.sections import (
@@ -46,9 +46,11 @@ class Experiment:
     """The config with its overrides and defaults, for the record."""
     scenarios: Sequence[Scenario] = (CLEAN,)
     metrics: Sequence[Metric] = ()
+    declared_datasets: Collection[str] = ()
+    """The names in the config itself, which an override may have replaced."""
 
     def protocol_for(self, entry: DatasetEntry) -> Protocol:
-        return self.protocol.model_copy(update={} if entry.train is None else {"train": entry.train})
+        return self.protocol.model_copy(update=entry.model_dump(include=set(OWN_PROTOCOL), exclude_none=True))
 
     def variants_for(self, dataset: str) -> list[Variant]:
         return [v for v in self.variants if v.datasets is None or v.datasets & self.names_of(dataset)]
@@ -133,7 +135,7 @@ def load_experiment(
     metrics = {
         layout.metric: Metric(layout.metric) for layout in layouts if layout.metric in METRICS
     } | metrics
-    resolved = plain(top, keep_classes=False) | settings.model_dump()
+    resolved = plain(top, keep_classes=False) | settings.model_dump(exclude_none=True)
     resolved["protocol"] = (resolved.get("protocol") or {}) | protocol.model_dump()
     experiment = Experiment(
         settings,
@@ -145,6 +147,7 @@ def load_experiment(
         plain(resolved),
         scenarios,
         list(metrics.values()),
+        declared,
     )
     _check_coverage(experiment, document.source)
     return experiment

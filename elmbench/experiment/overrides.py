@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from elmbench.errors import ConfigError, suggest
-from elmbench.experiment.config import SECTIONS, Settings, as_list
+from elmbench.experiment.config import OWN_PROTOCOL, SECTIONS, Settings, as_list
 from elmbench.experiment.document import Document, Location, Mark
 from elmbench.experiment.loader import is_own, load_part
 from elmbench.experiment.shorthand import expand_shorthand
@@ -21,7 +21,7 @@ from elmbench.protocol.selection import Selection
 logger = logging.getLogger(__name__)
 _PROTOCOL_KEYS = (*Protocol.model_fields, *Scenario.model_fields)
 # `--set subsample=0.5` has always reached a model's option of that name, so scripts may rely on it.
-_OPTION_FIRST = (*Scenario.model_fields, "splits", "max_test", "metrics")
+_OPTION_FIRST = (*Scenario.model_fields, "splits", "max_test", "metrics", "published")
 
 
 def parse_settings(settings: list[str]) -> dict[str, Any]:
@@ -48,8 +48,9 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any], base: Path
             continue
         _set_path(document, steps, value, f"--set {key}")
         expand_shorthand(document)
-        if steps == ["protocol", "train"] or (key == "protocol" and "train" in _keys(value)):
-            drop_own_values(document, "train")
+        for own in OWN_PROTOCOL:
+            if steps == ["protocol", own] or (key == "protocol" and own in _keys(value)):
+                drop_own_values(document, own)
         if key == "repetitions":
             drop_own_values(document, key)
     for key in sorted(options, key=lambda key: key != "select"):

@@ -71,6 +71,10 @@ def _row_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
     usual = _usual_repetitions(run)
     if counts := [f"{count} on {d.name}" for d in datasets if (count := run.repetitions(d.name)) != usual]:
         notes.append(f"Repetitions: {', '.join(counts)}.")
+    for info in datasets:
+        if (scale := info.protocol["scale"]) != protocol["scale"]:
+            how = {"none": "not scaled", "standard": "standardised", "minmax": "scaled to a range"}[scale]
+            notes.append(f"Unlike the rest, the data and errors of {info.name} are {how}.")
     if protocol.get("max_test"):
         notes.append(f"At most {protocol['max_test']:,} test rows are scored.")
     if pooled := [info.name for info in datasets if info.pooled]:
