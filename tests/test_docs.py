@@ -72,7 +72,10 @@ def test_every_key_and_model_is_in_the_manual():
         key for schema in (Settings, Protocol, Scenario, Layout, Selection) for key in schema.model_fields
     ]
     assert [key for key in keys if not re.search(f"`{key}[`:]", page("config.md"))] == []
-    assert [name for name in MODELS if f"`{name}`" not in page("methods.md")] == []
+    methods = "".join(
+        page(path.name) for path in ROOT.glob("docs/*.md") if re.search("methods|stacked", path.name)
+    )
+    assert [name for name in MODELS if f"`{name}`" not in methods] == []
 
 
 @pytest.mark.parametrize(

@@ -124,7 +124,7 @@ def load_experiment(
     protocol, scenarios = read_protocol(document), read_scenarios(document)
     datasets = read_datasets(document, protocol)
     names = declared | _names(top.get("datasets")) | {entry.name for entry in datasets}
-    reader = VariantReader(document, base, names)
+    reader = VariantReader(document, base, names, ordered=bool(protocol and not protocol.shuffle))
     for entry, location in entries(document, "models"):
         reader.read(entry, location)
     metrics = read_metrics(document, base)

@@ -32,8 +32,10 @@ class Variant:
 
 
 class VariantReader:
-    def __init__(self, document: Document, base: Path, dataset_names: Collection[str]) -> None:
-        self.document, self.dataset_names = document, dataset_names
+    def __init__(
+        self, document: Document, base: Path, dataset_names: Collection[str], ordered: bool = False
+    ) -> None:
+        self.document, self.dataset_names, self.ordered = document, dataset_names, ordered
         self.variants: list[Variant] = []
         self._kinds: dict[str, str] = {}
         self._builder = ModelBuilder(document, base)
@@ -109,9 +111,8 @@ class VariantReader:
         selection = self.document.validate(Selection, keys, location, "tuning") if keys else None
         if selection is None or not models:
             return models
-        if any(model.looks_at_test for model in models):
-            message = "select tunes on training rows alone, but this model looks at the test set"
-            self.document.complain((*location, "select"), message, about_key=True)
+        if objection := next(filter(None, (selection.objection(one, self.ordered) for one in models)), None):
+            self.document.complain((*location, "select"), objection, about_key=True)
         # A fixed order, so that the order of the config cannot break a tie.
         by_hash = {stable_hash(identity(model)): model for model in models}
         return [Selected(selection=selection, candidates=tuple(by_hash[key] for key in sorted(by_hash)))]

@@ -6,6 +6,11 @@ from elmbench.models.base import Model
 
 MODELS = {
     "elm": "networks.elm:Elm",
+    "ridge-elm": "networks.ridge_elm:RidgeElm",
+    "kernel-elm": "networks.kernel_elm:KernelElm",
+    "rvfl": "networks.rvfl:Rvfl",
+    "ed-rvfl": "networks.ed_rvfl:EnsembleDeepRvfl",
+    "os-elm": "networks.os_elm:OnlineSequentialElm",
     "elm-bip": "networks.bip:ElmBip",
     "bayes-elm": "networks.bayes_elm:BayesElm",
     "anhna": "evolved.anhna_any:AnyOptimiserAnhna",

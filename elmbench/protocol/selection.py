@@ -1,8 +1,10 @@
 """A grid as one model: each repetition picks its point on the training rows alone."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 import numpy as np
 from pydantic import Field
@@ -10,6 +12,8 @@ from pydantic import Field
 from elmbench.arrays import Vector
 from elmbench.models.base import Fitted, Model, Outcome, Training, Trial, ignore_progress, sharing_groups
 from elmbench.models.held_out import at_most, training_folds, validation_rows
+from elmbench.models.memory import Need
+from elmbench.models.networks.closed_form import ClosedForm
 from elmbench.models.options import RowLimit
 from elmbench.schema import Schema
 from elmbench.stopwatch import Stopwatch
@@ -22,12 +26,24 @@ def _rank(value: Any) -> tuple[float, str]:
 
 
 class Selection(Schema):
-    select: Literal["cv", "validation"]
-    """Choose by cross-validation, or on 30% of the training rows held out."""
+    select: Literal["cv", "validation", "loo"]
+    """Choose by cross-validation, on 30% of the training rows held out, or by closed-form leave-one-out."""
     select_folds: Annotated[int, Field(ge=2, le=100)] = 5
     """Folds of the cross-validation."""
     select_rows: RowLimit | None = None
     """Choose on at most this many training rows. The choice is refitted on all."""
+
+    def objection(self, model: Model, ordered: bool) -> str | None:
+        """Why this cannot tune the model, if it cannot."""
+        if model.looks_at_test:
+            return "select tunes on training rows alone, but this model looks at the test set"
+        if self.select != "loo":
+            return None
+        if not isinstance(model, ClosedForm):
+            return "this model has no closed form for select: loo. Use select: cv."
+        if ordered:
+            return "with shuffle: false, select: loo would predict each row from later ones. Use select: cv."
+        return None
 
 
 class Selected(Model):
@@ -64,9 +80,30 @@ class Selected(Model):
         for candidate in self.candidates:
             candidate.warm_up()
 
+    def memory(self, rows: int, inputs: int) -> Need:
+        refit = max(candidate.memory(rows, inputs) for candidate in self.candidates)
+        if self.selection.select != "loo":  # each trial is a fit to fewer rows
+            return refit
+        sample = min(rows, self.selection.select_rows or rows)
+        tuning = max(model.left_out_memory(sample, inputs) for model in self._closed_forms)
+        if tuning.bytes <= refit.bytes:
+            return refit
+        return replace(tuning, advice=f"Tune on fewer rows with select_rows. {refit.advice}".rstrip())
+
+    @property
+    def _closed_forms(self) -> tuple[ClosedForm, ...]:
+        return cast(tuple[ClosedForm, ...], self.candidates)
+
     def choose(self, training: Training) -> Model:
+        for candidate in self.candidates:
+            if objection := self.selection.objection(candidate, training.ordered):
+                raise ValueError(objection)
         with training.stopwatch.timing("select"):
-            return self.candidates[self._squared_errors(replace(training, stopwatch=Stopwatch())).argmin()]
+            sample = at_most(training, self.selection.select_rows)
+            sample = replace(sample, progress=ignore_progress, stopwatch=Stopwatch())
+            if self.selection.select == "loo":
+                return self._best_left_out(sample, training.progress)
+            return self.candidates[self._squared_errors(sample, training.progress).argmin()]
 
     def fit(self, training: Training) -> Fitted:
         return self.choose(training).fit(replace(training, progress=ignore_progress))
@@ -77,8 +114,33 @@ class Selected(Model):
         outcome = chosen.evaluate(trial, chosen.prepare([chosen], trial))
         return replace(outcome, details={**outcome.details, "selected": self._own_options(chosen)})
 
-    def _squared_errors(self, training: Training) -> Vector:
-        sample = replace(at_most(training, self.selection.select_rows), progress=ignore_progress)
+    @contextmanager
+    def _trying(self, models: Sequence[Model]) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            first, *others = map(self._own_options, models)
+            common = {
+                name: value for name, value in first.items() if all(own.get(name) == value for own in others)
+            }
+            if common:
+                error.add_note(f"[while select tried {common}]")
+            raise
+
+    def _best_left_out(self, sample: Training, progress: Callable[[float], None]) -> Model:
+        if len(sample.y if sample.groups is None else np.unique(sample.groups)) < 2:
+            raise ValueError(
+                f"cannot leave anything out of 1 {'sample' if sample.groups is None else 'group'}"
+            )
+        groups, finalists = sharing_groups(self.candidates), []
+        for done, group in enumerate(groups, start=1):
+            models = [self._closed_forms[position] for position in group]
+            with self._trying(models):
+                finalists.append(models[0].best_left_out(models, sample))
+            progress(done / (len(groups) + 1))
+        return min(finalists, key=lambda finalist: finalist[1])[0]
+
+    def _squared_errors(self, sample: Training, progress: Callable[[float], None]) -> Vector:
         if self.selection.select == "cv":
             divisions = training_folds(sample, self.selection.select_folds)
         else:
@@ -88,13 +150,11 @@ class Selected(Model):
             trial = Trial(sample.subset(fit), sample.x[score])
             for group in sharing_groups(self.candidates):
                 models = [self.candidates[position] for position in group]
-                prepared = models[0].prepare(models, trial)
+                with self._trying(models):
+                    prepared = models[0].prepare(models, trial)
                 for position, model in zip(group, models, strict=True):
-                    try:
+                    with self._trying([model]):
                         errors = model.evaluate(trial, prepared).test.mean - sample.y[score]
-                    except Exception as error:
-                        error.add_note(f"[while select tried {self._own_options(model)}]")
-                        raise
                     totals[position] += errors @ errors
-            training.progress(done / (len(divisions) + 1))
+            progress(done / (len(divisions) + 1))
         return np.where(np.isnan(totals), np.inf, totals)

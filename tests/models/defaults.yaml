@@ -26,16 +26,21 @@ committee:
 e-elm:
   1: {validation: 0.3, search_rows: null, direct_links: false, optimiser: de, neurons: 20, activation: tanh, population: 200,
     generations: 20, mutation: 1.0, crossover: 0.8}
+ed-rvfl:
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0, layers: 10, combine: median}
 elastic-net-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, folds: 5}
 elm:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, direct_links: false}
 elm-bip:
-  1: {neurons: 100, activation: tanh, weights: normal, bias: null, direct_links: false, mean_activity: 0.2, penalty: 0.001}
+  1: {neurons: 100, activation: tanh, weights: normal, bias: null, direct_links: false, C: null, mean_activity: 0.2,
+    penalty: 0.001}
 extra-trees:
   1: {n_estimators: 100, min_samples_leaf: 1, max_features: 1.0}
 gp-ard:
   1: {restarts: 0, max_rows: 2000}
+kernel-elm:
+  1: {C: 1.0, gamma: null, relative_gamma: 1.0}
 lasso-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, folds: 5}
 ls-committee:
@@ -50,10 +55,16 @@ optimiser lpso:
   1: {population: 50, generations: 150, constriction: 0.72984, acceleration: 2.05}
 oracle-member:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+os-elm:
+  1: {neurons: 100, activation: sigmoid, chunk: 20}
 ridge:
   1: {alpha: null}
 ridge-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+ridge-elm:
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, direct_links: false, C: 1.0}
+rvfl:
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0}
 svr:
   1: {C: 1.0, gamma: scale, epsilon: 0.1}
 tuned-committee:

@@ -4,14 +4,14 @@ import numpy as np
 from pydantic import field_validator
 
 from elmbench.models.base import Training
-from elmbench.models.networks.network import Network, SingleNetwork
+from elmbench.models.networks.readout import RidgeReadout
 from elmbench.models.options import Positive
 from elmbench.numerics.activations import ACTIVATIONS, activation_function
-from elmbench.numerics.hidden import with_ones
+from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.parts import Part
 
 
-class ElmBip(SingleNetwork):
+class ElmBip(RidgeReadout):
     """An ELM whose slopes and biases are set by batch intrinsic plasticity."""
 
     mean_activity: Positive = 0.2
@@ -29,7 +29,7 @@ class ElmBip(SingleNetwork):
             )
         return activation
 
-    def fit(self, training: Training) -> Network:
+    def hidden_layer(self, training: Training) -> HiddenLayer:
         inverse = activation_function(self.activation).inverse
         assert inverse
         layer = self.draw_layer(training)
@@ -42,4 +42,4 @@ class ElmBip(SingleNetwork):
             slope, bias = np.linalg.solve(design @ design.T + self.penalty * np.eye(2), design @ wanted)
             neuron[:-1] *= slope
             neuron[-1] = bias
-        return Network.solve(replace(layer, weights=weights), training)
+        return replace(layer, weights=weights)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
@@ -12,6 +13,12 @@ from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
 from elmbench.numerics.least_squares import FeatureBlocks, solve_nested
 from elmbench.numerics.prediction import Prediction
+
+WeightLaw = Literal["normal", "uniform", "scaled"]
+WEIGHTS_HELP = (
+    "Input weights and biases come from N(0, 1) if normal, or U(-1, 1) if uniform. "
+    "scaled is normal, with the input weights divided by the root of the number of inputs."
+)
 
 
 @dataclass(frozen=True)
@@ -47,20 +54,24 @@ class RandomNetworks(Model):
     """Hidden neurons."""
     activation: Activation = "tanh"
     """The hidden neurons' function."""
-    weights: Literal["normal", "uniform"] = "normal"
-    """Input weights and biases come from N(0, 1) or from U(-1, 1)."""
-    bias: float | None = None
-    """One fixed bias for all neurons, in place of random ones."""
+    weights: WeightLaw = Field("normal", description=WEIGHTS_HELP)
+    bias: float | Literal["positive"] | None = None
+    """One fixed bias for all neurons; or positive, which drops the random ones' signs: U(0, 1) if uniform."""
 
     def warm_up(self) -> None:
         activate(np.zeros((1, 1)))
 
-    def draw_weights(self, training: Training, member: int = 0) -> Matrix:
+    def draw_weights(self, training: Training, member: int = 0, inputs: int | None = None) -> Matrix:
         """Drawn neuron by neuron from the member's own stream, so a smaller network is a prefix."""
         rng = training.streams.rng("member", member)
-        shape = (self.neurons, training.x.shape[1] + 1)
-        weights = rng.standard_normal(shape) if self.weights == "normal" else rng.uniform(-1, 1, shape)
-        if self.bias is not None:
+        inputs = inputs or training.x.shape[1]
+        shape = (self.neurons, inputs + 1)
+        weights = rng.uniform(-1, 1, shape) if self.weights == "uniform" else rng.standard_normal(shape)
+        if self.weights == "scaled":
+            weights[:, :-1] /= np.sqrt(inputs)
+        if self.bias == "positive":
+            weights[:, -1] = np.abs(weights[:, -1])
+        elif self.bias is not None:
             weights[:, -1] = self.bias
         return weights
 

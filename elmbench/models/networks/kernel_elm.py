@@ -1,0 +1,108 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Fitted, Outcome, Training, Trial
+from elmbench.models.memory import FLOAT, Need
+from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
+from elmbench.models.options import Positive
+from elmbench.numerics.left_out import errors_by_kernel, spans
+from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.radial import gaussians
+from elmbench.numerics.shifted import Eigen, factorise
+
+_LARGEST_CONDITION = 1e15  # C · rows bounds the condition number; beyond this, no digit is sure
+_FEWER_ROWS = "Train on fewer rows with subsample, or use ridge-elm, whose memory does not grow with them."
+
+
+def _expand(coefficients: Matrix, centres: Matrix, gamma: float, x: Matrix) -> Matrix:
+    blocks = (gaussians(centres, x[rows], gamma) for rows in spans(len(x), 256))
+    return np.concatenate([coefficients @ block for block in blocks], axis=-1)
+
+
+@dataclass(frozen=True)
+class KernelExpansion(Fitted):
+    centres: Matrix
+    gamma: float
+    coefficients: Vector
+
+    def predict(self, x: Matrix) -> Prediction:
+        return Prediction(_expand(self.coefficients, self.centres, self.gamma, x))
+
+    def learnt(self) -> dict[str, Any]:
+        return {"dual_coef": self.coefficients, "centres": self.centres, "gamma": self.gamma}
+
+
+class KernelElm(GridOverC, ClosedForm):
+    """Ridge regression with the kernel exp(-gamma ‖u - v‖²) for a hidden layer (Huang et al. 2012)."""
+
+    C: Cost = 1.0
+    """The inverse of the ridge penalty."""
+    gamma: Positive | None = None
+    """The kernel's inverse squared width. The default is relative_gamma over the number of inputs."""
+    relative_gamma: Positive = 1.0
+    """gamma times the number of inputs, so that one grid suits data sets of any width."""
+
+    @model_validator(mode="after")
+    def _one_gamma(self) -> Self:
+        if self.gamma is not None and self.relative_gamma != 1:
+            raise ValueError("give gamma or relative_gamma, not both")
+        return self
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        """The kernel, and the copy that a grid over C makes."""
+        return Need(FLOAT * 2 * rows**2, _FEWER_ROWS)
+
+    def left_out_memory(self, rows: int, inputs: int) -> Need:
+        return Need(FLOAT * 3 * rows**2, _FEWER_ROWS)
+
+    def _gamma(self, x: Matrix) -> float:
+        return self.gamma or self.relative_gamma / x.shape[1]
+
+    @classmethod
+    def _system(cls, models: Sequence[Self], training: Training) -> tuple[Matrix, Vector, Vector]:
+        """The kernel with its rows and columns weighted, the roots of those weights, and the penalties."""
+        roots = np.ones(len(training.y)) if training.weights is None else np.sqrt(training.weights)
+        costs, limit = np.array([model.C for model in models]), _LARGEST_CONDITION / (roots @ roots)
+        if costs.max() > limit:
+            raise ValueError(
+                f"C = {costs.max():g} is lost in rounding on this many rows: keep it under {limit:.1e}"
+            )
+        kernel = gaussians(training.x, training.x, models[0]._gamma(training.x)).T
+        if training.weights is not None:
+            kernel *= roots
+            kernel *= roots[:, None]
+        return kernel, roots, 1 / costs
+
+    @classmethod
+    def fit_each(cls, models: Sequence[Self], training: Training) -> list[KernelExpansion]:
+        kernel, roots, penalties = cls._system(models, training)
+        coefficients = factorise(kernel, penalties).solve(roots * training.y, penalties) * roots
+        centres = training.x.copy()
+        return [KernelExpansion(centres, models[0]._gamma(centres), own) for own in coefficients]
+
+    @classmethod
+    def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
+        kernel, roots, penalties = cls._system(models, training)
+        return errors_by_kernel(Eigen.of(kernel), roots * training.y, penalties, training.groups) / roots
+
+    @classmethod
+    def prepare(cls, models: Sequence[Self], trial: Trial) -> dict[Self, Outcome]:
+        """The test rows' kernel is shared too, and the training residuals are the coefficients over C."""
+        training, fits = trial.training, cls.fit_each(models, trial.training)
+        coefficients = np.array([fit.coefficients for fit in fits])
+        with training.stopwatch.timing("predict"):
+            tests = _expand(coefficients, training.x, fits[0].gamma, trial.x_test)
+        if training.weights is not None:
+            coefficients /= training.weights
+        return {
+            model: Outcome(training.y - own / model.C, Prediction(test))
+            for model, own, test in zip(models, coefficients, tests, strict=True)
+        }
+
+    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
+        return (prepared or self.prepare([self], trial))[self]

@@ -1,0 +1,85 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+import numpy as np
+from scipy.linalg import lapack
+
+from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Fitted, Training
+from elmbench.models.memory import FLOAT, Need
+from elmbench.models.networks.closed_form import ClosedForm
+from elmbench.models.networks.readout import layer_features
+from elmbench.models.options import BY_NAME, Count, Neurons, built_in_or_own
+from elmbench.numerics.activations import ACTIVATIONS, activate
+from elmbench.numerics.hidden import BLOCK_ROWS, HiddenLayer, with_ones
+from elmbench.numerics.least_squares import Triangle
+from elmbench.numerics.left_out import spans
+from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.radial import RadialLayer
+from elmbench.numerics.ridge import RidgeProblem
+from elmbench.parts import Part
+
+
+@dataclass(frozen=True)
+class OnlineNetwork(Fitted):
+    """It keeps R of [H | y] where the paper keeps (HᵀH)⁻¹: the same answer, without squaring the errors."""
+
+    layer: HiddenLayer | RadialLayer
+    triangle: Triangle
+    output_weights: Vector
+
+    @classmethod
+    def untaught(cls, layer: HiddenLayer | RadialLayer) -> "OnlineNetwork":
+        return cls(layer, Triangle(np.zeros((layer.neurons + 1,) * 2), 0), np.zeros(layer.neurons))
+
+    def taught(self, x: Matrix, y: Vector, chunk: int = BLOCK_ROWS) -> "OnlineNetwork":
+        factor = self.triangle.factor.copy(order="F")
+        for rows in spans(len(y), chunk):
+            block = np.vstack([self.layer.outputs(with_ones(x[rows])), y[rows]]).T
+            factor = lapack.dtpqrt(
+                0, min(16, len(factor)), factor, block, overwrite_a=True, overwrite_b=True
+            )[0]
+        triangle = Triangle(factor, self.triangle.rows + len(y))
+        return OnlineNetwork(self.layer, triangle, triangle.solve(self.layer.neurons))
+
+    def predict(self, x: Matrix) -> Prediction:
+        blocks = (self.layer.outputs(with_ones(x[rows])) for rows in spans(len(x)))
+        return Prediction(np.concatenate([self.output_weights @ block for block in blocks]))
+
+    def details(self) -> dict[str, Any]:
+        return {"active_neurons": self.layer.neurons}
+
+    def learnt(self) -> dict[str, Any]:
+        return {"coef": self.output_weights, "n_samples_seen": self.triangle.rows, **self.layer.learnt()}
+
+
+class OnlineSequentialElm(ClosedForm):
+    """Least-squares output weights, updated chunk by chunk (Liang et al. 2006)."""
+
+    neurons: Neurons = 100
+    """Hidden neurons."""
+    activation: Annotated[str | Part, built_in_or_own([*ACTIVATIONS, "rbf"]), BY_NAME] = "sigmoid"
+    """The hidden neurons' function, on weights from U(-1, 1); or rbf, for the paper's radial nodes."""
+    chunk: Count = 20
+    """Rows in an update. It changes the time taken, and the answer only by rounding."""
+
+    def warm_up(self) -> None:
+        activate(np.zeros((1, 1)))
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        return Need(FLOAT * self.neurons * (7 * self.neurons + 2 * min(rows, self.chunk)), "Lower neurons.")
+
+    def draw_layer(self, training: Training) -> HiddenLayer | RadialLayer:
+        drawn = training.streams.rng("member", 0).uniform(-1, 1, (self.neurons, training.x.shape[1] + 1))
+        if self.activation == "rbf":
+            return RadialLayer(drawn[:, :-1], 2.2 + 2 * drawn[:, -1])  # spreads from U(0.2, 4.2)
+        return HiddenLayer(drawn, self.activation)
+
+    def fit(self, training: Training) -> OnlineNetwork:
+        return OnlineNetwork.untaught(self.draw_layer(training)).taught(training.x, training.y, self.chunk)
+
+    @classmethod
+    def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
+        features = layer_features(models[0].draw_layer(training), training.x)
+        return RidgeProblem(features, [0.0]).left_out_errors(training.y, training.groups)

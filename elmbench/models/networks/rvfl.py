@@ -1,0 +1,61 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import Field
+
+from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Fitted, Training
+from elmbench.models.memory import Need
+from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
+from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
+from elmbench.models.networks.readout import layer_features, ridge_memory
+from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.ridge import RidgeProblem
+
+
+@dataclass(frozen=True)
+class LinkedNetwork(Fitted):
+    layer: HiddenLayer
+    output_weights: Vector
+    """For the inputs, then the neurons."""
+    intercept: float
+
+    def predict(self, x: Matrix) -> Prediction:
+        return Prediction(self.layer.predict(self.output_weights, with_ones(x)) + self.intercept)
+
+    def details(self) -> dict[str, Any]:
+        return {"active_neurons": self.layer.neurons}
+
+    def learnt(self) -> dict[str, Any]:
+        return {"coef": self.output_weights, "intercept": self.intercept, **self.layer.learnt()}
+
+
+class Rvfl(GridOverC, ClosedForm, RandomNetworks):
+    """A random vector functional link network: ridge on the neurons and the inputs, with a free intercept."""
+
+    weights: WeightLaw = Field("scaled", description=WEIGHTS_HELP)
+    C: Cost = 1.0
+    """The inverse of the ridge penalty."""
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        return ridge_memory(rows, self.neurons + inputs)
+
+    @classmethod
+    def _problem(cls, models: Sequence[Self], training: Training) -> tuple[HiddenLayer, RidgeProblem]:
+        layer = HiddenLayer(models[0].draw_weights(training), models[0].activation, direct_links=True)
+        penalties = [1 / model.C for model in models]
+        return layer, RidgeProblem(
+            layer_features(layer, training.x), penalties, training.weights, intercept=True
+        )
+
+    @classmethod
+    def fit_each(cls, models: Sequence[Self], training: Training) -> list[LinkedNetwork]:
+        layer, problem = cls._problem(models, training)
+        solutions = zip(*problem.solve(training.y), strict=True)
+        return [LinkedNetwork(layer, weights, float(intercept)) for weights, intercept in solutions]
+
+    @classmethod
+    def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
+        return cls._problem(models, training)[1].left_out_errors(training.y, training.groups)

@@ -1,0 +1,62 @@
+"""A ridge fit's error on each row, had that row or its whole group been left out, in closed form.
+
+With the hat matrix S, the errors of a set of rows g are (I − S)_gg⁻¹ times their residuals.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.numerics.hidden import BLOCK_ROWS
+from elmbench.numerics.shifted import Eigen
+
+Rows = slice | Indices
+_LEAST_SLACK = 1e-13  # a row that the fit passes through would otherwise divide by zero
+
+
+def spans(rows: int, length: int = BLOCK_ROWS) -> Iterator[slice]:
+    return (slice(start, start + length) for start in range(0, rows, length))
+
+
+def _members(groups: Indices) -> list[Indices]:
+    order = np.argsort(groups, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+
+
+def errors_by_kernel(kernel: Eigen, target: Vector, penalties: Vector, groups: Indices | None) -> Matrix:
+    """A row for each penalty. Here I − S = λ(K + λI)⁻¹, and the λ cancels."""
+    inverses, errors = 1 / (kernel.values + penalties[:, None]), kernel.solve(target, penalties)
+    if groups is None:
+        for rows in spans(len(target)):
+            errors[:, rows] /= inverses @ kernel.vectors[:, rows] ** 2
+        return errors
+    for members in _members(groups):
+        vectors = kernel.vectors[:, members]
+        for own, inverse in zip(errors, inverses, strict=True):
+            own[members] = np.linalg.solve(vectors.T * inverse @ vectors, own[members])
+    return errors
+
+
+def errors_by_features(
+    rotated: Callable[[Rows], Matrix], inverses: Matrix, residuals: Matrix, groups: Indices | None
+) -> Matrix:
+    """Here S = Zᵀ diag(inverses) Z, for the features Z in the Gram matrix's eigenvectors."""
+    errors = residuals.copy()
+    if groups is None:
+        for rows in spans(errors.shape[1]):
+            errors[:, rows] /= np.maximum(1 - inverses @ rotated(rows) ** 2, _LEAST_SLACK)
+        return errors
+    for members in _members(groups):
+        features = rotated(members)
+        for own, inverse in zip(errors, inverses, strict=True):
+            own[members] = _without_group(features * np.sqrt(inverse)[:, None], own[members])
+    return errors
+
+
+def _without_group(root: Matrix, residuals: Vector) -> Vector:
+    """(I − rootᵀ root)⁻¹ residuals, on the smaller side."""
+    identity = (1 + _LEAST_SLACK) * np.eye(min(root.shape))
+    if len(residuals) <= len(root):
+        return np.asarray(np.linalg.solve(identity - root.T @ root, residuals))
+    return residuals + np.linalg.solve(identity - root @ root.T, root @ residuals) @ root
