@@ -115,9 +115,9 @@ def test_a_released_folder_with_every_model_prints_the_same_tables():
     assert render(run_tables(run), "text") == (run.path / "tables.txt").read_text("utf-8")
 
 
-def test_a_released_folder_with_every_model_has_nothing_left_to_compute():
+def test_a_released_folder_with_every_model_lacks_only_what_was_corrected():
     _, plan = plan_experiment(load_experiment(EVERY_MODEL / "study.yaml"), EVERY_MODEL / "run", RunOptions())
-    assert list(plan.tasks()) == []
+    assert {cell.label for task in plan.tasks() for cell in task.cells} == {"lasso-committee"}
 
 
 def test_every_released_model_keeps_its_numbers(tmp_path):

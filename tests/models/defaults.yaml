@@ -43,6 +43,7 @@ kernel-elm:
   1: {C: 1.0, gamma: null, relative_gamma: 1.0}
 lasso-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, folds: 5}
+  2: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, folds: 5}
 ls-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
 mean-committee:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import BayesianRidge, ElasticNet, RidgeCV
 
+from elmbench.errors import ConvergenceWarning
 from elmbench.models.base import Training, Trial
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.best_member import BestMember, OracleMember
@@ -159,6 +160,26 @@ def test_members_that_interpolate_are_averaged():
     mean = evaluate(MeanCommittee(neurons=60, members=30), trial).test.mean
     for rule in (BayesCommittee, LsCommittee):
         np.testing.assert_allclose(evaluate(rule(neurons=60, members=30), trial).test.mean, mean, atol=1e-6)
+    lasso = LassoCommittee(neurons=60, members=30).fit(trial.training).combination
+    np.testing.assert_allclose(lasso, 1 / 30, rtol=1e-3)
+
+
+@pytest.mark.parametrize(("rows", "neurons"), [(12, 4), (25, 24), (40, 30)])
+def test_the_lasso_meets_its_optimality_conditions_on_members_that_are_nearly_alike(rows, neurons):
+    trial = curved_trial(rows)
+    train, y = member_predictions(trial, neurons, 60)[0], trial.training.y
+    train[:, 1] = train[:, 0]
+    penalties = np.logspace(-0.5, -5, 10)
+    for penalty, weights in zip(penalties, penalised_weights(train.T, y, penalties, 0), strict=True):
+        pulls = train.T @ (y - train @ weights) / rows
+        assert np.abs(pulls).max() < penalty + 1e-7
+        np.testing.assert_allclose(pulls[weights != 0], penalty * np.sign(weights[weights != 0]), atol=1e-7)
+
+
+def test_a_lasso_that_stops_short_says_so(monkeypatch):
+    monkeypatch.setattr("elmbench.numerics.lasso._STEPS_A_FEATURE", 0)
+    with pytest.warns(ConvergenceWarning, match="lasso"):
+        LassoCommittee(neurons=5, members=4).fit(curved_trial().training)
 
 
 def test_only_models_that_say_so_need_the_test_targets():

@@ -29,11 +29,6 @@ class AnyRuleCommittee(ModelWithPart, Committee):
         shared = {option: getattr(self, option) for option in Committee.model_fields}
         return cast(Committee, model_class(f"{name}-committee")(**shared | self.params))
 
-    def warm_up(self) -> None:
-        if isinstance(self.rule, str):
-            self.built_in(self.rule).warm_up()
-        super().warm_up()
-
     @property
     def uses_leave_one_out(self) -> bool:
         return isinstance(self.rule, str) and self.built_in(self.rule).uses_leave_one_out

@@ -1,5 +1,4 @@
-import warnings
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -9,35 +8,21 @@ from elmbench.models.base import Training
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Votes
 from elmbench.models.held_out import training_folds
+from elmbench.numerics.lasso import lasso_path
 
 PENALTIES = np.logspace(0, -5, 51)  # as shares of the least penalty that makes every weight zero
 
 
 def penalised_weights(predictions: Matrix, target: Vector, penalties: Vector, ridge: float) -> Matrix:
-    """Minimisers of ½ mean(error²) + penalty · ‖w‖₁ + ½ ridge · ‖w‖², a row for each penalty.
-
-    By least-angle regression: coordinate descent hardly converges on members so nearly alike.
-    """
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import lars_path_gram
-
+    """Minimisers of ½ mean(error²) + penalty · ‖w‖₁ + ½ ridge · ‖w‖², a row for each penalty."""
     gram = predictions @ predictions.T / len(target) + ridge * np.eye(len(predictions))
-    unit = gram.diagonal().max()  # the solver's tolerances are absolute
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # it drops members that repeat others
-        knots, _, path = lars_path_gram(
-            predictions @ target / len(target) / unit,
-            gram / unit,
-            n_samples=1,
-            method="lasso",
-            alpha_min=penalties.min() / unit,
-            max_iter=10 * len(predictions),
-        )
-    return np.array([np.interp(-penalties / unit, -knots, weights) for weights in path]).T
+    return lasso_path(gram, predictions @ target / len(target), penalties)
 
 
 class LassoCommittee(Committee):
     """Members chosen and weighted by the lasso, its penalty by cross-validation."""
+
+    revision: ClassVar[int] = 2
 
     folds: Annotated[int, Field(ge=2, le=100)] = 5
     """Folds of the cross-validation."""
@@ -45,11 +30,6 @@ class LassoCommittee(Committee):
     def ridge_shares(self) -> tuple[float, ...]:
         """The squared penalties to try, as shares of the members' mean square."""
         return (0.0,)
-
-    def warm_up(self) -> None:
-        import sklearn.linear_model  # noqa: F401
-
-        super().warm_up()
 
     def combine(self, votes: Votes, training: Training) -> Vector:
         predictions, target = votes.predictions[: self.members], votes.target
