@@ -1,20 +1,30 @@
 """Naming and writing files safely."""
 
+import glob
 import os
 import re
 import uuid
 from pathlib import Path
 
 
+def clear_partial_files(folder: Path, name: str | None = None) -> None:
+    """What killed processes left of the file of this name, or of any."""
+    for partial in folder.glob(f".{glob.escape(name) if name else '*'}.????????.partial"):
+        partial.unlink(missing_ok=True)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """A crash leaves the old content or the new, never a part."""
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
+        clear_partial_files(path.parent, path.name)
         with partial.open("wb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
 

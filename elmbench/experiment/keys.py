@@ -1,5 +1,6 @@
 """What decides a cell's values, and the key that names its records."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from elmbench.models.base import Model
@@ -32,7 +33,13 @@ def identity(model: Model) -> dict[str, Any]:
 
 
 def key_of(
-    fingerprint: str, protocol: Protocol, seed: int, kind: str, model: Model, scenario: Scenario = CLEAN
+    fingerprint: str,
+    protocol: Protocol,
+    seed: int,
+    kind: str,
+    model: Model,
+    scenario: Scenario = CLEAN,
+    corrections: Iterable[str] = (),
 ) -> str:
     """With a repetition's number, it names a record."""
     decisive: dict[str, Any] = {
@@ -45,4 +52,6 @@ def key_of(
     }
     if changes := scenario.model_dump(mode="json", exclude_defaults=True):
         decisive["scenario"] = changes
+    if corrected := list(corrections):
+        decisive["corrections"] = corrected
     return stable_hash(decisive)[:24]

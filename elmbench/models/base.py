@@ -124,6 +124,10 @@ class Model(Schema):
     def prepare(cls, models: Sequence[Self], trial: Trial) -> Any:
         return None
 
+    @classmethod
+    def prepared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
+        return 0
+
     def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
         return self.fit(trial.training).outcome(trial)
 

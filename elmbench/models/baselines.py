@@ -8,8 +8,14 @@ from pydantic import Field
 
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.external import FittedEstimator
+from elmbench.models.held_out import validation_rows
+from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Count, Positive
 from elmbench.models.standardised import fit_standardised
+
+_COPIES = 4  # of the inputs, ours and scikit-learn's together
+EARLY_STOPPING_ROWS, _EARLY_STOPPING_SHARE = 10_000, 0.1  # scikit-learn's, for boosting
+_GP_GRADIENT_COPIES, _GP_MOST_INPUTS = 3.3, 100
 
 
 class Baseline(Model):
@@ -21,6 +27,9 @@ class Baseline(Model):
     def warm_up(self) -> None:
         self.estimator(1, 0)
 
+    def memory(self, rows: int, inputs: int) -> Need:
+        return Need(_COPIES * FLOAT * rows * inputs)
+
     def fit(self, training: Training) -> Fitted:
         return fit_standardised(self._fit, training)
 
@@ -29,7 +38,10 @@ class Baseline(Model):
         with warnings.catch_warnings():
             # A setting at its bound is how a Gaussian process ignores an input, or finds no noise.
             warnings.filterwarnings("ignore", "The optimal value found for dimension")
-            return FittedEstimator(estimator.fit(training.x, training.y))
+            return FittedEstimator(self._trained(estimator, training))
+
+    def _trained(self, estimator: Any, training: Training) -> Any:
+        return estimator.fit(training.x, training.y)
 
 
 class Ridge(Baseline):
@@ -93,6 +105,12 @@ class Boosting(Baseline):
 
         return HistGradientBoostingRegressor(**self.model_dump(), random_state=seed)
 
+    def _trained(self, estimator: Any, training: Training) -> Any:
+        if not training.ordered or len(training.y) <= EARLY_STOPPING_ROWS:
+            return super()._trained(estimator, training)
+        fit, stop = map(training.subset, validation_rows(training, _EARLY_STOPPING_SHARE))
+        return estimator.set_params(early_stopping=True).fit(fit.x, fit.y, X_val=stop.x, y_val=stop.y)
+
 
 class GpArd(Baseline):
     """A Gaussian process with an RBF length scale for each input. For small data sets."""
@@ -101,6 +119,13 @@ class GpArd(Baseline):
     """Further random starts of the optimiser."""
     max_rows: Count = 2000
     """Refuse more training rows than this: time grows with their cube, and memory with their square."""
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        """The kernel's gradient has a rows × rows matrix for each input."""
+        each_input = _GP_GRADIENT_COPIES * FLOAT * (rows if rows <= self.max_rows else 0) ** 2
+        limit = _GP_GRADIENT_COPIES * FLOAT * self.max_rows**2 * _GP_MOST_INPUTS
+        advice = "Use fewer inputs, or fewer rows with `subsample`. A higher max_rows raises its limit."
+        return Need(each_input * inputs, advice, limit)
 
     def fit(self, training: Training) -> Fitted:
         if len(training.y) > self.max_rows:

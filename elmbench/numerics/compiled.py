@@ -1,35 +1,17 @@
-"""The inner loops, compiled by Numba, all in float64.
-
-They share one file because Numba's disk cache does not notice a change to a function in another.
-"""
+"""The inner loops, compiled by Numba, all in float64."""
 
 import math
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numba import njit
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.numerics.jit import compiled
 
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 
 
-def _compiled(*liberties: str) -> Callable[[Callable[..., Any]], Any]:
-    """Compile with only the named fast-math liberties, so that NaN and infinity keep their meaning."""
-
-    def compile_function(function: Callable[..., Any]) -> Any:
-        options: dict[str, Any] = {"fastmath": set(liberties), "error_model": "numpy", "nogil": True}
-        try:
-            return njit(cache=True, **options)(function)
-        except RuntimeError:  # there is no folder to cache in
-            return njit(**options)(function)
-
-    return compile_function
-
-
-@_compiled("contract")
+@compiled("contract")
 def tanh_in_place(values: Vector) -> None:
     """tanh to a few units in the last place. NumPy's own is ten times slower without AVX-512.
 
@@ -51,7 +33,7 @@ def tanh_in_place(values: Vector) -> None:
         values[i] = (below * even + above * odd) / (above * even + below * odd)
 
 
-@_compiled("contract")
+@compiled("contract")
 def fill_active_layer(stimuli: Matrix, active: Indices, slopes: Vector, biases: Vector, out: Matrix) -> None:
     """Row k of `out` becomes tanh(slope · stimulus + bias) of the k-th active neuron."""
     for k, neuron in enumerate(active):
@@ -61,7 +43,7 @@ def fill_active_layer(stimuli: Matrix, active: Indices, slopes: Vector, biases: 
         tanh_in_place(row)
 
 
-@_compiled("contract", "reassoc")
+@compiled("contract", "reassoc")
 def _dot(left: Vector, right: Vector, length: int) -> float:
     total = 0.0
     for i in range(length):
@@ -69,7 +51,7 @@ def _dot(left: Vector, right: Vector, length: int) -> float:
     return total
 
 
-@_compiled("contract", "reassoc")
+@compiled("contract", "reassoc")
 def _lower_gram(layer: Matrix, rows: int) -> Matrix:
     """Products of the neurons over the first rows, three by three, which beats BLAS at these sizes."""
     last = len(layer) - 1
@@ -95,7 +77,7 @@ def _lower_gram(layer: Matrix, rows: int) -> Matrix:
     return gram
 
 
-@_compiled("contract")
+@compiled("contract")
 def _cholesky_in_place(gram: Matrix, size: int) -> bool:
     """Overwrite the upper triangle with the factor, from the lower; False if that is not positive."""
     column = np.empty(size)
@@ -115,7 +97,7 @@ def _cholesky_in_place(gram: Matrix, size: int) -> bool:
     return True
 
 
-@_compiled("contract")
+@compiled("contract")
 def _solve_normal(factor: Matrix, layer: Matrix, target: Vector) -> Vector:
     size = len(layer)
     solution = np.empty(size)
@@ -132,7 +114,7 @@ def _solve_normal(factor: Matrix, layer: Matrix, target: Vector) -> Vector:
     return solution
 
 
-@_compiled("contract")
+@compiled("contract")
 def residuals(layer: Matrix, weights: Vector, target: Vector, start: int) -> Vector:
     """Target minus prediction on the rows from `start` on."""
     remainder = target.copy()
@@ -143,7 +125,7 @@ def residuals(layer: Matrix, weights: Vector, target: Vector, start: int) -> Vec
     return remainder
 
 
-@_compiled("contract")
+@compiled("contract")
 def refined_least_squares(layer: Matrix, target: Vector) -> tuple[Vector, bool]:
     """Cholesky with iterative refinement on the first len(target) rows, and whether to trust the result.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import LinAlgError, blas, lapack, svd
+from scipy.linalg import LinAlgError, blas, lapack, lstsq, svd
 
 from elmbench.arrays import Matrix, Vector
 
@@ -16,6 +16,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 _SAFE_GRAM_RCOND = 1e-9
 # Above this, no singular value is near the cut, and back substitution gives the minimum-norm answer.
 _SAFE_TRIANGLE_RCOND = 1e-11
+_NARROW = 256  # up to this many features, a Gram matrix is cheap however few the rows
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) ->
     Sizes that are too badly conditioned for it share one QR factorisation instead.
     """
     width = sizes[-1]
+    if width > max(len(target), _NARROW):
+        return _solve_wide(blocks, target, sizes)
     gram, moments = normal_equations(blocks, target, width)
     factor, failed_at = lapack.dpotrf(gram, lower=1)
     if failed_at:  # LAPACK leaves a failed factor undefined, so factorise the part that can be
@@ -122,6 +125,21 @@ def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) ->
             triangle = triangle or Triangle.of(blocks, target)
             weights[position, :size] = triangle.solve(size)
     return weights
+
+
+def _solve_wide(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) -> Matrix:
+    """More features than rows: LAPACK works on the rows' side, and no Gram matrix is formed."""
+    features, weights = np.hstack([block for _, block in blocks]), np.zeros((len(sizes), sizes[-1]))
+    if narrow := [size for size in sizes if size <= max(len(target), _NARROW)]:
+        weights[: len(narrow), : narrow[-1]] = solve_nested(in_blocks(features[: narrow[-1]]), target, narrow)
+    for position, size in list(enumerate(sizes))[len(narrow) :]:
+        weights[position, :size] = lstsq(features[:size].T, target, cond=size * EPSILON)[0]
+    return weights
+
+
+def solver_bytes(rows: int, width: int) -> float:
+    """About the most that `solve_nested` holds at once."""
+    return 8.0 * width * (4 * min(rows, width) + 1024)
 
 
 def _well_conditioned(lower_gram: Matrix, factor: Matrix) -> bool:

@@ -6,11 +6,14 @@ import numpy as np
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError, DataError
+from elmbench.numerics.scaling import ROUNDING
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.splits import training_size
+from elmbench.protocol.splits import split_rows, training_size
 
 logger = logging.getLogger(__name__)
+_FAR = 100  # times the range of the training rows; heavy tails in the shipped data stay below it
+_CHECKED_SPLITS, _CHECKED_ROWS = 30, 200_000
 
 
 def check_protocol(name: str, dataset: Dataset, protocol: Protocol) -> None:
@@ -61,3 +64,26 @@ def check_scenario(name: str, dataset: Dataset, protocol: Protocol, scenario: Sc
         raise ConfigError(
             f"{name} has {rows} training rows, and 'subsample: {scenario.subsample}' leaves fewer than 2"
         )
+
+
+def far_test_values(dataset: Dataset, protocol: Protocol, seed: int, repetitions: int) -> list[str]:
+    """A warning for each column in which a test row lies so far out that it alone would decide the error."""
+    numeric = [position for position in range(len(dataset.input_names)) if position not in dataset.levels]
+    columns = [(dataset.input_names[at], dataset.inputs[:, at]) for at in numeric]
+    columns.append((dataset.target_name, dataset.target))
+    varies = protocol.shuffle and protocol.resample and not dataset.fixed_test_rows
+    checked = protocol.folds or (max(_CHECKED_ROWS // dataset.rows, 1) if varies else 1)
+    warnings: dict[str, str] = {}
+    for repetition in range(1, min(repetitions, checked, _CHECKED_SPLITS) + 1):
+        train, test = split_rows(dataset, protocol, seed, repetition)
+        for name, values in columns:
+            low, high = np.fmin.reduce(values[train]), np.fmax.reduce(values[train])
+            beyond = np.nan_to_num(np.maximum(low - values[test], values[test] - high))
+            if high - low > ROUNDING * max(abs(low), abs(high)) and beyond.max() > _FAR * (high - low):
+                row = test[beyond.argmax()]
+                warnings.setdefault(
+                    name,
+                    f"{dataset.place(row)}: {name!r} is {values[row]:g} in this test row, and the training "
+                    f"rows run from {low:g} to {high:g}. It alone may decide the test error.",
+                )
+    return list(warnings.values())

@@ -11,6 +11,7 @@ from elmbench.protocol.rules import SMALL_FOLD
 
 FORMAT_VERSION = 2
 MANIFEST = "run.json"
+EARLIER_MANIFEST = "run-{}.json"
 
 
 class DamagedManifestError(ResultsError):
@@ -40,6 +41,7 @@ class DatasetInfo(_Stored):
     dropped_rows: list[int] = []
     input_names: list[str] = []
     grouped: bool = False
+    rounding_column: bool = False
     fixed_test_rows: int = 0
     repetitions: int | None = None
     """In place of the manifest's."""
@@ -129,8 +131,8 @@ def _migrated(manifest: Manifest) -> Manifest:
     return manifest.model_copy(update={"format_version": FORMAT_VERSION, "datasets": datasets})
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
+def read_manifest(folder: Path, name: str = MANIFEST) -> Manifest:
+    path = folder / name
     remedy = "The records are kept: run the config again to write it anew."
     try:
         stored = json.loads(path.read_bytes())

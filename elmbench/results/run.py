@@ -12,6 +12,7 @@ import pandas as pd
 from elmbench.errors import ConfigError, ResultsError, suggest
 from elmbench.results.columns import MEASURES, TIMES, option_text
 from elmbench.results.manifest import (
+    EARLIER_MANIFEST,
     MANIFEST,
     STANDARD_METRICS,
     CellInfo,
@@ -35,7 +36,9 @@ class Run:
 
     @classmethod
     def open(cls, path: Path) -> "Run":
-        manifest = read_manifest(path)
+        """`path` is a folder, or the manifest that it keeps of an earlier study."""
+        path, name = (path.parent, path.name) if _is_manifest(path) else (path, MANIFEST)
+        manifest = read_manifest(path, name)
         try:
             records = Records.read(path)
         except OSError as error:
@@ -153,8 +156,14 @@ def _varying(settings: list[dict[str, Any]]) -> list[str]:
     return [name for name in names if any(values.get(name) != settings[0].get(name) for values in settings)]
 
 
+def _is_manifest(path: Path) -> bool:
+    return path.match(EARLIER_MANIFEST.format("*")) and path.is_file()
+
+
 def find_runs(path: Path) -> list[Run]:
     """Every run at or under `path`, in order of name."""
+    if _is_manifest(path):
+        return [Run.open(path)]
     if not path.is_dir():
         raise ResultsError(f"{path}: there is no such folder. Give one that `elmbench run` wrote to.")
     runs = []
@@ -179,4 +188,5 @@ def one_run(path: Path) -> Run:
 
 def named_runs(path: Path) -> dict[str, Run]:
     """By the `run` column: each run's path relative to the one that the user gave."""
-    return {run.path.relative_to(path).as_posix(): run for run in find_runs(path)}
+    root = path.parent if _is_manifest(path) else path
+    return {run.path.relative_to(root).as_posix(): run for run in find_runs(path)}

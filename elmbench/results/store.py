@@ -5,14 +5,20 @@ import logging
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from elmbench.errors import ResultsError, RunError
-from elmbench.files import write_atomically
-from elmbench.results.manifest import MANIFEST, DamagedManifestError, Manifest, read_manifest
+from elmbench.files import clear_partial_files, write_atomically
+from elmbench.results.lock import locked
+from elmbench.results.manifest import (
+    EARLIER_MANIFEST,
+    MANIFEST,
+    DamagedManifestError,
+    Manifest,
+    read_manifest,
+)
 from elmbench.results.records import (
     PACKED_RECORDS,
     RECORDS,
@@ -97,6 +103,22 @@ class Store:
                 self._synced = time.monotonic()
         self.records.add(record)
 
+    def keep_earlier_manifest(self) -> Path:
+        """Copy run.json to a name of its own, unless it has one already."""
+        content = (self.folder / MANIFEST).read_bytes()
+        paths = (self.folder / EARLIER_MANIFEST.format(number) for number in count(1))
+        path = next(path for path in paths if not path.exists() or path.read_bytes() == content)
+        self.write(path.name, content)
+        return path
+
+    def pack(self) -> None:
+        """Move the plain records to the end of the gzipped ones. A crash in between only repeats them."""
+        plain, packed = self.folder / RECORDS, self.folder / PACKED_RECORDS
+        if plain.exists():
+            earlier = packed.read_bytes() if packed.exists() else b""
+            self.write(PACKED_RECORDS, earlier + gzip.compress(plain.read_bytes(), mtime=0))
+            plain.unlink()
+
     def close(self) -> None:
         if self._descriptor is not None:
             with suppress(OSError):
@@ -115,24 +137,7 @@ def _open_for_appending(path: Path) -> int:
 
 @contextmanager
 def open_store(folder: Path) -> Iterator[Store]:
-    """The system drops the lock when its holder dies, so a dead run never blocks the next."""
-    lock = FileLock(folder / ".lock", timeout=0)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".lock").touch()
-        lock.acquire()
-    except Timeout:
-        raise ResultsError(
-            f"another run is writing to {folder}. Wait for it, or use another --out."
-        ) from None
-    except OSError as error:
-        raise ResultsError(f"cannot write to {folder}: {error.strerror}. Use another --out.") from None
-    try:
-        store = Store(folder)
-        try:
-            store.set_damage_aside()
-            yield store
-        finally:
-            store.close()
-    finally:
-        lock.release()
+    with locked(folder), closing(Store(folder)) as store:
+        clear_partial_files(folder)
+        store.set_damage_aside()
+        yield store

@@ -1,5 +1,6 @@
 """A run from start to end: lock the folder, compute what it lacks, write the tables."""
 
+import logging
 from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,13 +15,16 @@ from elmbench.results.manifest import MANIFEST, Manifest
 from elmbench.results.records import Records, lacks_score
 from elmbench.results.run import Run
 from elmbench.results.store import Store, open_store, previous_manifest
+from elmbench.runner.budget import affordable_jobs
 from elmbench.runner.dispatch import dispatch
-from elmbench.runner.executors import Executor, InProcessExecutor, LocalExecutor, usable_cores
+from elmbench.runner.executors import Executor, InProcessExecutor, LocalExecutor
 from elmbench.runner.jobs import Job
 from elmbench.runner.progress import Progress
 from elmbench.runner.rescoring import rescorings
 from elmbench.runner.study import Study, prepare_study
 from elmbench.runner.troubles import report_troubles
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -104,8 +108,20 @@ def fill_folder(
     with open_store(folder) as store:
         environments = list(previous.environments) if previous else []
         stale, plan = _stale_keys(study, options), _plan(study, store.records)
+        jobs = (
+            1
+            if options.scheduler
+            else affordable_jobs(study, _plan(study, store.records, stale), options.jobs)
+        )
+        if previous and _is_another_study(previous, study, store.records):
+            kept = store.keep_earlier_manifest()
+            logger.warning(
+                "%s held a study that shares no cell with this one. `elmbench table %s` gives its tables.",
+                folder,
+                kept,
+            )
         if stale or any(plan.tasks()) or any(rescorings(plan, store.records)):
-            with closing(_executor(study, options)) as executor:
+            with closing(_executor(study, options, jobs)) as executor:
                 _add_environments(environments, executor)
                 store.write(MANIFEST, study.manifest(environments).to_bytes())
                 if stale:  # else a shorter or interrupted run would leave old repetitions among the new
@@ -122,6 +138,11 @@ def fill_folder(
     return Finished(run, files, complete=not failures and not study.unavailable)
 
 
+def _is_another_study(previous: Manifest, study: Study, records: Records) -> bool:
+    earlier = {cell.key for cell in previous.cells} & records.by_cell.keys()
+    return bool(earlier) and earlier.isdisjoint(cell.key for cell in study.cells)
+
+
 def _add_environments(known: list[dict[str, Any]], executor: Executor) -> None:
     """Each once, however many workers have it."""
     for environment in executor.environments():
@@ -129,14 +150,14 @@ def _add_environments(known: list[dict[str, Any]], executor: Executor) -> None:
             known.append(environment)
 
 
-def _executor(study: Study, options: RunOptions) -> Executor:
+def _executor(study: Study, options: RunOptions, jobs: int) -> Executor:
     if options.scheduler is not None:
         from elmbench.runner.cluster import connect
 
         return connect(options.scheduler, study.payloads, options.timeout)
     if options.in_process:
         return InProcessExecutor(study.payloads)
-    return LocalExecutor(study.payloads, options.jobs or usable_cores(), options.timeout)
+    return LocalExecutor(study.payloads, jobs, options.timeout)
 
 
 def _compute(plan: Plan, executor: Executor, store: Store, show_progress: bool) -> None:

@@ -31,7 +31,8 @@ class WorkerDiedError(Exception):
 
 class _Worker:
     def __init__(self) -> None:
-        # Keeps glibc from handing large temporary arrays back to the system after each use.
+        # Keeps glibc from handing large temporary arrays back to the system after each use. It must
+        # win over the environment, in which Dask's nanny sets the opposite.
         allocator = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
         search_path = {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
         self._lifeline = os.pipe() if sys.platform == "linux" else ()
@@ -39,7 +40,7 @@ class _Worker:
             [sys.executable, "-P", "-u", "-m", "elmbench.runner.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=allocator | dict(os.environ) | ONE_THREAD | search_path,
+            env=dict(os.environ) | allocator | ONE_THREAD | search_path,
             pass_fds=self._lifeline[:1],
             start_new_session=True,  # Ctrl-C then reaches the coordinator alone
         )

@@ -9,11 +9,12 @@ from elmbench.data.cards import load_card
 from elmbench.data.load import load_dataset
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
 from elmbench.experiment.config import DatasetEntry
+from elmbench.experiment.corrections import corrections, has_rounding_column
 from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.plan import Block, Cell
 from elmbench.parts import parts_in
-from elmbench.protocol.checks import check_magnitudes, check_protocol, check_scenario
+from elmbench.protocol.checks import check_magnitudes, check_protocol, check_scenario, far_test_values
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.splits import has_small_folds, training_size
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
@@ -108,7 +109,10 @@ def _read(study: Study, entry: DatasetEntry, previous: Manifest | None, wanted: 
             check_magnitudes(entry.name, dataset)
             for scenario in study.experiment.scenarios:
                 check_scenario(entry.name, dataset, protocol, scenario)
-            for warning in dataset.warnings if wanted else ():
+            seed, repetitions = study.experiment.settings.seed, study.experiment.repetitions_for(entry)
+            for warning in (
+                (*dataset.warnings, *far_test_values(dataset, protocol, seed, repetitions)) if wanted else ()
+            ):
                 logger.warning("%s", warning)
             study.payloads[dataset.fingerprint] = dataset
             facts = {
@@ -118,6 +122,7 @@ def _read(study: Study, entry: DatasetEntry, previous: Manifest | None, wanted: 
                 "target": dataset.target_name,
                 "dropped_rows": list(dataset.dropped_rows),
                 "input_names": list(dataset.input_names),
+                "rounding_column": has_rounding_column(dataset),
                 "grouped": dataset.groups is not None,
                 "fixed_test_rows": dataset.fixed_test_rows,
                 "pooled": has_small_folds(dataset, protocol),
@@ -134,11 +139,15 @@ def _add_cells(study: Study, entry: DatasetEntry, info: DatasetInfo, labels: Col
     experiment, protocol = study.experiment, study.experiment.protocol_for(entry)
     variants = {(v.label, stable_hash(identity(v.model))): v for v in experiment.variants_for(entry.name)}
     study.datasets.append(info)
+    rows = _most_training_rows(info, protocol)
     for given in experiment.scenarios:
-        scenario, due = given.essential(_most_training_rows(info, protocol)), []
+        scenario, due = given.essential(rows), []
         for variant in variants.values():
             model, seed = variant.model, experiment.settings.seed
-            key = info.fingerprint and key_of(info.fingerprint, protocol, seed, variant.kind, model, scenario)
+            corrected = corrections(model, protocol, rows, info.rounding_column)
+            key = info.fingerprint and key_of(
+                info.fingerprint, protocol, seed, variant.kind, model, scenario, corrected
+            )
             study.cells.append(
                 CellInfo(
                     key=key,

@@ -6,11 +6,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConvergenceWarning
 from elmbench.experiment.plan import Task
 from elmbench.experiment.user_code import error_line
 from elmbench.models.base import Training, Trial, ignore_progress
+from elmbench.numerics.scaling import ROUNDING
 from elmbench.parts import using_parts
 from elmbench.protocol.splits import Split, make_split, repetition_streams
 from elmbench.results.packing import pack_floats, pack_rows
@@ -42,7 +45,7 @@ def _split_facts(task: Task, dataset: Dataset, split: Split) -> TaskRecord:
         "target_unit": split.error_unit,
         "test_mean": float(targets.mean()),
         "test_variance": float(split.y_test.var()) * to_error_unit**2
-        if targets.min() < targets.max()
+        if np.ptp(targets) > ROUNDING * np.abs(targets).max()
         else 0.0,
         "train_rows": len(split.train),
         "test_rows": len(split.test),

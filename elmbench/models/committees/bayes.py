@@ -38,8 +38,9 @@ class BayesCommittee(Committee):
         posterior = self._posterior(votes)
         # Members that have learnt nothing predict the mean of the other rows, which gives the row left out
         # away with its sign turned. A committee that bets against its members has found that leak.
-        if self.leave_one_out and posterior.mean.sum() < 0:
-            return self.model_copy(update={"prior_mean": "equal", "alpha": _HELD_TO_PRIOR})._posterior(votes)
+        if self.leave_one_out and self.alpha is None and posterior.mean.sum() < 0:
+            prior = "equal" if self.prior_mean == "zero" else self.prior_mean
+            return self.model_copy(update={"prior_mean": prior, "alpha": _HELD_TO_PRIOR})._posterior(votes)
         return posterior
 
     def _posterior(self, votes: Votes) -> Posterior:

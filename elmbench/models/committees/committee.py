@@ -10,10 +10,12 @@ from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Outcome, Training, Trial
 from elmbench.models.committees.members import Members, Votes, fit_member
 from elmbench.models.external import FittedEstimator
+from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.network import RandomNetworks
 from elmbench.models.options import Count
 from elmbench.numerics.evidence import Posterior
 from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.least_squares import solver_bytes
 from elmbench.numerics.leave_one_out import leave_one_out
 from elmbench.numerics.prediction import Prediction
 
@@ -71,6 +73,19 @@ class Committee(RandomNetworks):
     @property
     def shared_work(self) -> Hashable:
         return ("members", self.activation, self.weights, self.bias)
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        networks = FLOAT * self.members * self.neurons * (inputs + 1)
+        needed = networks + solver_bytes(rows, self.neurons) + solver_bytes(rows, self.members)
+        return Need(
+            needed, "Lower `members` or `neurons`, or use fewer rows with `subsample` and `max_test`."
+        )
+
+    @classmethod
+    def prepared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
+        passes = 2 if any(model.uses_leave_one_out for model in models) else 1
+        networks = len({model.neurons for model in models}) * max(model.members for model in models)
+        return FLOAT * networks * (passes * rows + test_rows)
 
     @classmethod
     def prepare(cls, models: Sequence[Self], trial: Trial) -> dict[int, Members]:

@@ -1,0 +1,46 @@
+"""One writer at a time in a results folder. A dead run's lock never blocks the next on its machine."""
+
+import errno
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
+
+from elmbench.errors import ResultsError
+
+_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
+
+
+def _has_system_locks(path: Path) -> bool:
+    """Lustre and some NFS mounts have none."""
+    with path.open("ab") as stream:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                return error.errno not in _NO_LOCKS
+    return True
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    marker, remedy = folder / ".lock.pid", "Wait for it, or use another --out."
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock: BaseFileLock = FileLock(folder / ".lock", timeout=0)
+        if not _has_system_locks(folder / ".lock"):
+            lock = SoftFileLock(marker, timeout=0.5)  # time to clear a dead run's marker
+            remedy += f" If it was on another machine and has died, remove {marker}."
+        lock.acquire()
+    except Timeout:
+        raise ResultsError(f"another run is writing to {folder}. {remedy}") from None
+    except OSError as error:
+        raise ResultsError(f"cannot write to {folder}: {error.strerror}. Use another --out.") from None
+    try:
+        yield
+    finally:
+        lock.release()

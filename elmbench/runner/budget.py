@@ -1,0 +1,78 @@
+"""Whether a run's tasks fit in memory, and how many at once."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+
+from elmbench.data.dataset import Dataset
+from elmbench.data.wording import counted, setting
+from elmbench.errors import ConfigError
+from elmbench.experiment.plan import Plan, Task
+from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
+from elmbench.protocol.splits import training_size
+from elmbench.runner.executors import usable_cores
+from elmbench.runner.study import Study
+
+logger = logging.getLogger(__name__)
+_WORKER_BYTES = 2e8  # Python and the libraries
+_RAW_COPIES = 3  # a worker's own, the message that brought it, and a split's rows
+
+
+def _data_advice(dataset: Dataset) -> str:
+    fewer_rows = "fewer rows with `subsample` and `max_test`"
+    widest = max(dataset.levels, key=lambda position: len(dataset.levels[position]), default=None)
+    if widest is None or len(dataset.levels[widest]) < len(dataset.input_names):
+        return f"Use {fewer_rows}."
+    name, levels = dataset.input_names[widest], len(dataset.levels[widest])
+    cure = f"leave it out with {setting('drop', name)}, or use {fewer_rows}"
+    return f"The text column {name!r} becomes {levels:,} inputs: {cure}."
+
+
+def task_need(task: Task, dataset: Dataset) -> tuple[str, Need]:
+    """The label of the hungriest model, and the whole task's need, with advice on its larger share."""
+    whole = training_size(dataset.rows, task.protocol, dataset.fixed_test_rows)
+    train, test = (
+        task.scenario.sample_size(whole),
+        min(dataset.rows - whole, task.protocol.max_test or dataset.rows),
+    )
+    inputs = len(dataset.input_names) + sum(len(levels) - 1 for levels in dataset.levels.values())
+    scaled = dataset.rows if task.protocol.scale_on == "all" else train + test
+    data = FLOAT * scaled * inputs + _RAW_COPIES * dataset.inputs.nbytes
+    need, label = max((cell.model.memory(train, inputs), cell.label) for cell in task.cells)
+    models = [cell.model for cell in task.cells]
+    own = need.bytes + models[0].prepared_bytes(models, train, test)
+    advice = need.advice if own > data and need.advice else _data_advice(dataset)
+    return label, replace(need, bytes=own + data, advice=advice)
+
+
+def _distinct(plan: Plan) -> Iterator[Task]:
+    """Repetitions are alike in size."""
+    seen: set[str] = set()
+    for task in plan.tasks():
+        if task.cells[0].key not in seen:
+            seen.add(task.cells[0].key)
+            yield task
+
+
+def affordable_jobs(study: Study, plan: Plan, asked: int | None) -> int:
+    """Raises ConfigError if a task would not fit even alone."""
+    jobs, largest, problems = asked or usable_cores(), 0.0, []
+    for task in _distinct(plan):
+        label, need = task_need(task, study.payloads[task.fingerprint])
+        if need.bytes > largest or need.bytes > need.limit:
+            try:
+                need.check(f"{label} on {task.dataset}")
+                largest = need.bytes
+            except ValueError as error:
+                problems.append(str(error))
+    if problems:
+        raise ConfigError("\n".join(list(dict.fromkeys(problems))[:10]))
+    affordable = max(int(shared_memory() // (largest + _WORKER_BYTES)), 1) if largest else jobs
+    if affordable < jobs:
+        logger.warning(
+            "a task needs about %s of memory, so this run uses %s, not %d",
+            gigabytes(largest),
+            counted(affordable, "job"),
+            jobs,
+        )
+    return min(jobs, affordable)
