@@ -1,0 +1,1 @@
+"""The stacked committee: tanh networks and kernel ELMs, weighted by how they predict rows left out."""

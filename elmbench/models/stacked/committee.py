@@ -1,0 +1,46 @@
+"""The model and its options."""
+
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.memory import FLOAT, Need
+from elmbench.models.options import Neurons, RowLimit
+from elmbench.models.standardised import fit_standardised
+from elmbench.seeds import Streams
+
+
+class StackedCommittee(Model):
+    """Tanh networks and kernel ELMs, tuned by the evidence and stacked on left-out rows, with intervals."""
+
+    neurons: Neurons = 400
+    """Hidden neurons of a tanh network."""
+    iterations: Annotated[int, Field(ge=1, le=10_000)] = 20
+    """L-BFGS steps on a Euclidean kernel's full set of parameters. The other searches are in proportion."""
+    tuning_rows: RowLimit = 4000
+    """A member is tuned on at most this many training rows. It is then solved on all."""
+
+    def warm_up(self) -> None:
+        _compile()
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        cell, tuned = min(rows, 3000), min(rows, self.tuning_rows)
+        kernels = max(3 * cell**2, 4 * tuned * min(rows, 500))
+        networks = 10 * self.neurons**2
+        return Need(
+            FLOAT * (20 * rows * inputs + 400 * rows + kernels + networks), "Use fewer rows or neurons."
+        )
+
+    def fit(self, training: Training) -> Fitted:
+        from elmbench.models.stacked.recipe import Recipe  # planning and tables should not wait for Numba
+
+        return fit_standardised(Recipe(self.neurons, self.iterations, self.tuning_rows).fit, training)
+
+
+@cache
+def _compile() -> None:
+    x = np.random.default_rng(0).standard_normal((12, 2))
+    StackedCommittee(neurons=2, iterations=1).fit(Training(x, x[:, 0], Streams((0,)))).predict(x)

@@ -1,0 +1,42 @@
+"""The covariance of targets under a kernel, and its factors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import LinAlgError, blas, lapack
+
+from elmbench.arrays import Matrix
+from elmbench.models.stacked.kernel import Kernel
+from elmbench.models.stacked.sample import Sample
+
+
+@dataclass(frozen=True)
+class Covariance:
+    """Kernel + group_effect · [same group] + noise / weight, all in units of the kernel's amplitude."""
+
+    kernel: Kernel
+    group_effect: float
+    """What a group's rows share, and a new group will not. Without it the kernel learns to spot groups."""
+    noise: float
+
+    def factor(self, values: Matrix, sample: Sample) -> Matrix:
+        """The lower Cholesky factor, from the upper triangle of the kernel's values, which it overwrites."""
+        values.flat[:: len(values) + 1] += self.noise / sample.weights
+        if sample.groups is not None:
+            np.add(values, self.group_effect, out=values, where=sample.groups[:, None] == sample.groups)
+        factor, failed = lapack.dpotrf(values.T, lower=1, overwrite_a=True)
+        if failed:
+            raise LinAlgError("the kernel matrix is not positive definite")
+        return factor
+
+
+def inverse_of_triangle(lower: Matrix) -> Matrix:
+    """May overwrite `lower`. By halves, which is up to twice as fast as OpenBLAS's own dtrtri."""
+    if len(lower) <= 64:
+        return lapack.dtrtri(lower, lower=1)[0]
+    half = len(lower) // 16 * 8
+    first, second = inverse_of_triangle(lower[:half, :half]), inverse_of_triangle(lower[half:, half:])
+    corner = blas.dtrmm(1.0, first, lower[half:, :half], side=1, lower=1)
+    lower[half:, :half] = blas.dtrmm(-1.0, second, corner, lower=1, overwrite_b=True)
+    lower[:half, :half], lower[half:, half:] = first, second
+    return lower

@@ -1,0 +1,107 @@
+"""Tuning a kernel by the evidence, summed over small cells of neighbouring rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import LinAlgError, blas, lapack
+from scipy.optimize import minimize
+
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.models.stacked.cells import divide_into_cells
+from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
+from elmbench.models.stacked.kernel import Kernel, Prior
+from elmbench.models.stacked.sample import Sample
+
+NOISE_FLOOR = 1e-10  # of the amplitude: far above what rounding takes from the smallest eigenvalue
+_VARIANCES_PRIOR = Prior.of((1, -2.0, 3.0, 1.0), (1, -2.5, 4.0, 1.0))
+_BOUNDS = (-25.0, 8.0)
+_COARSE_CELL, _FINE_CELL = 250, 500
+
+
+def covariance_at(kernel: Kernel, parameters: Vector) -> Covariance:
+    """The parameters are [the kernel's | ln group effect | ln noise]."""
+    group_effect, noise = np.exp(parameters[-2:]).tolist()
+    return Covariance(replace(kernel, parameters=parameters[:-2]), group_effect, noise + NOISE_FLOOR)
+
+
+@dataclass(frozen=True)
+class CellEvidence:
+    """The evidence as if cells were independent. Rows inform the kernel mostly through their neighbours."""
+
+    kernel: Kernel
+    features: Matrix
+    cells: list[Sample]
+    """In the order of the features' rows."""
+
+    @classmethod
+    def of(cls, kernel: Kernel, sample: Sample, cells: list[Indices]) -> "CellEvidence":
+        return cls(kernel, kernel.features(sample.x[np.concatenate(cells)]), [*map(sample.subset, cells)])
+
+    def loss_and_gradient(self, parameters: Vector) -> tuple[float, Vector]:
+        """The negative log evidence, up to a constant, at the best amplitude, which has a closed form."""
+        covariance = covariance_at(self.kernel, parameters)
+        kernel, ends = covariance.kernel, np.cumsum([len(cell.y) for cell in self.cells])
+        solved, half_log_determinant, misfit = [], 0.0, 0.0
+        for cell, points in zip(self.cells, np.split(kernel.points(self.features), ends[:-1]), strict=True):
+            values, gram_gradient = kernel.gram(points)
+            factor = covariance.factor(values.copy(), cell)
+            half_log_determinant += np.log(factor.diagonal()).sum()
+            precision = lapack.dlauum(inverse_of_triangle(factor), lower=1, overwrite_c=True)[0]
+            coefficients = blas.dsymv(1.0, precision, cell.y, lower=1)
+            misfit += coefficients @ cell.y
+            solved.append((cell, gram_gradient, precision, coefficients))
+        amplitude = max(misfit / ends[-1], 1e-100)
+
+        by_points, by_profiles, by_group_effect, by_noise = [], [], 0.0, 0.0
+        for cell, gram_gradient, precision, coefficients in solved:
+            # P − ααᵀ / amplitude: the gradient in a pair's value, and twice that in a diagonal one.
+            by_value = blas.dsyr(-1 / amplitude, coefficients, a=precision, lower=1, overwrite_a=True).T
+            by_noise += np.sum(by_value.diagonal() / cell.weights) / 2
+            if cell.groups is not None:
+                by_group_effect += by_value[cell.groups[:, None] == cell.groups].sum() - by_value.trace() / 2
+            by_point, by_profile = gram_gradient(by_value)
+            by_points.append(by_point)
+            by_profiles.append(by_profile)
+        gradient = np.r_[
+            kernel.points_gradient(self.features, np.concatenate(by_points)),
+            np.sum(by_profiles, axis=0),
+            np.exp(parameters[-2:]) * [by_group_effect, by_noise],
+        ]
+        return half_log_determinant + ends[-1] / 2 * np.log(amplitude), gradient
+
+    def maximise(self, variances: Vector, steps: int) -> Vector:
+        """Evidence times prior, by a fixed number of L-BFGS steps from the kernel's parameters and these."""
+        own, rest = self.kernel.prior(), _VARIANCES_PRIOR
+        mean, deviation = np.r_[own.mean, rest.mean], np.r_[own.deviation, rest.deviation]
+        step = np.r_[own.step, rest.step]
+
+        def objective(point: Vector) -> tuple[float, Vector]:
+            parameters = point * step
+            bounded, offsets = parameters.clip(*_BOUNDS), (parameters - mean) / deviation
+            try:
+                loss, gradient = self.loss_and_gradient(bounded)
+            except LinAlgError:  # a trial step went too far, and the line search will come back
+                return 1e10, np.zeros_like(point)
+            gradient[bounded != parameters] = 0.0
+            return loss + offsets @ offsets / 2, (gradient + offsets / deviation) * step
+
+        start = np.r_[self.kernel.parameters, variances] / step
+        options = {"maxiter": steps, "maxfun": steps + 3, "ftol": 1e-9, "maxcor": 20}
+        found = minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
+        return (found * step).clip(*_BOUNDS)
+
+
+def tune(
+    kind: type[Kernel], sample: Sample, steps: int, most_rows: int, rng: np.random.Generator
+) -> Covariance:
+    """The coarse kernel on small cells, then the refined one on larger cells, drawn in the tuned space."""
+
+    def stage(kernel: Kernel, variances: Vector, cell_rows: int, steps: int) -> Vector:
+        cells = divide_into_cells(kernel.points(kernel.features(sample.x)), min(cell_rows, most_rows)).cells
+        chosen = rng.permutation(len(cells))[: most_rows // min(cell.own for cell in cells)]
+        return CellEvidence.of(kernel, sample, [cells[i].rows for i in chosen]).maximise(variances, steps)
+
+    kernel = kind.coarse(sample.x)
+    found = stage(kernel, _VARIANCES_PRIOR.mean, _COARSE_CELL, max(steps // 2, 1))
+    kernel = replace(kernel, parameters=found[:-2]).refined(sample.x)
+    return covariance_at(kernel, stage(kernel, found[-2:], _FINE_CELL, steps))
