@@ -8,7 +8,13 @@ from elmbench.moved import keep_old_paths
 if TYPE_CHECKING:
     from elmbench.api import load_predictions, load_results, run
     from elmbench.errors import ElmbenchError
-    from elmbench.estimators import AnhnaRegressor, CommitteeRegressor, ELMRegressor, TunedCommitteeRegressor
+    from elmbench.estimators import (
+        AnhnaRegressor,
+        CommitteeRegressor,
+        ELMRegressor,
+        StackedCommitteeRegressor,
+        TunedCommitteeRegressor,
+    )
 
 __version__ = "0.1.0"
 __all__ = [
@@ -16,6 +22,7 @@ __all__ = [
     "CommitteeRegressor",
     "ELMRegressor",
     "ElmbenchError",
+    "StackedCommitteeRegressor",
     "TunedCommitteeRegressor",
     "load_predictions",
     "load_results",

@@ -3,10 +3,12 @@
 from elmbench.estimators.committees import CommitteeRegressor, TunedCommitteeRegressor
 from elmbench.estimators.evolved import AnhnaRegressor
 from elmbench.estimators.networks import ELMRegressor
+from elmbench.estimators.stacked import StackedCommitteeRegressor
 
 __all__ = [
     "AnhnaRegressor",
     "CommitteeRegressor",
     "ELMRegressor",
+    "StackedCommitteeRegressor",
     "TunedCommitteeRegressor",
 ]

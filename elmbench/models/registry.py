@@ -28,10 +28,12 @@ MODELS = {
     "lasso-committee": "committees.lasso:LassoCommittee",
     "elastic-net-committee": "committees.elastic_net:ElasticNetCommittee",
     "tuned-committee": "committees.tuned:TunedCommittee",
+    "stacked-committee": "stacked.committee:StackedCommittee",
     "ridge": "baselines:Ridge",
     "svr": "baselines:Svr",
     "extra-trees": "baselines:ExtraTrees",
     "boosting": "baselines:Boosting",
+    "catboost": "catboost:CatBoost",
     "gp-ard": "baselines:GpArd",
 }
 

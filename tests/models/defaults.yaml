@@ -21,6 +21,8 @@ best-member:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
 boosting:
   1: {max_iter: 100, learning_rate: 0.1, max_leaf_nodes: 31, min_samples_leaf: 20}
+catboost:
+  1: {iterations: null, learning_rate: null, depth: null, l2_leaf_reg: null}
 committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, rule: bayes}
 e-elm:
@@ -66,6 +68,8 @@ ridge-elm:
   1: {neurons: 100, activation: tanh, weights: scaled, bias: null, direct_links: false, C: 1.0}
 rvfl:
   1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0}
+stacked-committee:
+  1: {neurons: 400, iterations: 20, tuning_rows: 4000}
 svr:
   1: {C: 1.0, gamma: scale, epsilon: 0.1}
 tuned-committee:

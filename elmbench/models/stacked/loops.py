@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.numerics.compiled import _compiled as compiled
+from elmbench.numerics.jit import compiled
 
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 _FARTHEST = 50.0  # exp(-50) is nothing beside the noise, and smaller values would breed slow denormals

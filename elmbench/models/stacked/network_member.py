@@ -12,7 +12,12 @@ from elmbench.models.stacked.bends import Bend, tame
 from elmbench.models.stacked.member import Candidate, Member, shares
 from elmbench.models.stacked.sample import Sample, rows_by_group
 from elmbench.numerics.hidden import with_ones
+from elmbench.numerics.prediction import Prediction
 from elmbench.seeds import Streams
+
+
+def _moments(prediction: Prediction) -> tuple[Vector, Vector]:
+    return prediction.mean, np.asarray(prediction.std) ** 2
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,7 @@ class NetworkMember(Member):
         return self.moments(x)[0]
 
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        prediction = self.network.predict(tame(self.bend.apply(x)))
-        return self.damped(prediction.mean, np.square(prediction.std))
+        return self.damped(*_moments(self.network.predict(tame(self.bend.apply(x)))))
 
 
 def groups_left_out(network: BayesianNetwork, sample: Sample, groups: Indices) -> tuple[Vector, Vector]:
@@ -55,7 +59,7 @@ def fit_network(committee: TunedCommittee, sample: Sample, tuning: Indices, stre
     layer = committee._tuned_layers(Training(sample.x[tuning], sample.y[tuning], streams))[0]
     fit = fit_weighted(layer, with_ones(sample.x), sample.y, sample.weights)
     if sample.groups is None:
-        left_out = fit.left_out.mean, np.square(fit.left_out.std)
+        left_out = _moments(fit.left_out)
     else:
         left_out = groups_left_out(fit.network, sample, sample.groups)
     member = NetworkMember(bend, fit.network)

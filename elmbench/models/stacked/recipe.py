@@ -11,6 +11,7 @@ from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.stacked.city_block import CityBlockKernel
 from elmbench.models.stacked.euclidean import EuclideanKernel
 from elmbench.models.stacked.fitted import Merged, Stack, stack
+from elmbench.models.stacked.kernel import Kernel
 from elmbench.models.stacked.kernel_member import solve_kernel
 from elmbench.models.stacked.member import Candidate, averaged, constant, target_bend, unbent
 from elmbench.models.stacked.network_member import fit_network
@@ -20,7 +21,10 @@ from elmbench.numerics.partitions import Division, folds
 from elmbench.seeds import Streams
 
 # Each kernel, with its share of the optimiser's steps.
-KERNELS = {"euclidean": (EuclideanKernel, 1.0), "city-block": (CityBlockKernel, 0.8)}
+KERNELS: dict[str, tuple[type[Kernel], float]] = {
+    "euclidean": (EuclideanKernel, 1.0),
+    "city-block": (CityBlockKernel, 0.8),
+}
 FEWEST_ROWS = 4  # distinct ones: with fewer, the only member is their mean
 SMALL_SAMPLE, ROWS_FOR_AN_INPUT = 1000, 30
 STRETCHES = 20  # of rows in time order, each left out as a group

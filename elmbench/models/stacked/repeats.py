@@ -34,7 +34,7 @@ def fit_repeats(
     """
     counts, scatter = np.bincount(merged), (y - sample.y[merged]) / deviations[merged]
     # One imagined pair of independent measurements keeps the fresh share above 0.
-    fresh = (scatter @ scatter + 1) / (len(y) - len(counts) + 1)
+    fresh = (float(scatter @ scatter) + 1) / (len(y) - len(counts) + 1)
     shared = max(1 - fresh, 0.0)
     trust = shared / (shared + fresh / counts)
     repeats = Repeats(
