@@ -3,6 +3,7 @@
 # docs/methods.md lists the choices that the paper leaves open.
 seed: 0
 repetitions: 50
+published: anhna
 
 datasets:
   - {name: autompg, train: 273}

@@ -2,6 +2,7 @@
 # docs/methods.md lists the choices that the paper leaves open.
 seed: 0
 repetitions: 50
+published: bayes_committee
 
 datasets: [abalone, add10, autompg, autoprice, delta_elevators, housing, parkinsons]
 

@@ -58,10 +58,10 @@ def test_a_fresh_repetition_gives_the_stored_numbers(shared_datasets, tmp_path, 
 
 
 def test_table_2_reproduces_where_it_is_neither_misprinted_nor_unstable():
-    published = pd.read_csv(ROOT / "elmbench" / "report" / "published" / "committee-table2.csv")
+    published = pd.read_csv(ROOT / "configs" / "published" / "bayes_committee.csv")
     cells = summary_frame({".": reference("bayes_committee")}).merge(published)
     cells = cells.query("dataset not in ('abalone', 'autoprice')")
-    deviation = (cells["test_mae_median"] / cells["median_mae"] - 1).abs()
+    deviation = (cells["test_mae_median"] / cells["value"] - 1).abs()
     assert len(cells) == 225
     assert (deviation <= 0.05).sum() >= 215
     assert (deviation.groupby(cells["dataset"]).median() < 0.03).all()

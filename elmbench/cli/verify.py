@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from elmbench.cli.options import Debug, Format, FormatName
 from elmbench.errors import ResultsError
@@ -16,19 +16,23 @@ def verify(
     path: Annotated[Path, Argument(help="A results folder, or a folder of them.")],
     output_format: Format = FormatName.text,
     debug: Debug = False,
+    published: Annotated[
+        str | None, Option(metavar="FILE", help="A paper's table, in place of the one that the run has.")
+    ] = None,
 ) -> None:
     """Set the values at or under PATH beside the published ones, with verdicts."""
     from elmbench.report.tables.escape import csv_text
     from elmbench.report.tables.render import render
     from elmbench.report.verify.display import verification_tables
     from elmbench.report.verify.verification import all_verdicts, verify_runs
+    from elmbench.results.published.checks import table_path
     from elmbench.results.run import named_runs
 
-    verifications = verify_runs(named_runs(path))
+    verifications = verify_runs(named_runs(path), table_path(published, Path()) if published else None)
     if not verifications:
         raise ResultsError(
-            f"{path}: no run here is the experiment of either paper. "
-            "`elmbench run bayes_committee` and `elmbench run anhna` make them."
+            f"{path}: no run here has a published table for its data sets, or is the experiment of either "
+            "paper that is known by its cells, bayes_committee and anhna. Give a table with --published FILE."
         )
     if output_format != "csv":
         print(render(verification_tables(verifications), output_format), end="")

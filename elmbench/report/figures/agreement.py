@@ -49,13 +49,13 @@ def _deviation_axes(axes: Axes, datasets: list[str], deviations: pd.Series) -> N
 def agreement_charts(one: Verification) -> Iterator[Chart]:
     if one.verdicts is None:
         return
-    errors = one.verdicts[
-        (one.verdicts["ours"] > 0) & ~one.verdicts["measure"].str.startswith("active_neurons")
-    ]
+    is_error = one.verdicts["measure"].str.match(r"(train|test)_(?!r2_|log_likelihood_)")
+    errors = one.verdicts[is_error & (one.verdicts[["ours", "published"]] > 0).all(axis="columns")]
     if errors.empty:
         return
     paper = one.match.paper
-    figure, (scatter, strip) = panels([f"The errors of {paper.table}", "Deviation by data set"], 2, 2.9)
+    height = min(9.0, max(2.9, 0.8 + 0.17 * errors["dataset"].nunique()))
+    figure, (scatter, strip) = panels([f"The errors of {paper.table}", "Deviation by data set"], 2, height)
     by_dataset = errors.groupby("dataset", sort=False)
     share = (by_dataset.cumcount() + 0.5) / by_dataset["ours"].transform("size")
     heights = by_dataset.ngroup() + np.subtract(share, 0.5) * 0.7
@@ -71,4 +71,4 @@ def agreement_charts(one: Verification) -> Iterator[Chart]:
         f"{one.title}: the published errors against ours. "
         f"The grey band is ±{CLOSE:.0%}; outside it the scale is logarithmic."
     )
-    yield Chart(f"published-{paper.config}", caption, figure)
+    yield Chart(f"published-{paper.config or one.run_name}", caption, figure)

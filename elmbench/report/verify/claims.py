@@ -6,8 +6,9 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from elmbench.report.verify.intervals import STATS
 from elmbench.report.verify.matching import Match
-from elmbench.report.verify.papers import STATS, Paper, Place
+from elmbench.report.verify.papers import Paper, Place
 
 HOLDS, IN_PART, FAILS, UNTESTED = "holds", "in part", "fails", "not run"
 

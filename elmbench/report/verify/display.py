@@ -1,21 +1,18 @@
 """A verification as tables: a summary by data set, the claims, then every value."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import astuple
 
 import pandas as pd
 
 from elmbench.report.samples import marked
-from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
+from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.report.verify.papers import Paper
 from elmbench.report.verify.verdicts import AGREES, CLOSE, DIFFERS, MISPRINT, NEAR, NOT_RUN, VERDICTS
 from elmbench.report.verify.verification import Verification
+from elmbench.results.published.rows import decimals, option_names
 
-_MEASURES = {
-    "train_rmse_mean": "train RMSE",
-    "test_rmse_mean": "test RMSE",
-    "active_neurons_median": "neurons",
-}
 _CLAIMS_ONLY = "This run is not the paper's experiment, so it gets no verdicts beside the one that is."
 
 
@@ -42,8 +39,8 @@ def summary_table(one: Verification, verdicts: pd.DataFrame) -> Table:
     rows = [_summary_row(name, part) for name, part in verdicts.groupby("dataset", sort=False)]
     header = ["Data set", *map(str.capitalize, VERDICTS), f"Within {CLOSE:.0%}", "Median deviation"]
     key = (
-        f"Agrees: the published value is within {paper.interval_name}. Close: outside it, but within "
-        f"{CLOSE:.0%}. Deviation: ours / published − 1, here without its sign."
+        f"Agrees: the published value is ours at its printed digits, or is within {paper.interval_name}. "
+        f"Close: outside it, but within {CLOSE:.0%}. Deviation: ours / published − 1, here without its sign."
     )
     title = f"{one.title}. {headline(verdicts, paper)}"
     notes = [*one.cautions, key, *paper.remarks]
@@ -60,37 +57,47 @@ def claims_table(one: Verification) -> Table:
     return Table(f"{one.title}: the claims", header, rows, 4, breaks=set(range(len(rows))), notes=notes)
 
 
-def _values_table(one: Verification, dataset: str, verdicts: pd.DataFrame) -> Table:
-    paper, cells = one.match.paper, one.match.run.manifest.cells
-    seen = {place.model for place, position in one.match.cells.items() if cells[position].looks_at_test}
-    by_size, rows = verdicts["members"].notna().any(), []
+def _telling_options(paper: Paper) -> list[str]:
+    """Those that tell apart the rows of one model on one data set."""
+    texts: dict[tuple[str, str, str], set[str | None]] = {}
+    for name in option_names(paper.rows):
+        for row in paper.rows:
+            texts.setdefault((name, row.dataset, row.model), set()).add(row.options.get(name))
+    return list(dict.fromkeys(name for (name, _, _), found in texts.items() if len(found) > 1))
+
+
+def _values_table(one: Verification, dataset: str, verdicts: pd.DataFrame, options: list[str]) -> Table:
+    paper, cells, rows = one.match.paper, one.match.run.manifest.cells, []
     for row in verdicts.itertuples():
-        digits = 1 if row.measure.startswith("active_neurons") else paper.digits
+        value = paper.values()[row.Index]
+        position = one.match.position(value)
+        digits = max(0, min(paper.digits, decimals(value.row.printed) + 1))
         texts = [
-            marked(row.model, row.model in seen),
-            *(map(str, (row.neurons, row.members)) if by_size else [_MEASURES[row.measure]]),
-            *(number(figure, digits) for figure in (row.published, row.ours, row.low, row.high)),
-            f"{row.deviation:+.1%}",
+            marked(row.model, position is not None and cells[position].looks_at_test),
+            *(value.row.options.get(name, "") for name in options),
+            row.measure,
+            value.row.printed,
+            *(number(figure, digits) for figure in (row.ours, row.low, row.high)),
+            "–" if math.isnan(row.deviation) else f"{row.deviation:+.1%}",
             row.verdict,
         ]
         rows.append(list(map(Entry, texts)))
-    header = ["Model", *(["Neurons", "Members"] if by_size else ["Measure"])]
-    header += ["Published", "Ours", "Low", "High", "Deviation", "Verdict"]
-    notes = [f"Low to high: {paper.interval_name}."]
-    if seen & set(verdicts["model"]):
-        notes.append(TEST_NOTE)
-    return Table(
-        f"{dataset} in {paper.table}, run {one.run_name}", header, rows, 1 if by_size else 2, notes=notes
-    )
+    labels = ["Model", *(name[0].upper() + name[1:] for name in options), "Measure"]
+    header = [*labels, "Published", "Ours", "Low", "High", "Deviation", "Verdict"]
+    notes = [f"Low to high: {paper.interval_name}.", *notes_for_marks(row[0].text for row in rows)]
+    return Table(f"{dataset} in {paper.table}, run {one.run_name}", header, rows, len(labels), notes=notes)
 
 
 def values_tables(one: Verification, verdicts: pd.DataFrame) -> list[Table]:
-    """One for each data set, without the values that were not run."""
-    by_dataset = verdicts[verdicts["verdict"] != NOT_RUN].groupby("dataset", sort=False)
-    return [_values_table(one, dataset, part) for dataset, part in by_dataset]
+    """One for each data set. A shipped table's go without the values that were not run."""
+    paper = one.match.paper
+    shown = verdicts[verdicts["verdict"] != NOT_RUN] if paper.config else verdicts
+    options = _telling_options(paper)
+    return [_values_table(one, name, part, options) for name, part in shown.groupby("dataset", sort=False)]
 
 
 def verification_tables(verifications: Sequence[Verification]) -> list[Table]:
     judged = [(one, one.verdicts) for one in verifications if one.verdicts is not None]
+    claims = (claims_table(one) for one in verifications if one.claims)
     values = (table for pair in judged for table in values_tables(*pair))
-    return [*(summary_table(*pair) for pair in judged), *map(claims_table, verifications), *values]
+    return [*(summary_table(*pair) for pair in judged), *claims, *values]

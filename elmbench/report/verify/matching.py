@@ -1,25 +1,18 @@
-"""Telling a paper's experiment by its cells, whatever its names, and saying how it departs from the paper."""
+"""Finding the cell for each published value: by the table's names, or a known paper's by what it is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import numpy as np
 
 from elmbench.arrays import Vector
 from elmbench.data.cards import load_card
-from elmbench.experiment.load import Experiment, load_experiment
-from elmbench.protocol.scenarios import CLEAN
-from elmbench.report.compare.merge import changed_keys
 from elmbench.report.samples import samples
-from elmbench.report.verify.papers import Paper, Place
-from elmbench.results.columns import option_text
-from elmbench.results.manifest import CellInfo, DatasetInfo
+from elmbench.report.verify.departures import departures, paper_experiment
+from elmbench.report.verify.papers import SIZES, Paper, Place, Value
+from elmbench.results.manifest import DatasetInfo
+from elmbench.results.published.picking import Picker
 from elmbench.results.run import Run
-from elmbench.shipped import shipped_files
-
-_SIZES = ("neurons", "members")
 
 
 @dataclass(frozen=True)
@@ -27,52 +20,41 @@ class Match:
     paper: Paper
     run: Run
     cells: dict[Place, int]
-    """The position of the run's cell at each place, published or not."""
+    """For a paper's claims: the position of the run's cell at each place, published or not."""
     held_out: bool
     """Its searches were scored on validation rows, where the paper's were on the test set."""
+    picked: dict[Value, int] | None = None
+    """Where the table's names did the matching, each value's cell: a place does not hold every option."""
+
+    def position(self, value: Value) -> int | None:
+        return self.cells.get(value.place) if self.picked is None else self.picked.get(value)
 
     def sample(self, place: Place, measure: str) -> Vector:
-        if place not in self.cells:
+        return self.sample_at(self.cells.get(place), measure)
+
+    def sample_at(self, position: int | None, measure: str) -> Vector:
+        if position is None or measure not in self.run.measures:
             return np.empty(0)
-        values = samples(self.run, measure)[self.cells[place]].to_numpy()
+        values = samples(self.run, measure)[position].to_numpy()
         return values[~np.isnan(values)]
 
-    def departures(self, place: Place) -> list[str]:
-        return _departures(self.paper, self.run, self.run.manifest.cells[self.cells[place]], place)
+    def departures(self, place: Place, position: int | None = None) -> list[str]:
+        cell = self.run.manifest.cells[self.cells[place] if position is None else position]
+        return departures(self.paper, self.run, cell, place)
 
 
-@cache
-def paper_experiment(paper: Paper) -> Experiment:
-    return load_experiment(shipped_files("configs")[paper.config])
+def _distance(run: Run, paper: Paper, position: int, place: Place) -> tuple[bool, int]:
+    cell = run.manifest.cells[position]
+    return not run.tasks(cell), len(departures(paper, run, cell, place))
 
 
-@cache
-def _paper_setting(paper: Paper, dataset: str, model: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The paper's protocol for a data set, and its options for a model there."""
-    experiment = paper_experiment(paper)
-    entry = next(entry for entry in experiment.datasets if entry.name == dataset)
-    options = next(v.model.options() for v in experiment.variants_for(dataset) if v.kind == model)
-    protocol = experiment.protocol_for(entry).model_dump(mode="json")
-    return protocol, {name: value for name, value in options.items() if name not in _SIZES}
-
-
-def _changes(ours: Mapping[str, Any], papers: Mapping[str, Any]) -> list[str]:
-    return [
-        f"{key} is {option_text(ours[key])}, not {option_text(papers[key])}"
-        for key in changed_keys(ours, papers)
-    ]
-
-
-def _departures(paper: Paper, run: Run, cell: CellInfo, place: Place) -> list[str]:
-    info = run.dataset(cell.dataset)
-    protocol, options = _paper_setting(paper, place.dataset, place.model)
-    changes = _changes(info.protocol, protocol) + _changes(cell.options, options)
-    changes += _changes(cell.scenario, CLEAN.model_dump(mode="json"))
-    if "select" in cell.options:
-        changes.append(f"options are selected by {cell.options['select']}, not fixed")
-    if info.fingerprint not in (None, load_card(place.dataset).fingerprint):
-        changes.append(f"{cell.dataset} is not read as the paper's table (other rows, columns or groups)")
-    return changes
+def match_table(run: Run, paper: Paper) -> Match:
+    """Only a shipped table's row can have rival cells, and it takes the one nearest to its config's."""
+    picker, picked = Picker(run), {}
+    for value in paper.values():
+        if rivals := picker.cells(value.row):
+            picked[value] = min((_distance(run, paper, at, value.place), at) for at in rivals)[1]
+    return Match(paper, run, {}, held_out=False, picked=picked)
 
 
 def _paper_dataset(info: DatasetInfo, paper: Paper) -> str | None:
@@ -89,7 +71,7 @@ def _placed_cells(run: Run, paper: Paper) -> dict[int, Place]:
     if not (models <= kinds or len(kinds & models) > len(kinds - models)):
         return {}
     return {
-        position: Place(dataset, cell.kind, *map(cell.options.get, _SIZES))
+        position: Place(dataset, cell.kind, *map(cell.options.get, SIZES))
         for position, (dataset, cell) in on_its_data.items()
         if cell.kind in models
     }
@@ -99,14 +81,10 @@ def match_paper(run: Run, paper: Paper) -> Iterator[Match]:
     """One match for each way of scoring a search that the run has. Of rival cells, the paper's nearest."""
     cells, places = run.manifest.cells, _placed_cells(run, paper)
     published = {value.place for value in paper.values()}
-
-    def distance(position: int) -> tuple[bool, int]:
-        return not run.tasks(cells[position]), len(_departures(paper, run, cells[position], places[position]))
-
     scorings = {cells[position].options.get("select_on") for position in places} - {None}
     for scoring in sorted(map(str, scorings)) or ["test"]:
         chosen: dict[Place, int] = {}
-        for position in sorted(places, key=distance):
+        for position in sorted(places, key=lambda at: _distance(run, paper, at, places[at])):
             if cells[position].options.get("select_on", scoring) == scoring:
                 chosen.setdefault(places[position], position)
         if published & chosen.keys():

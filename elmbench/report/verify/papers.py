@@ -1,24 +1,22 @@
-"""The two papers: what each published, and the interval by which each is judged."""
+"""A published table as `verify` sees it."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
+from elmbench.data.wording import listed
+from elmbench.report.verify.intervals import INTERVAL_NAMES
+from elmbench.results.published.rows import PublishedRow, decimals, read_rows
+from elmbench.shipped import shipped_files, shipped_tables
 
-from elmbench.arrays import Vector
-
-PUBLISHED = Path(__file__).parent.parent / "published"
-RESAMPLES = 2000
-STATS: dict[str, Callable[[Vector], float]] = {"median": np.median, "mean": np.mean}
+PUBLISHED = shipped_tables()["anhna"].parent
+UNTITLED = "Published values"
+SIZES = ("neurons", "members")
 
 
 class Place(NamedTuple):
-    """Where a cell stands in a paper: a card, a registry name, and the sizes that the model has."""
+    """Where a cell stands in a paper: a data set, a model, and the sizes that the model has."""
 
     dataset: str
     model: str
@@ -32,83 +30,72 @@ class Value:
     measure: str
     stat: str
     published: float
+    row: PublishedRow
+
+    @classmethod
+    def of(cls, row: PublishedRow) -> "Value":
+        sizes = (row.options.get(name, "").removesuffix(".0") for name in SIZES)
+        place = Place(row.dataset, row.model, *(int(size) if size.isdecimal() else None for size in sizes))
+        measure, _, stat = row.measure.rpartition("_")
+        return cls(place, measure, stat, row.value, row)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Paper:
     title: str
     table: str
-    config: str
-    """The shipped config that states the paper's protocol and options."""
-    values: Callable[[], list[Value]]
-    digits: int
-    interval: Callable[[Vector], tuple[float, float]]
-    interval_name: str
-    misprinted: str | None = None
-    """A data set whose values are not its own."""
-    remarks: tuple[str, ...] = ()
+    config: str | None
+    """The shipped config that states the paper's protocol and options, if there is one."""
+    rows: Sequence[PublishedRow] = field(repr=False)
+
+    @cached_property
+    def _values(self) -> list[Value]:
+        return list(map(Value.of, self.rows))
+
+    def values(self) -> list[Value]:
+        return self._values
+
+    @cached_property
+    def digits(self) -> int:
+        return max(0, *(decimals(row.printed) for row in self.rows))
+
+    @property
+    def interval_name(self) -> str:
+        names = (INTERVAL_NAMES[value.row.interval].format(stat=value.stat) for value in self.values())
+        return " or, as its row says, ".join(dict.fromkeys(names))
+
+    @property
+    def misprinted(self) -> str | None:
+        """A data set none of whose values is its own."""
+        sound = {row.dataset for row in self.rows if not row.misprint}
+        return next((row.dataset for row in self.rows if row.dataset not in sound), None)
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """Each note once. One that is no sentence, such as "Table 4", is given with its models."""
+        models: dict[str, dict[str, None]] = {}
+        for row in filter(lambda row: row.note, self.rows):
+            models.setdefault(row.note, {})[row.model] = None
+        return tuple(note if note.endswith(".") else f"{listed(of)}: {note}." for note, of in models.items())
 
 
-def median_interval(values: Vector) -> tuple[float, float]:
-    """The percentile bootstrap, seeded so that a verdict is the same every time."""
-    if len(values) < 2:
-        return math.nan, math.nan
-    resampled = np.random.default_rng(0).choice(values, (RESAMPLES, len(values)))
-    return central_range(np.median(resampled, axis=1))
+def _shipped(name: str, title: str = UNTITLED, table: str | None = None) -> Paper:
+    config = name if name in shipped_files("configs") else None
+    return Paper(title, table or name, config, read_rows(shipped_tables()[name]))
 
 
-def central_range(values: Vector) -> tuple[float, float]:
-    if len(values) < 2:
-        return math.nan, math.nan
-    low, high = np.quantile(values, [0.025, 0.975])
-    return low, high
-
-
-@cache
-def _committee_values() -> list[Value]:
-    rows = pd.read_csv(PUBLISHED / "committee-table2.csv").itertuples()
-    return [
-        Value(Place(r.dataset, r.model, r.neurons, r.members), "test_mae", "median", r.median_mae)
-        for r in rows
-    ]
-
-
-@cache
-def _anhna_values() -> list[Value]:
-    values = []
-    for row in pd.read_csv(PUBLISHED / "anhna-table1.csv").itertuples():
-        size_is_set = math.isnan(row.neurons_std)
-        place = Place(row.dataset, row.model, row.neurons_median if size_is_set else None)
-        values += [
-            Value(place, "train_rmse", "mean", row.train_rmse_mean),
-            Value(place, "test_rmse", "mean", row.test_rmse_mean),
-            Value(place, "active_neurons", "median", row.neurons_median),
-        ]
-    return [value for value in values if not math.isnan(value.published)]
-
-
-COMMITTEE = Paper(
-    title="Bayesian committee (Martínez-Martínez et al.)",
-    table="Table 2",
-    config="bayes_committee",
-    values=_committee_values,
-    digits=3,
-    interval=median_interval,
-    interval_name="the 95% bootstrap interval of our median",
-    misprinted="abalone",
-    remarks=("Misprint: the paper's Abalone block repeats its Auto block, value for value.",),
-)
-ANHNA = Paper(
-    title="ANHNA (Freire and Barreto)",
-    table="Table 1",
-    config="anhna",
-    values=_anhna_values,
-    digits=4,
-    interval=central_range,
-    interval_name="the central 95% of our values over splits",
-    remarks=(
-        "The paper seems to have kept one unknown split, so the interval is wide and agreement is weak.",
-        "The sizes of elm and elm-bip are settings taken from the paper, so they agree by construction.",
-    ),
-)
+COMMITTEE = _shipped("bayes_committee", "Bayesian committee (Martínez-Martínez et al.)", "Table 2")
+ANHNA = _shipped("anhna", "ANHNA (Freire and Barreto)", "Table 1")
 PAPERS = (COMMITTEE, ANHNA)
+"""Those with claims in words. A run is known as theirs by its cells, even if it names no table."""
+
+
+@cache
+def _shipped_papers() -> list[Paper]:
+    with_claims = {paper.config: paper for paper in PAPERS}
+    return [with_claims.get(name) or _shipped(name) for name in shipped_tables()]
+
+
+def shipped_paper(rows: Sequence[PublishedRow]) -> Paper | None:
+    """The one with just these rows, whatever their file is called."""
+    return next((paper for paper in _shipped_papers() if list(paper.rows) == list(rows)), None)

@@ -1,16 +1,21 @@
 """All that `elmbench verify` works out for the runs under a path."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
 from elmbench.report.verify.anhna_claims import anhna_claims
 from elmbench.report.verify.claims import Claim
 from elmbench.report.verify.committee_claims import committee_claims
-from elmbench.report.verify.matching import Match, match_paper
-from elmbench.report.verify.papers import ANHNA, COMMITTEE, PAPERS
+from elmbench.report.verify.matching import Match, match_paper, match_table
+from elmbench.report.verify.papers import ANHNA, COMMITTEE, PAPERS, UNTITLED, Paper, shipped_paper
 from elmbench.report.verify.verdicts import cautions, verdict_frame
+from elmbench.results.published.checks import check_rows
+from elmbench.results.published.kept import published_rows
+from elmbench.results.published.picking import Picker
+from elmbench.results.published.rows import read_rows
 from elmbench.results.run import Run
 
 _CLAIMS = {COMMITTEE: committee_claims, ANHNA: anhna_claims}
@@ -35,17 +40,35 @@ class Verification:
         return f"{self.match.paper.title}{', held out' if self.match.held_out else ''}, run {self.run_name}"
 
 
-def verify_runs(runs: Mapping[str, Run]) -> list[Verification]:
+def _matches(run: Run, given: Path | None, datasets: Collection[str]) -> list[Match]:
+    """By the table that is given, else by the run's own, else by the run's likeness to a known paper."""
+    rows = read_rows(given) if given else published_rows(run)
+    if not rows:
+        return [match for paper in PAPERS for match in match_paper(run, paper)]
+    if not (paper := shipped_paper(rows)):
+        # The run's own table had its names checked against the config, which may have had more data sets.
+        check_rows(rows, run, datasets if given else {row.dataset for row in rows})
+        name = Path(given or run.manifest.config["published"]).name
+        return [match_table(run, Paper(UNTITLED, name, None, rows))]
+    if paper in PAPERS and (matches := list(match_paper(run, paper))):
+        return matches
+    on_its_data = Picker(run).datasets.keys() & {row.dataset for row in rows}
+    return [match_table(run, paper)] if on_its_data else []
+
+
+def verify_runs(runs: Mapping[str, Run], published: Path | None = None) -> list[Verification]:
+    """`published` is a table to use in place of the runs' own."""
+    datasets = {info.name for run in runs.values() for info in run.manifest.datasets}
+    matches = [(name, match) for name, run in runs.items() for match in _matches(run, published, datasets)]
     verifications = []
-    for paper in PAPERS:
-        matches = [(name, match) for name, run in runs.items() for match in match_paper(run, paper)]
-        all_held_out = all(match.held_out for _, match in matches)
-        for name, match in matches:
+    for paper in dict.fromkeys([*PAPERS, *(match.paper for _, match in matches)]):
+        own = [(name, match) for name, match in matches if match.paper is paper]
+        all_held_out = all(match.held_out for _, match in own)
+        for name, match in own:
             verdicts = verdict_frame(match)
             shown = verdicts if all_held_out or not match.held_out else None
-            verifications.append(
-                Verification(name, match, shown, _CLAIMS[paper](match), cautions(match, verdicts))
-            )
+            claims = _CLAIMS[paper](match) if match.cells else []
+            verifications.append(Verification(name, match, shown, claims, cautions(match, verdicts)))
     return verifications
 
 
