@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.numerics.jit import compiled
+from elmbench.numerics.jit import compiled, use_widest_vectors
 
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
@@ -18,6 +18,7 @@ def tanh_in_place(values: Vector) -> None:
     With 2x = k ln 2 + r, exp(r) is the [6/6] Padé fraction (even + odd) / (even - odd), and
     tanh x = (exp(2x) - 1) / (exp(2x) + 1) then takes a single division.
     """
+    use_widest_vectors()
     for i in range(values.size):
         doubled = 2.0 * values[i]
         doubled = 40.0 if doubled > 40.0 else doubled

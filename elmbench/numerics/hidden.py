@@ -7,6 +7,7 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.numerics.activations import activate
+from elmbench.numerics.scratch import scratch
 from elmbench.parts import Part
 
 BLOCK_ROWS = 512  # a block of 100 neurons stays in the processor's second-level cache
@@ -18,6 +19,33 @@ def with_ones(x: Matrix) -> Matrix:
     columns = np.ones((x.shape[1] + 1, len(x)))
     columns[:-1] = x.T
     return columns
+
+
+@dataclass(frozen=True)
+class ColumnsOnDemand:
+    """Stands for `with_ones(x)` where that copy would be large, and makes only the rows asked for."""
+
+    x: Matrix
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.x.shape[1] + 1, len(self.x)
+
+    def __getitem__(self, index: tuple[slice, slice]) -> Matrix:
+        return with_ones(self.x[index[1]])[index[0]]
+
+
+Columns = Matrix | ColumnsOnDemand
+
+
+def columns_of(x: Matrix) -> Columns:
+    """For work that goes block by block."""
+    return with_ones(x) if x.size <= KEPT_VALUES else ColumnsOnDemand(x)
+
+
+def _spans(columns: Columns) -> Iterator[slice]:
+    count = columns.shape[1]
+    return (slice(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS))
 
 
 @dataclass(frozen=True)
@@ -48,26 +76,46 @@ class HiddenLayer:
         activate(np.matmul(self.weights, columns, out=out[links:]), self.activation)
         return out
 
-    def blocks(self, columns: Matrix, storage: Vector | None = None) -> Iterator[tuple[slice, Matrix]]:
+    def blocks(self, columns: Columns, storage: Vector | None = None) -> Iterator[tuple[slice, Matrix]]:
         """The outputs, some rows at a time. `storage`, if given, has room for all of them."""
         width = self.width()
-        for start in range(0, columns.shape[1], BLOCK_ROWS):
-            rows = slice(start, start + BLOCK_ROWS)
-            out = None if storage is None else storage[start * width : rows.stop * width].reshape(width, -1)
+        for rows in _spans(columns):
+            out = (
+                None
+                if storage is None
+                else storage[rows.start * width : rows.stop * width].reshape(width, -1)
+            )
             yield rows, self.outputs(columns[:, rows], out)
 
-    def predict(self, output_weights: Vector | Matrix, columns: Matrix) -> Matrix:
-        return np.concatenate([output_weights @ block for _, block in self.blocks(columns)], axis=-1)
+    def predict(self, output_weights: Vector | Matrix, columns: Columns) -> Matrix:
+        width, count = self.width(), columns.shape[1]
+        reused, predictions = (
+            scratch(width * min(count, BLOCK_ROWS)),
+            np.empty((*output_weights.shape[:-1], count)),
+        )
+        for rows in _spans(columns):
+            out = reused[: width * (rows.stop - rows.start)].reshape(width, -1)
+            predictions[..., rows] = output_weights @ self.outputs(columns[:, rows], out)
+        return predictions
 
 
 class Blocks:
     """A layer's outputs on fixed rows, to pass over more than once in bounded memory."""
 
-    def __init__(self, layer: HiddenLayer, columns: Matrix) -> None:
+    def __init__(self, layer: HiddenLayer, columns: Columns) -> None:
         self._layer, self._columns = layer, columns
-        values = layer.width() * columns.shape[1]
-        # One allocation, which the allocator reuses; it would hand many small ones back to the system.
-        self._kept = list(layer.blocks(columns, np.empty(values))) if values <= KEPT_VALUES else None
+        self._kept: list[tuple[slice, Matrix]] | None = None
 
     def __iter__(self) -> Iterator[tuple[slice, Matrix]]:
-        return self._layer.blocks(self._columns) if self._kept is None else iter(self._kept)
+        if self._kept is not None:
+            return iter(self._kept)
+        values = self._layer.width() * self._columns.shape[1]
+        return self._first_pass(values) if values <= KEPT_VALUES else self._layer.blocks(self._columns)
+
+    def _first_pass(self, values: int) -> Iterator[tuple[slice, Matrix]]:
+        """Each block is handed on as it is made, while the processor's cache still holds it."""
+        made = []
+        for block in self._layer.blocks(self._columns, scratch(values)):
+            made.append(block)
+            yield block
+        self._kept = made

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
-from numba import njit
+from numba import njit, types
 from numba.core.caching import FunctionCache
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic
 
 
 class _OptionalCache(FunctionCache):
@@ -35,3 +38,24 @@ def compiled(*liberties: str) -> Callable[[Callable[..., Any]], Any]:
         return dispatcher
 
     return compile_function
+
+
+def _prefer_512_bits(typing_context: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        set.add(
+            builder.function.attributes, '"prefer-vector-width"="512"'
+        )  # llvmlite's add knows no such name
+        builder.function.attributes.add("noinline")  # inlined, the loop would take its caller's width
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
+# Call it first in a compiled function. Left alone, LLVM uses only half of an AVX-512 register.
+use_widest_vectors: Any = intrinsic(_prefer_512_bits)
+
+
+@cache
+def has_avx512() -> bool:
+    """Of the processor that Numba compiles for."""
+    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]

@@ -16,6 +16,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 _SAFE_GRAM_RCOND = 1e-9
 # Above this, no singular value is near the cut, and back substitution gives the minimum-norm answer.
 _SAFE_TRIANGLE_RCOND = 1e-11
+_LONG = 1000  # from this many rows, most blocks are whole, and so aligned as the compiled Gram loop needs
 _NARROW = 256  # up to this many features, a Gram matrix is cheap however few the rows
 
 
@@ -65,6 +66,17 @@ class Triangle:
             raise ValueError("there are no rows to fit")
         return cls(factor, len(target))
 
+    @classmethod
+    def of_tall(cls, features: Matrix, target: Vector) -> "Triangle":
+        """The same to rounding, and twice as fast on thousands of rows, by LAPACK's recursive QR."""
+        factor = np.empty((0, len(features) + 1))
+        for rows, block in in_blocks(features, 1024):
+            stacked = np.hstack([factor.T, np.vstack([block, target[rows]])]).T
+            factor = np.triu(
+                lapack.dgeqrt(min(32, *stacked.shape), stacked, overwrite_a=True)[0][: stacked.shape[1]]
+            )
+        return cls(factor, len(target))
+
     def spectrum(self, size: int, cut: float | None = None) -> Spectrum:
         """Of the first `size` features. The default relative cut is that of SciPy's and MATLAB's pinv."""
         leading, target = self.factor[:size, :size], self.factor[:, -1]
@@ -88,6 +100,10 @@ def normal_equations(
     blocks: FeatureBlocks, target: Vector, width: int, row_weights: Vector | None = None
 ) -> tuple[Matrix, Vector]:
     """The lower triangle of the Gram matrix, and each feature's product with the target."""
+    from elmbench.numerics.jit import has_avx512  # planning and tables should not wait for Numba
+
+    if row_weights is None and width <= _NARROW and len(target) >= _LONG and has_avx512():
+        return _narrow_normal_equations(blocks, target, width)
     gram, moments = np.zeros((width, width), order="F"), np.zeros(width)
     weighted_target = target if row_weights is None else row_weights * target
     for rows, block in blocks:
@@ -95,6 +111,21 @@ def normal_equations(
         gram = blas.dsyrk(1.0, scaled.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=True)
         moments += block @ weighted_target[rows]
     return gram, moments
+
+
+def _narrow_normal_equations(blocks: FeatureBlocks, target: Vector, width: int) -> tuple[Matrix, Vector]:
+    from elmbench.numerics.gram import TILE, add_lower_gram
+
+    gram, moments = np.zeros((width + TILE, width + TILE)), np.zeros(width)
+    for rows, block in blocks:
+        add_lower_gram(np.ascontiguousarray(block), gram)
+        moments += block @ target[rows]
+    return np.tril(gram[:width, :width]), moments
+
+
+def load_solver() -> None:
+    """Numba compiles a function, or reads it from its cache, on the first call."""
+    normal_equations(in_blocks(np.ones((1, _LONG))), np.ones(_LONG), 1)
 
 
 def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) -> Matrix:

@@ -14,7 +14,7 @@ from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.network import RandomNetworks
 from elmbench.models.options import Count
 from elmbench.numerics.evidence import Posterior
-from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.hidden import HiddenLayer, columns_of
 from elmbench.numerics.least_squares import solver_bytes
 from elmbench.numerics.leave_one_out import leave_one_out
 from elmbench.numerics.prediction import Prediction
@@ -44,7 +44,7 @@ class FittedCommittee(Fitted):
     combination: Combination
 
     def predict(self, x: Matrix) -> Prediction:
-        columns = with_ones(x)
+        columns = columns_of(x)
         members = zip(self.layers, self.output_weights, strict=True)
         return _combined(self.combination, np.array([layer.predict(w, columns) for layer, w in members]))
 
@@ -93,7 +93,7 @@ class Committee(RandomNetworks):
         sizes = sorted({model.neurons for model in models})
         count = max(model.members for model in models)
         widest = max(models, key=lambda model: model.neurons)
-        train_columns, test_columns = with_ones(training.x), with_ones(trial.x_test)
+        train_columns, test_columns = columns_of(training.x), columns_of(trial.x_test)
         fitted = np.empty((len(sizes), count, len(training.y)))
         left_out = np.empty_like(fitted) if any(model.uses_leave_one_out for model in models) else None
         test = np.empty((len(sizes), count, len(trial.x_test)))

@@ -9,13 +9,13 @@ import numpy as np
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Outcome
 from elmbench.numerics.evidence import NULL_SPACE_CUT
-from elmbench.numerics.hidden import Blocks, HiddenLayer
-from elmbench.numerics.least_squares import Spectrum, Triangle, in_blocks, solve_nested
+from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer
+from elmbench.numerics.least_squares import Spectrum, Triangle, solve_nested
 from elmbench.numerics.prediction import Prediction
 
 
 def fit_member(
-    layer: HiddenLayer, columns: Matrix, y: Vector, sizes: Sequence[int]
+    layer: HiddenLayer, columns: Columns, y: Vector, sizes: Sequence[int]
 ) -> tuple[Matrix, Matrix, Blocks]:
     """Output weights and training predictions, a row for each size, and the layer's outputs."""
     blocks = Blocks(layer, columns)
@@ -35,7 +35,7 @@ class Votes:
     def spectrum(self, members: int) -> Spectrum:
         """Of the first `members` members. One factorisation serves every committee and every rule."""
         if members not in self._spectra:
-            self._triangle = self._triangle or Triangle.of(in_blocks(self.predictions), self.target)
+            self._triangle = self._triangle or Triangle.of_tall(self.predictions, self.target)
             self._spectra[members] = self._triangle.spectrum(members, NULL_SPACE_CUT)
         return self._spectra[members]
 

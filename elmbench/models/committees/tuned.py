@@ -9,11 +9,12 @@ from pydantic import Field
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.held_out import at_most
+from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
 from elmbench.models.options import Count, Neurons, RowLimit
 from elmbench.models.standardised import fit_standardised
 from elmbench.numerics.activations import activate
-from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.hidden import HiddenLayer, columns_of, with_ones
 from elmbench.numerics.prediction import Z_95, Prediction
 from elmbench.numerics.scale_evidence import ScaleEvidence, scaled_layer
 
@@ -82,6 +83,13 @@ class TunedCommittee(Model):
 
         activate(np.zeros((1, 1)))
 
+    def memory(self, rows: int, inputs: int) -> Need:
+        tuning = min(rows, self.tuning_rows) * (3 * min(self.neurons, self.tuning_neurons) + 2 * inputs)
+        networks = (2 * self.members + 4) * self.neurons * (self.neurons + inputs)
+        return Need(
+            FLOAT * (rows * inputs + tuning + networks), "Lower `neurons`, `members` or `tuning_rows`."
+        )
+
     def fit(self, training: Training) -> Fitted:
         return fit_standardised(self._fit, training)
 
@@ -104,7 +112,7 @@ class TunedCommittee(Model):
         return layers
 
     def _fit(self, training: Training) -> CalibratedCommittee:
-        layers, columns, y = self._tuned_layers(training), with_ones(training.x), training.y
+        layers, columns, y = self._tuned_layers(training), columns_of(training.x), training.y
         fits = [fit_weighted(layer, columns, y, np.ones(len(y))) for layer in layers]
         mean, std = mixture([fit.left_out for fit in fits])
         if self.robust:

@@ -9,6 +9,7 @@ from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Model, Training
 from elmbench.models.held_out import at_most, validation_rows
 from elmbench.models.options import RowLimit, Share
+from elmbench.numerics.least_squares import load_solver
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class SearchedNetwork(Model):
         from elmbench.numerics.fitness import load_kernels
 
         load_kernels()
+        load_solver()
 
     def held_out_rows(self, training: Training) -> SearchRows:
         sample = at_most(training, self.search_rows)

@@ -8,7 +8,7 @@ import numpy as np
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted
 from elmbench.numerics.evidence import Posterior, maximise_evidence
-from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
+from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer, columns_of
 from elmbench.numerics.least_squares import Spectrum, normal_equations
 from elmbench.numerics.prediction import Prediction
 
@@ -19,11 +19,11 @@ class BayesianNetwork(Fitted):
     posterior: Posterior
 
     def predict_mean(self, x: Matrix) -> Vector:
-        return self.layer.predict(self.posterior.mean, with_ones(x))
+        return self.layer.predict(self.posterior.mean, columns_of(x))
 
     def predict(self, x: Matrix) -> Prediction:
         mean, std = np.empty((2, len(x)))
-        for rows, block in self.layer.blocks(with_ones(x)):
+        for rows, block in self.layer.blocks(columns_of(x)):
             part = self.posterior.predict(block)
             mean[rows], std[rows] = part.mean, part.std
         return Prediction(mean, std)
@@ -43,7 +43,7 @@ class WeightedFit:
     degrees_of_freedom: float
 
 
-def fit_weighted(layer: HiddenLayer, columns: Matrix, y: Vector, row_weights: Vector) -> WeightedFit:
+def fit_weighted(layer: HiddenLayer, columns: Columns, y: Vector, row_weights: Vector) -> WeightedFit:
     """The evidence procedure, where a row of weight w has the noise variance σ² / w."""
     blocks = Blocks(layer, columns)
     gram, moments = normal_equations(blocks, y, layer.width(), row_weights)

@@ -8,10 +8,11 @@ from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Activation, Neurons
 from elmbench.numerics.activations import activate
-from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
-from elmbench.numerics.least_squares import FeatureBlocks, solve_nested
+from elmbench.numerics.hidden import Blocks, HiddenLayer, columns_of
+from elmbench.numerics.least_squares import FeatureBlocks, load_solver, solve_nested, solver_bytes
 from elmbench.numerics.prediction import Prediction
 
 WeightLaw = Literal["normal", "uniform", "scaled"]
@@ -29,7 +30,7 @@ class Network(Fitted):
 
     @classmethod
     def solve(cls, layer: HiddenLayer, training: Training, **details: Any) -> "Network":
-        blocks: FeatureBlocks = Blocks(layer, with_ones(training.x))
+        blocks: FeatureBlocks = Blocks(layer, columns_of(training.x))
         target = training.y
         if training.weights is not None:
             roots = np.sqrt(training.weights)
@@ -37,7 +38,7 @@ class Network(Fitted):
         return cls(layer, solve_nested(blocks, target, [layer.width()])[0], details)
 
     def predict(self, x: Matrix) -> Prediction:
-        return Prediction(self.layer.predict(self.output_weights, with_ones(x)))
+        return Prediction(self.layer.predict(self.output_weights, columns_of(x)))
 
     def details(self) -> dict[str, Any]:
         return {"active_neurons": self.layer.neurons, **self.extra_details}
@@ -60,6 +61,10 @@ class RandomNetworks(Model):
 
     def warm_up(self) -> None:
         activate(np.zeros((1, 1)))
+        load_solver()
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        return Need(solver_bytes(rows, self.neurons) + FLOAT * self.neurons * inputs, "Lower `neurons`.")
 
     def draw_weights(self, training: Training, member: int = 0, inputs: int | None = None) -> Matrix:
         """Drawn neuron by neuron from the member's own stream, so a smaller network is a prefix."""

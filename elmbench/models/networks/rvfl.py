@@ -10,7 +10,7 @@ from elmbench.models.memory import Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
 from elmbench.models.networks.readout import layer_features, ridge_memory
-from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.hidden import HiddenLayer, columns_of
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import RidgeProblem
 
@@ -23,7 +23,7 @@ class LinkedNetwork(Fitted):
     intercept: float
 
     def predict(self, x: Matrix) -> Prediction:
-        return Prediction(self.layer.predict(self.output_weights, with_ones(x)) + self.intercept)
+        return Prediction(self.layer.predict(self.output_weights, columns_of(x)) + self.intercept)
 
     def details(self) -> dict[str, Any]:
         return {"active_neurons": self.layer.neurons}
