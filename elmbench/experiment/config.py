@@ -18,7 +18,8 @@ def as_list(value: Any) -> list[Any]:
 Repetitions = Annotated[int, Field(ge=1, le=MAX_REPETITIONS)]
 Stat = Literal["median", "mean"]
 Units = Literal["scaled", "original"]
-Measure = Literal["train", "test", "neurons", "coverage", "interval_width", "seconds"]
+Time = Literal["seconds", "fit_seconds", "predict_seconds", "select_seconds"]
+Measure = Literal["train", "test", "neurons", "coverage", "interval_width", Time]
 
 
 OWN_PROTOCOL = ("train", "scale")
@@ -56,6 +57,8 @@ class Layout(Schema):
     bold_best: bool = False
     wins: bool = False
     """Count how often each model has the best value as printed, and the ties."""
+    reported: bool = False
+    """Quote the published rows whose model is not in the run."""
     names: dict[str, str] = Field(default_factory=dict)
     """What to print for a model or a data set."""
 
