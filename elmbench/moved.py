@@ -64,6 +64,7 @@ MODULES = {
 # By old module, the names that went elsewhere: a module, with the new name after a colon if it changed.
 NAMES: dict[str, dict[str, str]] = {
     "cli.analysis": {"verify": "cli.verify"},
+    "cli.results": dict.fromkeys(["StatName", "UnitsName"], "cli.analysis_options"),
     "estimators": {"OPTIMISERS": "search.registry", "RULES": "models.committees.any_rule"},
     "experiment.config": {"listed": "experiment.config:as_list", "Protocol": "protocol.rules"},
     "experiment.document": {"shown": "experiment.document:brief"},
@@ -80,7 +81,7 @@ NAMES: dict[str, dict[str, str]] = {
     "report.compare.tables": {"rank_table": "retired"},
     "report.results": dict.fromkeys(["MARKS", "option_column", "option_values"], "results.columns"),
     "report.samples": dict.fromkeys(["loss_sign", "measure_of"], "retired"),
-    "report.layout": {"Column": "report.tables.arrangement:Statistic"},
+    "report.layout": {"Column": "report.tables.measures:Statistic"},
     "report.tables": dict.fromkeys(["dataset_rows", "run_tables"], "report.tables.layouts"),
     "report.verify.papers": dict.fromkeys(
         ["RESAMPLES", "STATS", "central_range", "median_interval"], "report.verify.intervals"

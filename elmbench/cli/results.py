@@ -1,65 +1,58 @@
 """`elmbench table` and `elmbench export`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from elmbench.cli.analysis_options import Datasets, Digits, LatexLabel, Models, Stat, Units, given
 from elmbench.cli.options import Debug, Format, FormatName, MetricName
-from elmbench.errors import ConfigError, check_names
-
-StatName = StrEnum("StatName", ["median", "mean"])
-UnitsName = StrEnum("UnitsName", ["scaled", "original"])
+from elmbench.errors import ConfigError
 
 
 def table(
     path: Annotated[Path, Argument(help="A results folder, or a folder of them.")],
     metric: MetricName = None,
-    stat: Annotated[StatName | None, Option(case_sensitive=False, help="Default: the layout's.")] = None,
-    units: Annotated[UnitsName | None, Option(case_sensitive=False, help="Default: the layout's.")] = None,
+    stat: Stat = None,
+    units: Units = None,
     output_format: Format = FormatName.text,
-    dataset: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Only this data set. Repeatable.")
-    ] = None,
-    model: Annotated[list[str] | None, Option(metavar="LABEL", help="Only this model. Repeatable.")] = None,
-    digits: Annotated[int | None, Option(metavar="N", min=0, max=17, help="Decimals to print.")] = None,
-    bold_best: Annotated[bool, Option("--bold-best", help="Mark the best value of each comparison.")] = False,
+    dataset: Datasets = None,
+    model: Models = None,
+    digits: Digits = None,
+    bold_best: Annotated[
+        bool, Option("--bold-best", help="Mark the best value of each data set and scenario.")
+    ] = False,
     debug: Debug = False,
+    spread: Annotated[bool, Option("--spread", help="Add ± the standard deviation.")] = False,
+    reported: Annotated[
+        bool, Option("--reported", help="Quote the published rows of models that the run lacks.")
+    ] = False,
+    times: Annotated[
+        bool, Option("--times", help="Give the times to fit, predict and tune instead.")
+    ] = False,
+    chosen: Annotated[bool, Option("--chosen", help="Give what `select` chose instead.")] = False,
+    latex_label: LatexLabel = None,
+    others: Annotated[
+        list[Path] | None, Argument(metavar="[RUN]...", help="Runs with the same splits, to merge with it.")
+    ] = None,
 ) -> None:
     """Print the tables of every run at or under PATH, from records alone."""
-    from elmbench.report.tables.escape import csv_text
-    from elmbench.report.tables.layouts import run_tables
-    from elmbench.report.tables.render import render
-    from elmbench.results.frames import summary_frame
-    from elmbench.results.run import named_runs
+    if times and (chosen or metric):
+        raise ConfigError(f"give --times or {'--chosen' if chosen else '--metric'}, not both")
+    from elmbench.report.compare.merge import merge_runs
+    from elmbench.report.tables.request import TableRequest
+    from elmbench.results.run import named_runs, one_run
 
-    runs = named_runs(path)
-    cells = [cell for run in runs.values() for cell in run.manifest.cells]
-    check_names("--dataset", dataset or (), [cell.dataset for cell in cells])
-    check_names("--model", model or (), [cell.model for cell in cells])
-    if metric:  # of several runs, those that have it
-        having = {name: run for name, run in runs.items() if {metric, metric.lower()} & run.metrics.keys()}
-        metric = next(iter((having or runs).values())).metric(metric).name
-        runs = having
-    if output_format == "csv":
-        frame = summary_frame(runs)
-        for column, names in (("dataset", dataset), ("model", model)):
-            frame = frame[frame[column].isin(names)] if names else frame
-        print(csv_text(frame), end="")
-        return
-    changes = {key: str(v) for key, v in {"metric": metric, "stat": stat, "units": units}.items() if v}
-    asked = (
-        changes | ({} if digits is None else {"digits": digits}) | ({"bold_best": True} if bold_best else {})
-    )
-    tables = []
-    for name, run in runs.items():
-        for one in run_tables(run, asked, dataset or (), model or ()):
-            one.title = f"[{name}] {one.title}" if one.title and len(runs) > 1 else one.title
-            tables.append(one)
-    if not tables:
-        raise ConfigError("no cell has both that data set and that model")
-    print(render(tables, output_format), end="")
+    runs = {".": merge_runs([one_run(one) for one in (path, *others)])} if others else named_runs(path)
+    changes = given(metric=metric, stat=stat, units=units, digits=digits)
+    changes |= {
+        key: True for key, on in [("bold_best", bold_best), ("spread", spread), ("reported", reported)] if on
+    }
+    request = TableRequest(runs, changes, dataset or (), model or ())
+    if chosen:
+        print(request.choices(output_format, latex_label), end="")
+    else:
+        print(request.results(output_format, latex_label, times), end="")
 
 
 def export(

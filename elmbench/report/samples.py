@@ -5,6 +5,7 @@ from functools import lru_cache
 import pandas as pd
 
 from elmbench.experiment.config import Layout
+from elmbench.report.names import shown_cell
 from elmbench.report.tables.table import TEST_MARK
 from elmbench.results.run import Run
 
@@ -31,7 +32,7 @@ def marked(name: str, looks_at_test: bool) -> str:
 
 def marked_name(run: Run, position: int, without: tuple[str, ...] = ()) -> str:
     cell = run.manifest.cells[position]
-    return marked(run.cell_name(cell, without), cell.looks_at_test)
+    return marked(shown_cell(run, cell, without), cell.looks_at_test)
 
 
 def filled_cells(run: Run, measure: str) -> dict[str, list[int]]:

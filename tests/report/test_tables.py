@@ -60,7 +60,9 @@ def test_wins_ties_and_bold_follow_the_printed_values(run, metric, best, digits)
     wins = (leading & (leading.sum(axis=0) == 1)).sum(axis=1)
     counts = re.findall(r"\d+", table.notes[0].partition(":")[2])
     assert list(map(int, counts)) == [*wins, 4 - wins.sum()]
-    assert [entry.bold for row in table.rows for entry in row[3:]] == leading.ravel().tolist()
+    bold = np.reshape([entry.bold for row in table.rows for entry in row[3:]], (3, 4))
+    assert bold.sum(axis=1).tolist() == (values == best(values)).any(axis=1).tolist()
+    assert (values[bold] == best(values)).all()
 
 
 @pytest.mark.parametrize(("output_format", "mark"), [("text", "†"), ("markdown", "†"), ("latex", "\\dag")])

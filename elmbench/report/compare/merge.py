@@ -1,11 +1,12 @@
 """Several runs as one, where their splits are the same."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from elmbench.errors import ResultsError
 from elmbench.protocol.scenarios import CLEAN
+from elmbench.report.names import given_names
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo, MetricInfo
 from elmbench.results.records import Records
@@ -91,6 +92,8 @@ def merge_runs(runs: Sequence[Run]) -> Run:
             for task in tasks_by_key[cell.key]:
                 if not records.has(cell.key or "", task["repetition"]):
                     tasks[task["repetition"]] = task
+    later_names = dict(ChainMap(*map(given_names, runs[1:])))
+    quoting = next((run for run in runs if run.manifest.config.get("published")), first)
     merged = {
         "name": " + ".join(dict.fromkeys(run.manifest.name for run in runs)),
         "repetitions": max(run.manifest.repetitions for run in runs),
@@ -99,5 +102,9 @@ def merge_runs(runs: Sequence[Run]) -> Run:
             info.model_copy(update={"repetitions": repetitions[name]}) for name, (_, info) in known.items()
         ],
         "cells": list(cells.values()),
+        "tables": [
+            layout | {"names": later_names | layout.get("names", {})} for layout in first.manifest.tables
+        ],
+        "config": first.manifest.config | {"published": quoting.manifest.config.get("published")},
     }
-    return Run(first.path, first.manifest.model_copy(update=merged), records)
+    return Run(quoting.path, first.manifest.model_copy(update=merged), records)

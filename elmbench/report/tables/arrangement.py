@@ -1,58 +1,26 @@
 """Arranging a run's cells on the page as a layout asks."""
 
 import math
-from collections import Counter
-from collections.abc import Collection, Hashable
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from elmbench.experiment.config import Layout
 from elmbench.report.samples import marked
+from elmbench.report.tables.best import Score, best_positions, wins_notes
 from elmbench.report.tables.captions import caption, failure_notes, metric_failure_notes, protocol_notes
+from elmbench.report.tables.measures import Statistic, asked_statistics, known_statistics
+from elmbench.report.tables.numbers import PARTIAL_NOTE, error_text, time_marks
+from elmbench.report.tables.quotes import QUOTED, Quote, quote_notes, quoted_name
+from elmbench.report.tables.shortfall import shortfall_notes
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
-from elmbench.results.columns import option_text
-from elmbench.results.manifest import CellInfo, MetricInfo
-from elmbench.results.records import ERRORS
+from elmbench.results.columns import TIMES, option_text
+from elmbench.results.manifest import CellInfo
 from elmbench.results.run import Run
 
 _ABSENT = "–"
-SHARED_MARK = "‡"
-_SHARED_NOTE = f"{SHARED_MARK} The time of the whole task, which this cell shares with others."
-_PARTIAL_NOTE = "[n] Only n of the {} repetitions are in; the others failed or have not run."
 
 Summary = list[dict[str, Any]]
 """The rows of `summarise`."""
-
-
-@dataclass(frozen=True)
-class Statistic:
-    heading: str
-    measure: str
-    stat: str
-    digits: int
-
-    def value(self, statistics: dict[str, Any]) -> float:
-        return statistics[f"{self.measure}_{self.stat}"]
-
-
-def _columns(layout: Layout, metric: MetricInfo) -> dict[str, Statistic]:
-    """Each measure that a layout can name, where the metric has it."""
-    name, stat, digits = metric.title, layout.stat, layout.digits
-    units = "_original" if layout.units == "original" else ""
-    columns = {
-        "neurons": Statistic("Neurons", "active_neurons", "median", 0),
-        "coverage": Statistic("95% coverage", "coverage", stat, 3),
-        "interval_width": Statistic("Interval width", f"interval_width{units}", stat, digits),
-        "seconds": Statistic("Seconds", "seconds", stat, 3),
-    }
-    if metric.name == "seconds":
-        return columns | {"test": Statistic("Seconds", "seconds", stat, digits)}
-    if metric.column not in ERRORS:
-        return columns | {"test": Statistic(f"Test {name}", metric.column, stat, digits)}
-    suffix = metric.name + units
-    return columns | {
-        s: Statistic(f"{s.title()} {name}", f"{s}_{suffix}", stat, digits) for s in ("train", "test")
-    }
 
 
 def _wanted(run: Run, cells: dict[int, CellInfo], layout: Layout) -> tuple[dict[int, CellInfo], list[str]]:
@@ -70,30 +38,44 @@ def _wanted(run: Run, cells: dict[int, CellInfo], layout: Layout) -> tuple[dict[
 
 
 class Arrangement:
-    """One layout over the cells at `positions` of a run's manifest."""
+    """One layout over the cells at `positions` of a run's manifest. Some of them may be `quotes`."""
 
-    def __init__(self, run: Run, summary: Summary, layout: Layout, positions: Collection[int]) -> None:
+    def __init__(
+        self,
+        run: Run,
+        summary: Summary,
+        layout: Layout,
+        positions: Collection[int],
+        quotes: Mapping[int, Quote] | None = None,
+    ) -> None:
         self.run, self.summary, self.layout = run, summary, layout
-        cells = {position: run.manifest.cells[position] for position in positions}
-        self.cells, self.hidden = _wanted(run, cells, layout)
         self.metric = run.metric(layout.metric)
+        self.test = known_statistics(layout, self.metric)["test"]
+        asked = asked_statistics(layout, self.metric)
+        quotes = quotes or {}
+        cells = {
+            position: run.manifest.cells[position]
+            for position in positions
+            if position not in quotes or any(column.column in quotes[position].rows for column in asked)
+        }
+        self.cells, self.hidden = _wanted(run, cells, layout)
+        self.quotes = {position: quotes[position] for position in self.cells if position in quotes}
         self.across = layout.columns
         self.down = [name for name in layout.rows if name not in ("dataset", "model", self.across)]
         unplaced = [key for key in run.varying_scenario_keys if key not in (*self.down, self.across)]
         self.parts = [part for part in ("dataset", *unplaced, "model", *self.down) if part != self.across]
-        known = _columns(layout, self.metric)
-        self.test = known["test"]
-        usual = ("test",) if self.across else ("train", "test", "neurons", "coverage", "seconds")
-        by_measure = {known[m].measure: known[m] for m in layout.measures or usual if m in known}
-        filled = [column for column in by_measure.values() if self._tells_something(column)]
-        self.columns = filled or [self.test]
-        self.contests = self._contests()
+        self.columns = [column for column in asked if self._tells_something(column)] or [self.test]
+        self.lacks_times = any(column.measure in TIMES[:2] and column not in self.columns for column in asked)
         self.marks: set[str] = set()
+
+    def _value(self, position: int, column: Statistic) -> float:
+        quote = self.quotes.get(position)
+        return quote.value(column.column) if quote else column.value(self.summary[position])
 
     def _tells_something(self, column: Statistic) -> bool:
         if column.measure == "active_neurons" and not self.layout.measures:
-            return any(self.summary[position]["active_neurons_std"] > 0 for position in self.cells)
-        values = (column.value(self.summary[position]) for position in self.cells)
+            return any(self.summary[p]["active_neurons_std"] > 0 for p in self.cells if p not in self.quotes)
+        values = (self._value(position, column) for position in self.cells)
         return column == self.test or not all(map(math.isnan, values))
 
     def _name(self, name: str) -> str:
@@ -104,66 +86,43 @@ class Arrangement:
             return self._name(cell.dataset)
         if part == "model":
             name = self.run.cell_name(cell, (*self.down, self.across or ""), self._name(cell.model))
-            return marked(name, cell.looks_at_test)
+            return quoted_name(name) if cell.kind == QUOTED else marked(name, cell.looks_at_test)
         settings = self.run.settings(cell)
         return option_text(settings[part]) if part in settings else _ABSENT
 
-    def _contests(self) -> dict[Hashable, list[int]]:
-        """The cells with the best test value, as printed, among those that stand for the same setting."""
-        setting = [
-            name
-            for name in (*self.down, self.across)
-            if name not in (None, "dataset", "model", *self.run.scenario_keys)
-        ]
-        sign = self.metric.sign
-        entrants: dict[tuple[str, ...], dict[int, float]] = {}
+    def _scores(self) -> list[Score]:
+        ours = ("dataset", "model", *self.run.scenario_keys)
+        options = [name for name in (*self.down, self.across) if name and name not in ours]
+        scores, sign = [], self.metric.sign
         for position, cell in self.cells.items():
-            value = self.test.value(self.summary[position])
-            if not math.isnan(value):
-                key = (self.run.problem(cell), *(self._label(cell, name or "") for name in setting))
-                entrants.setdefault(key, {})[position] = sign * float(number(value, self.test.digits))
-        # A model with none of the options, such as a user's own beside a grid, meets every setting.
-        for key in [key for key in entrants if set(key[1:]) == {_ABSENT}]:
-            rivals = [other for other in entrants if other != key and other[0] == key[0]]
-            for other in rivals:
-                entrants[other] |= entrants[key]
-            if rivals:
-                del entrants[key]
-        best = {key: min(values.values()) for key, values in entrants.items() if len(values) > 1}
-        return {key: [p for p, value in entrants[key].items() if value == best[key]] for key in best}
-
-    def _wins_note(self) -> str:
-        wins = Counter(self.cells[best[0]].model for best in self.contests.values() if len(best) == 1)
-        labels = dict.fromkeys(cell.model for cell in self.cells.values())
-        counts = ", ".join(f"{self._name(label)} {wins[label]}" for label in labels)
-        ties = len(self.contests) - wins.total()
-        return (
-            f"Wins in {len(self.contests)} comparisons at {self.test.digits} decimals: {counts}; ties {ties}."
-        )
-
-    def _number(self, value: float, digits: int, column: Statistic) -> str:
-        """A scaled error in the thousands is a blow-up, whose decimals would only widen the table."""
-        scaled = column.measure in ERRORS and self.run.manifest.config["protocol"]["scale"] != "none"
-        return f"{value:.1e}" if scaled and value >= 1000 else number(value, digits)
+            if not math.isnan(value := self._value(position, self.test)):
+                losses = sign * value, sign * float(number(value, self.test.digits))
+                labels = tuple(self._label(cell, name) for name in options)
+                setting = labels if set(labels) - {_ABSENT} else ()
+                scores.append(Score(position, cell.model, self.run.problem(cell), *losses, setting))
+        return scores
 
     def _entry(self, position: int | None, column: Statistic, best: set[int]) -> Entry:
         if position is None:
             return Entry("")
-        statistics = self.summary[position]
+        bold = column == self.test and position in best
+        if position in self.quotes:
+            return Entry(self.quotes[position].text(column.column, self.layout.spread), bold)
+        cell, statistics = self.cells[position], self.summary[position]
         if not statistics["repetitions"]:
             return Entry("failed" if statistics["failed"] else "not run")
-        value, spread = column.value(statistics), statistics[f"{column.measure}_std"]
-        whole = column.measure == "active_neurons"
-        text = self._number(value, int(value % 1 > 0) if whole else column.digits, column)
+        value, spread = column.value(statistics), statistics.get(f"{column.measure}_std", math.nan)
+        if math.isnan(value):
+            return Entry(_ABSENT)
+        whole, info = column.measure == "active_neurons", self.run.dataset(cell.dataset)
+        text = error_text(value, int(value % 1 > 0) if whole else column.digits, column.measure, info)
         if self.layout.spread and not math.isnan(spread) and not (whole and spread == 0):
-            text += f" ± {self._number(spread, 2 if whole else column.digits, column)}"
-        if column.measure == "seconds" and statistics["seconds_shared"]:
-            text += f" {SHARED_MARK}"
-            self.marks.add(_SHARED_NOTE)
-        if statistics["missing"] and not math.isnan(value):
-            text += f" [{statistics['repetitions']}]"
-            self.marks.add(_PARTIAL_NOTE.format(self.run.repetitions(self.cells[position].dataset)))
-        return Entry(text, bold=column == self.test and position in best)
+            text += f" ± {error_text(spread, 2 if whole else column.digits, column.measure, info)}"
+        marks = time_marks(column.measure, cell, statistics["seconds_shared"])
+        if statistics["missing"]:
+            marks[f"[{statistics['repetitions']}]"] = PARTIAL_NOTE.format(self.run.repetitions(cell.dataset))
+        self.marks.update(marks.values())
+        return Entry(" ".join([text, *marks]), bold)
 
     def _grid(self, parts: list[str]) -> dict[tuple[str, ...], dict[str, int]]:
         """Each row's labels, and its cells by column."""
@@ -177,9 +136,8 @@ class Arrangement:
         return grid
 
     def _block(
-        self, parts: list[str], grid: dict[tuple[str, ...], dict[str, int]], values: list[str]
+        self, parts: list[str], grid: dict[tuple[str, ...], dict[str, int]], values: list[str], best: set[int]
     ) -> Table:
-        best = {p for positions in self.contests.values() for p in positions if self.layout.bold_best}
         table = Table("", [_heading(part) for part in parts], [], label_columns=len(parts))
         if self.across and len(self.columns) == 1:
             table.header += values
@@ -201,25 +159,41 @@ class Arrangement:
             above = labels
         return table
 
+    def _notes(self, scores: list[Score]) -> list[str]:
+        ours = {position: cell for position, cell in self.cells.items() if position not in self.quotes}
+        cells, measures, notes = list(ours.values()), {column.measure for column in self.columns}, []
+        if self.layout.wins:
+            names = {cell.model: self._name(cell.model) for cell in cells}
+            notes += wins_notes([s for s in scores if s.position in ours], names, self.test.digits)
+        if any(cell.looks_at_test for cell in cells):
+            notes.append(TEST_NOTE)
+        if self.layout.stat != "median" and "active_neurons" in measures:
+            notes.append("Neurons: the median number of active neurons.")
+        notes += sorted(self.marks)
+        if self.lacks_times:
+            notes.append("These records are of an earlier format, which kept only the whole time.")
+        if measures & {"coverage", "interval_width", "interval_width_original"}:
+            coverages = {p: self.summary[p][f"coverage_{self.layout.stat}"] for p in ours}
+            notes += shortfall_notes(self.run, coverages, self._name)
+        shown = {column.column for column in self.columns}
+        notes += quote_notes(r for q in self.quotes.values() for m, r in q.rows.items() if m in shown)
+        notes += protocol_notes(self.run, cells)
+        if self.hidden:
+            notes.append(f"Not shown, but in the CSV: {'; '.join(self.hidden)}.")
+        return (
+            notes + failure_notes(self.run, list(ours)) + metric_failure_notes(self.run, cells, self.metric)
+        )
+
     def tables(self) -> list[Table]:
-        parts = self.parts
-        grid = self._grid(parts)
+        parts, scores = self.parts, self._scores()
+        grid, best = self._grid(parts), best_positions(scores) if self.layout.bold_best else set()
         values = list(dict.fromkeys(value for cells in grid.values() for value in cells))
         width = self.layout.wrap or len(values)
-        blocks = [self._block(parts, grid, values[i : i + width]) for i in range(0, len(values), width)]
+        blocks = [self._block(parts, grid, values[i : i + width], best) for i in range(0, len(values), width)]
         blocks[0].title = caption(self.run, self.layout, self.columns == [self.test])
         if len(self.columns) == 1 and self.columns != [self.test]:
             blocks[0].title = caption(self.run, self.layout, False, self.columns[0].heading)
-        notes = blocks[-1].notes
-        notes += [self._wins_note()] if self.layout.wins and self.contests else []
-        if any(cell.looks_at_test for cell in self.cells.values()):
-            notes.append(TEST_NOTE)
-        if self.layout.stat != "median" and any(c.measure == "active_neurons" for c in self.columns):
-            notes.append("Neurons: the median number of active neurons.")
-        notes += sorted(self.marks) + protocol_notes(self.run, list(self.cells.values()))
-        notes += [f"Not shown, but in the CSV: {'; '.join(self.hidden)}."] if self.hidden else []
-        notes += failure_notes(self.run, list(self.cells))
-        notes += metric_failure_notes(self.run, list(self.cells.values()), self.metric)
+        blocks[-1].notes = self._notes(scores)
         return blocks
 
 

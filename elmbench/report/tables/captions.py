@@ -8,6 +8,7 @@ import pandas as pd
 
 from elmbench.data.wording import counted
 from elmbench.experiment.config import Layout
+from elmbench.report.names import shown_name
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, MetricInfo
 from elmbench.results.run import Run
@@ -46,15 +47,21 @@ def protocol_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
     if protocol["scale_on"] == "all" and protocol["scale"] != "none":
         notes.append("The scaling is taken from all rows, test rows included.")
     shown = {cell.dataset for cell in cells}
-    fixed = [info.name for info in run.manifest.datasets if info.name in shown and "test_path" in info.entry]
+    datasets = [info for info in run.manifest.datasets if info.name in shown]
+    fixed = [info.name for info in datasets if "test_path" in info.entry or info.fixed_test_rows]
     if not (protocol["resample"] and protocol["shuffle"]):
         notes.append(f"All repetitions use {'the same folds' if protocol.get('folds') else 'one split'}.")
     elif fixed:
-        notes.append(f"All repetitions on {', '.join(fixed)} use one split, with a fixed test file.")
+        source = (
+            "a fixed test file"
+            if all("test_path" in run.dataset(n).entry for n in fixed)
+            else "fixed test rows"
+        )
+        notes.append(f"All repetitions on {', '.join(fixed)} use one split, with {source}.")
     labels_by_note: dict[str, dict[str, None]] = {}
     for cell in cells:
         if cell.note:
-            labels_by_note.setdefault(cell.note, {})[cell.model] = None
+            labels_by_note.setdefault(cell.note, {})[shown_name(run, cell.model)] = None
     for note, labels in labels_by_note.items():
         notes.append(
             f"Each of {' and '.join(labels)} {note}." if len(labels) > 1 else f"{next(iter(labels))} {note}."

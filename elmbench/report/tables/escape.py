@@ -26,6 +26,8 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "−": "$-$",
     "≤": r"$\leq$",
     "≥": r"$\geq$",
+    "≈": r"$\approx$",
+    "∞": r"$\infty$",
     "–": "--",
     "—": "---",
     "…": r"\dots{}",

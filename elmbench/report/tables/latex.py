@@ -1,23 +1,35 @@
 """Tables as LaTeX floats that fit the text width of the plain article class, with booktabs alone."""
 
+import re
 import textwrap
-from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from elmbench.report.tables import escape
-from elmbench.report.tables.table import Entry, Table, wrapped
+from elmbench.report.tables.table import Entry, Table, with_columns, wrapped
 
-_LINE_POINTS = 345
+LINE_POINTS = 345
 _ROWS_ON_A_PAGE = 42
-# Each size's commands, its em in points, and the points between two columns. The last is the least legible.
-_SIZES = (
-    ([r"\small"], 9.25, 12),
-    ([r"\footnotesize", r"\setlength{\tabcolsep}{3pt}"], 8.5, 6),
-    ([r"\scriptsize", r"\setlength{\tabcolsep}{3pt}"], 8.0, 6),
-    ([r"\fontsize{6}{7}\selectfont", r"\setlength{\tabcolsep}{2pt}"], 7.35, 4),
+
+
+class Size(NamedTuple):
+    """A size of type. Its measures are in points."""
+
+    commands: list[str]
+    em: float
+    gap: int
+    """Between two columns."""
+    line: float
+
+
+SIZES = (  # the last is the least legible
+    Size([r"\small"], 9.25, 12, 11),
+    Size([r"\footnotesize", r"\setlength{\tabcolsep}{3pt}"], 8.5, 6, 9.5),
+    Size([r"\scriptsize", r"\setlength{\tabcolsep}{3pt}"], 8.0, 6, 8),
+    Size([r"\fontsize{6}{7}\selectfont", r"\setlength{\tabcolsep}{2pt}"], 7.35, 4, 7),
 )
-_LABEL_WIDTHS = (40, 32, 27, 23, 19, 16)
-_HEADING_WIDTH, _LONGEST_HEADING = 15, 24
+LABEL_WIDTHS = (40, 32, 27, 23, 19, 16)
+_NARROW_HEADING, _HEADING_WIDTH, _LONGEST_HEADING = 9, 15, 24
 _BOLD_WIDENING = 1.16
 _EMS = {**dict.fromkeys("il.,:;'|![]", 0.28), **dict.fromkeys(" -fj", 0.34), **dict.fromkeys("rst()I", 0.4)}
 _EMS |= {**dict.fromkeys("cez", 0.45), **dict.fromkeys("0123456789ago/$*–", 0.5)}
@@ -25,51 +37,43 @@ _EMS |= {**dict.fromkeys("bdhknpquvxy_†‡", 0.56), "W": 1.03, "M": 0.92, "m":
 
 
 @lru_cache(maxsize=4096)
-def _ems(text: str) -> float:
+def ems(text: str) -> float:
     """Computer Modern's widths, rounded up. A character that is shown by its code point takes five."""
     return sum(_EMS.get(c) or (5 if "U+" in escape.latex(c) else 0.78) for c in text.replace(" ± ", "±"))
 
 
-def _heading_lines(heading: str) -> list[str]:
-    width = max(_HEADING_WIDTH, len(heading) // 2, *map(len, heading.split()))
+def heading_lines(table: Table, heading: str) -> list[str]:
+    """For a paper, a heading also breaks at its hyphens, so as to be little wider than its numbers."""
+    if table.latex_label:
+        width = max(_NARROW_HEADING, len(heading) // 3 + 1, *map(len, re.split(r" |(?<=-)", heading)))
+    else:
+        width = max(_HEADING_WIDTH, len(heading) // 2, *map(len, heading.split()))
     return textwrap.wrap(heading, min(width, _LONGEST_HEADING)) or [""]
 
 
 def _column_ems(table: Table, column: int) -> float:
     entries = (row[column] for row in table.rows)
-    widths = (_ems(entry.text) * (_BOLD_WIDENING if entry.bold else 1) for entry in entries)
-    return max([*map(_ems, _heading_lines(table.header[column])), *widths])
+    widths = (ems(e.text) * (_BOLD_WIDENING if e.bold else 1) + ems(e.mark) for e in entries)
+    return max([*map(ems, heading_lines(table, table.header[column])), *widths])
 
 
-def _size(table: Table) -> list[str] | None:
-    """The commands for the largest size at which the table fits."""
+def fitting_sizes(table: Table, points: float = LINE_POINTS) -> list[Size]:
+    """Those at which the table is no wider, largest first."""
     columns = [_column_ems(table, column) for column in range(len(table.header))]
     total, start = sum(columns), table.label_columns
     for heading, width in table.spans:
-        total += max(0, max(map(_ems, _heading_lines(heading))) - sum(columns[start : start + width]))
+        total += max(0, max(map(ems, heading_lines(table, heading))) - sum(columns[start : start + width]))
         start += width
-    sizes = _SIZES[:-1] if table.is_prose else _SIZES
-    return next((size for size, em, gap in sizes if total * em + len(columns) * gap <= _LINE_POINTS), None)
+    sizes = SIZES[:-1] if table.is_prose else SIZES
+    return [size for size in sizes if total * size.em + len(columns) * size.gap <= points]
 
 
-def _with_columns(table: Table, start: int, stop: int) -> Table:
-    """The labels, and the number columns from `start` to `stop`."""
-    labels, spans, left = table.label_columns, [], 0
-    for heading, width in table.spans:
-        if (shown := min(stop, left + width) - max(start, left)) > 0:
-            spans.append((heading, shown))
-        left += width
-    header = table.header[:labels] + table.header[labels:][start:stop]
-    rows = [row[:labels] + row[labels:][start:stop] for row in table.rows]
-    return replace(table, header=header, rows=rows, spans=spans)
-
-
-def _blocks(table: Table) -> list[Table]:
+def column_blocks(table: Table) -> list[Table]:
     """Too wide a table has its labels wrapped, and if that is not enough, its later columns set below."""
-    narrower = [table, *(wrapped(table, width) for width in _LABEL_WIDTHS)]
-    if fitting := next(filter(_size, narrower), None):
+    narrower = [table, *(wrapped(table, width) for width in LABEL_WIDTHS)]
+    if fitting := next(filter(fitting_sizes, narrower), None):
         return [fitting]
-    divisible = [one for one in narrower if _size(_with_columns(one, 0, 1))] or narrower[-1:]
+    divisible = [one for one in narrower if fitting_sizes(with_columns(one, 0, 1))] or narrower[-1:]
     return min(map(_divided, divisible), key=len)
 
 
@@ -77,18 +81,18 @@ def _divided(table: Table) -> list[Table]:
     blocks, start, count = [], 0, len(table.header) - table.label_columns
     while start < count:
         stop = start + 1
-        while stop < count and _size(_with_columns(table, start, stop + 1)):
+        while stop < count and fitting_sizes(with_columns(table, start, stop + 1)):
             stop += 1
-        block = _with_columns(table, start, stop)
+        block = with_columns(table, start, stop)
         if len(block.spans) > 1 and stop < count and block.spans[-1] not in table.spans:
             stop -= block.spans[-1][1]  # keep a span's columns together
-        blocks.append(_with_columns(table, start, stop))
+        blocks.append(with_columns(table, start, stop))
         start = stop
     return blocks or [table]
 
 
-def _heading(text: str, side: str) -> str:
-    lines = _heading_lines(text)
+def _heading(table: Table, text: str, side: str) -> str:
+    lines = heading_lines(table, text)
     stacked = r"\\".join(map(escape.latex, lines))
     return rf"\shortstack[{side}]{{{stacked}}}" if len(lines) > 1 else stacked
 
@@ -98,11 +102,11 @@ def _header(table: Table, sides: str) -> list[str]:
     if table.spans:
         headings, rules, start = [""] * table.label_columns, [], table.label_columns + 1
         for heading, width in table.spans:
-            headings.append(rf"\multicolumn{{{width}}}{{c}}{{{_heading(heading, 'c')}}}")
+            headings.append(rf"\multicolumn{{{width}}}{{c}}{{{_heading(table, heading, 'c')}}}")
             rules.append(rf"\cmidrule(lr){{{start}-{start + width - 1}}}")
             start += width
         lines += [" & ".join(headings) + r" \\", " ".join(rules)]
-    return [*lines, " & ".join(map(_heading, table.header, sides)) + r" \\", r"\midrule"]
+    return [*lines, " & ".join(map(partial(_heading, table), table.header, sides)) + r" \\", r"\midrule"]
 
 
 def _pages(table: Table) -> list[range]:
@@ -122,19 +126,13 @@ def _pages(table: Table) -> list[range]:
 
 def _entry(entry: Entry) -> str:
     text = escape.latex(entry.text.replace(" ± ", "±"))
-    return rf"\textbf{{{text}}}" if entry.bold else text
+    mark = f"$^{{{escape.latex(entry.mark).strip('$')}}}$" if entry.mark else ""
+    return (rf"\textbf{{{text}}}" if entry.bold else text) + mark
 
 
-def _tabular(table: Table, page: range) -> list[str]:
-    if not table.header:
-        return []
+def tabular(table: Table, page: range) -> list[str]:
     sides = "".join("l" if column < table.label_columns else "r" for column in range(len(table.header)))
-    lines = [
-        *(_size(table) or _SIZES[-1][0]),
-        rf"\begin{{tabular}}{{{sides}}}",
-        r"\toprule",
-        *_header(table, sides),
-    ]
+    lines = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", *_header(table, sides)]
     for position in page:
         if position in table.breaks and position != page.start:
             lines.append(r"\midrule")
@@ -142,15 +140,28 @@ def _tabular(table: Table, page: range) -> list[str]:
     return [*lines, r"\bottomrule", r"\end{tabular}"]
 
 
-def as_latex(table: Table) -> str:
-    floats = [_tabular(block, page) for block in _blocks(table) for page in _pages(block)]
+def floats(
+    table: Table, bodies: list[list[str]], kind: str = "table", note_size: str = r"\footnotesize"
+) -> str:
+    """The first body gets the table's caption, and the last its notes."""
+    label = [rf"\label{{{table.latex_label}}}"] if table.latex_label else []
     if table.title:
-        floats[0][:0] = [rf"\caption{{{escape.latex(table.title)}}}", r"\smallskip"]
-    for body in floats[1:]:
+        bodies[0][:0] = [rf"\caption{{{escape.latex(table.title)}}}", *label, r"\smallskip"]
+    for body in bodies[1:]:
         body.insert(0, r"{\small (continued)}\par\smallskip")
     if table.notes:
-        notes = r"\par ".join(map(escape.latex, table.notes))
-        floats[-1].append(rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize\raggedright {notes}}}")
-    return "\n".join(
-        line for body in floats for line in [r"\begin{table}[htbp]", r"\centering", *body, r"\end{table}"]
-    )
+        notes = (" " if table.latex_label else r"\par ").join(map(escape.latex, table.notes))
+        bodies[-1].append(rf"\par\smallskip\parbox{{\linewidth}}{{{note_size}\raggedright {notes}}}")
+    begin, end = rf"\begin{{{kind}}}[htbp]", rf"\end{{{kind}}}"
+    return "\n".join(line for body in bodies for line in [begin, r"\centering", *body, end])
+
+
+def as_latex(table: Table) -> str:
+    if not table.header:
+        return floats(table, [[]])
+    bodies = [
+        [*(fitting_sizes(block) or SIZES[-1:])[0].commands, *tabular(block, page)]
+        for block in column_blocks(table)
+        for page in _pages(block)
+    ]
+    return floats(table, bodies)

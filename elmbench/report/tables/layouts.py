@@ -4,7 +4,10 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from elmbench.experiment.config import Layout
+from elmbench.report.criterion import result_layouts
 from elmbench.report.tables.arrangement import Arrangement
+from elmbench.report.tables.measures import asked_statistics
+from elmbench.report.tables.quotes import Quote, quoted_criteria, with_quotes
 from elmbench.report.tables.table import Entry, Table
 from elmbench.results.frames import summarise
 from elmbench.results.run import Run
@@ -16,7 +19,28 @@ def _layouts(run: Run, changes: Mapping[str, Any]) -> list[Layout]:
     for stored in run.manifest.tables:
         layout = Layout.model_validate(stored | dict(changes))
         unique.setdefault(layout.model_dump_json(exclude={"title"}), layout)
-    return list(unique.values())
+    layouts = list(unique.values())
+    return layouts + _layouts_for_quotes(run, layouts, changes) if changes.get("reported") else layouts
+
+
+def _layouts_for_quotes(run: Run, layouts: list[Layout], changes: Mapping[str, Any]) -> list[Layout]:
+    """One more for each reported measure that no layout shows, since a figure cannot be converted."""
+    shown = {
+        statistic.column
+        for layout in layouts
+        if layout.show == "results"
+        for statistic in asked_statistics(layout, run.metric(layout.metric))
+    }
+    first = result_layouts(run)[0].model_dump() | dict(changes) | {"measures": "test"}
+    lacking = (criterion for criterion in quoted_criteria(run, changes) if criterion.measure not in shown)
+    return [Layout.model_validate(first | criterion.layout_keys()) for criterion in lacking]
+
+
+def _beside_ours(run: Run, positions: list[int], quotes: Mapping[int, Quote]) -> list[int]:
+    """Each quote follows the last of our cells on its data set and scenario."""
+    last = {run.problem(run.manifest.cells[position]): position for position in positions}
+    places = {p: last[run.problem(q.cell)] for p, q in quotes.items() if run.problem(q.cell) in last}
+    return sorted([*positions, *places], key=lambda position: places.get(position, position))
 
 
 def dataset_rows(run: Run) -> list[dict[str, Any]]:
@@ -61,7 +85,9 @@ def run_tables(
     for layout in _layouts(run, changes or {}):
         if layout.show == "datasets":
             tables.append(_dataset_table(run, layout, {cells[position].dataset for position in wanted}))
-        else:
-            tables += Arrangement(run, summary, layout, shown).tables()
-            tables[-1].notes += [f"Not run: {', '.join(absent)}."] if absent else []
+            continue
+        longer, quotes = with_quotes(run) if layout.reported else (run, {})
+        tables += Arrangement(longer, summary, layout, _beside_ours(run, shown, quotes), quotes).tables()
+        if absent:
+            tables[-1].notes.append(f"Not run: {', '.join(absent)}.")
     return tables

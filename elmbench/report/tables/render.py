@@ -7,10 +7,11 @@ from tabulate import SEPARATING_LINE, tabulate
 
 from elmbench.report.tables import escape
 from elmbench.report.tables.latex import as_latex
-from elmbench.report.tables.table import Table, wrapped
+from elmbench.report.tables.paper import as_paper_floats
+from elmbench.report.tables.table import Entry, Table, even_blocks, wrapped
 
 TEXT_WIDTH = 100
-_PROSE_WIDTH = 29
+_PROSE_WIDTH, _FOLDING_WIDTH = 29, 120
 _BEST = "*"
 _FLOATS_IN_A_QUEUE = 16  # LaTeX stops when too many tables wait for a page
 
@@ -30,25 +31,38 @@ def _headings(table: Table, between: str, repeat: bool) -> list[str]:
     return [f"{escape.one_line(a)}{between}{b}".strip(" ") for a, b in zip(over, header, strict=True)]
 
 
-def as_text(table: Table) -> str:
-    if table.is_prose:
-        table = wrapped(table, _PROSE_WIDTH)
-    marked = any(entry.bold for row in table.rows for entry in row)
+def _text_grid(table: Table) -> str:
     body: list[list[str] | str] = []
     for position, row in enumerate(table.rows):
         if position in table.breaks and position:
             body.append(SEPARATING_LINE)
-        body.append([(_BEST if entry.bold else "") + escape.one_line(entry.text) for entry in row])
+        body.append([(_BEST if e.bold else "") + escape.one_line(e.text) + _mark(e) for e in row])
     headings = _headings(table, "\n", repeat=False)
-    grid = tabulate(body, headings, colalign=_alignment(table) if body else None, disable_numparse=True)
+    return tabulate(body, headings, colalign=_alignment(table) if body else None, disable_numparse=True)
+
+
+def _mark(entry: Entry) -> str:
+    return f" {entry.mark}" if entry.mark else ""
+
+
+def _fits_the_margin(table: Table) -> bool:
+    columns = zip(table.header, *([e.text + _mark(e) for e in row] for row in table.rows), strict=True)
+    return sum(max(len(heading) + 2, *map(len, texts)) + 2 for heading, *texts in columns) <= _FOLDING_WIDTH
+
+
+def as_text(table: Table) -> str:
+    if table.is_prose:
+        table = wrapped(table, _PROSE_WIDTH)
+    marked = any(entry.bold for row in table.rows for entry in row)
+    grids = map(_text_grid, even_blocks(table, _fits_the_margin) if table.folds and table.rows else [table])
     notes = [*table.notes, f"{_BEST} The best value."] if marked else table.notes
     title, *filled = (textwrap.fill(escape.one_line(text), TEXT_WIDTH) for text in [table.title, *notes])
-    return "\n\n".join(filter(None, [title, grid, "\n".join(filled)]))
+    return "\n\n".join(filter(None, [title, *grids, "\n".join(filled)]))
 
 
 def as_markdown(table: Table) -> str:
     body = [
-        [f"**{escape.markdown(e.text)}**" if e.bold else escape.markdown(e.text) for e in row]
+        [(f"**{escape.markdown(e.text)}**" if e.bold else escape.markdown(e.text)) + _mark(e) for e in row]
         for row in table.rows
     ]
     headings = [escape.markdown(heading) for heading in _headings(table, " ", repeat=True)]
@@ -59,14 +73,18 @@ def as_markdown(table: Table) -> str:
     return "\n\n".join(filter(None, [title, grid, *map(escape.markdown_paragraph, table.notes)]))
 
 
+def _as_floats(table: Table) -> str:
+    return as_paper_floats(table) if table.latex_label else as_latex(table)
+
+
 def _with_page_breaks(latex: str) -> str:
-    begin = r"\begin{table}"
+    begin = r"\begin{table"
     before, *floats = latex.split(begin)
     breaks = ("\\clearpage\n" if n and n % _FLOATS_IN_A_QUEUE == 0 else "" for n in range(len(floats)))
     return before + "".join(f"{flush}{begin}{body}" for flush, body in zip(breaks, floats, strict=True))
 
 
-RENDERERS: dict[str, Callable[[Table], str]] = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
+RENDERERS: dict[str, Callable[[Table], str]] = {"text": as_text, "markdown": as_markdown, "latex": _as_floats}
 
 
 def render(tables: Iterable[Table], output_format: str) -> str:

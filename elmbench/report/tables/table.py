@@ -2,9 +2,12 @@
 
 import math
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from typing import Any
+
+from elmbench.results.columns import option_text
 
 TEST_MARK = "†"
 TEST_NOTE = f"{TEST_MARK} Looks at the test set, so its test error is optimistic."
@@ -14,6 +17,8 @@ TEST_NOTE = f"{TEST_MARK} Looks at the test set, so its test error is optimistic
 class Entry:
     text: str
     bold: bool = False
+    mark: str = ""
+    """Follows the text, raised where the format can."""
 
 
 @dataclass
@@ -28,6 +33,10 @@ class Table:
     breaks: set[int] = field(default_factory=set)
     """The rows that have a rule above them."""
     notes: list[str] = field(default_factory=list)
+    folds: bool = False
+    """As text, columns that pass the margin go on below."""
+    latex_label: str = ""
+    """With one, it is set for a paper: on one page if it can be, and across two columns if it must."""
 
     @property
     def is_prose(self) -> bool:
@@ -49,6 +58,34 @@ def wrapped(table: Table, width: int) -> Table:
         columns = [[Entry(line, e.bold) for line in textwrap.wrap(e.text, width) or [""]] for e in labels]
         rows += map(list, zip_longest(*columns, *([entry] for entry in numbers), fillvalue=Entry("")))
     return replace(table, rows=rows, breaks=breaks)
+
+
+def with_columns(table: Table, start: int, stop: int) -> Table:
+    """The labels, and the number columns from `start` to `stop`."""
+    labels, spans, left = table.label_columns, [], 0
+    for heading, width in table.spans:
+        if (shown := min(stop, left + width) - max(start, left)) > 0:
+            spans.append((heading, shown))
+        left += width
+    header = table.header[:labels] + table.header[labels:][start:stop]
+    rows = [row[:labels] + row[labels:][start:stop] for row in table.rows]
+    return replace(table, header=header, rows=rows, spans=spans)
+
+
+def even_blocks(table: Table, fits: Callable[[Table], object]) -> list[Table]:
+    """The fewest blocks of columns that all fit, as equal as they can be."""
+    columns = len(table.header) - table.label_columns
+    blocks = [table]
+    for width in dict.fromkeys(math.ceil(columns / count) for count in range(1, columns + 1)):
+        blocks = [with_columns(table, start, start + width) for start in range(0, columns, width)]
+        if all(map(fits, blocks)):
+            break
+    return blocks
+
+
+def value_text(value: Any) -> str:
+    """An option's value, without the digits that a power of two or ten trails."""
+    return f"{value:.6g}" if isinstance(value, float) else option_text(value)
 
 
 def number(value: float, digits: int) -> str:

@@ -1,0 +1,68 @@
+"""What models are judged by: a metric, its statistic over the repetitions, and its units."""
+
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+import pandas as pd
+
+from elmbench.experiment.config import Layout, Stat, Units
+from elmbench.report.samples import samples, usual_metric
+from elmbench.results.manifest import MetricInfo
+from elmbench.results.records import ERRORS
+from elmbench.results.run import Run
+
+
+@dataclass(frozen=True)
+class Criterion:
+    metric: MetricInfo
+    stat: Stat = "median"
+    units: Units = "scaled"
+    digits: int = 3
+
+    @property
+    def has_two_units(self) -> bool:
+        return self.metric.column in ERRORS
+
+    @property
+    def column(self) -> str:
+        """In `Run.rows`."""
+        original = self.has_two_units and self.units == "original"
+        return f"{self.metric.column}_original" if original else self.metric.column
+
+    @property
+    def measure(self) -> str:
+        """Its column in `table --format csv`, by which a published table names it."""
+        return f"{self.column}_{self.stat}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.stat} {self.metric.label}"
+
+    def values(self, run: Run) -> pd.Series:
+        """By each cell's position; NaN where it has no result."""
+        return getattr(samples(run, self.column), self.stat)()
+
+    def layout_keys(self) -> dict[str, Any]:
+        return {"metric": self.metric.name, "stat": self.stat, "units": self.units}
+
+
+def result_layouts(run: Run) -> list[Layout]:
+    layouts = map(Layout.model_validate, run.manifest.tables)
+    return [layout for layout in layouts if layout.show == "results"] or [Layout()]
+
+
+def criterion_of(run: Run, metric: str | None = None, **asked: Any) -> Criterion:
+    """`asked` are `stat`, `units` and `digits`. What is None follows the run's first table of the metric."""
+    measured, layouts = run.metric(metric or usual_metric(run)), result_layouts(run)
+    layout = next((layout for layout in layouts if layout.metric == measured.name), layouts[0])
+    usual = Criterion(measured, layout.stat, layout.units, layout.digits)
+    return replace(usual, **{key: value for key, value in asked.items() if value is not None})
+
+
+def every_criterion(run: Run) -> list[Criterion]:
+    return [
+        Criterion(metric, stat, units)
+        for metric in run.metrics.values()
+        for stat in get_args(Stat)
+        for units in (get_args(Units) if metric.column in ERRORS else get_args(Units)[:1])
+    ]

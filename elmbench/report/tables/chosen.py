@@ -1,0 +1,113 @@
+"""What `select` chose, and how often."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from elmbench.data.wording import counted, listed
+from elmbench.report.names import shown_cell, shown_name, shown_problem
+from elmbench.report.tables.table import Entry, Table, value_text
+from elmbench.results.columns import option_text, option_values
+from elmbench.results.manifest import CellInfo
+from elmbench.results.run import Run
+
+_MOST_COLUMNS = 12  # a longer grid gets a row for each value that was chosen
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Of one option, by one cell."""
+
+    cell: CellInfo
+    option: str
+    counts: list[tuple[Any, int]]
+    """Each value of the grid, with the repetitions that took it."""
+
+    @property
+    def crowded_edge(self) -> tuple[str, Any] | None:
+        """The end of the grid that over half the repetitions took, if it could be extended."""
+        numbers = sorted(pair for pair in self.counts if type(pair[0]) in (int, float))
+        if len(numbers) < 3:  # of two values, each is an end
+            return None
+        total = sum(count for _, count in self.counts)
+        for end, (value, count) in (("smallest", numbers[0]), ("largest", numbers[-1])):
+            if count > max(1, total / 2) and value != 0:
+                return end, value
+        return None
+
+
+def find_choices(run: Run, datasets: Collection[str] = (), models: Collection[str] = ()) -> list[Choices]:
+    """Empty `datasets` or `models` mean all."""
+    found = []
+    for cell in run.manifest.cells:
+        if (datasets and cell.dataset not in datasets) or (models and cell.model not in models):
+            continue
+        picks = [entry["selected"] for entry in run.entries(cell) if "selected" in entry]
+        for option in dict.fromkeys(name for pick in picks for name in pick):
+            taken = [pick[option] for pick in picks if option in pick]
+            grid = cell.options.get("select_from", {}).get(option, [])
+            values = {option_text(value): value for value in [*grid, *taken]}
+            counts = Counter(map(option_text, taken))
+            found.append(Choices(cell, option, [(value, counts[text]) for text, value in values.items()]))
+    return found
+
+
+def edge_warnings(run: Run, choices: list[Choices]) -> list[str]:
+    crowded: dict[tuple[str, str, str, Any], list[str]] = {}
+    for one in choices:
+        if edge := one.crowded_edge:
+            key = (shown_name(run, one.cell.model), one.option, *edge)
+            crowded.setdefault(key, []).append(shown_problem(run, one.cell))
+    return [
+        f"{model} mostly chose its {end} {option}, {value_text(value)}, on {listed(problems, 5)}. "
+        "That is the edge of its grid, and a better value may lie beyond."
+        for (model, option, end, value), problems in crowded.items()
+    ]
+
+
+def _rows_by_value(run: Run, choices: list[Choices]) -> Iterator[list[Entry]]:
+    for one in choices:
+        taken = [(value, count) for value, count in one.counts if count]
+        for number, (value, count) in enumerate(taken):
+            problem = "" if number else shown_problem(run, one.cell)
+            yield [Entry(problem), Entry(value_text(value)), Entry(str(count))]
+
+
+def _table(run: Run, model: str, option: str, choices: list[Choices]) -> Table:
+    values = dict.fromkeys(value_text(value) for one in choices for value, _ in one.counts)
+    title = f"{run.manifest.name}: how many repetitions of {model} chose each {option}"
+    notes = [f"Warning: {warning}" for warning in edge_warnings(run, choices)]
+    if len(values) > _MOST_COLUMNS:
+        first, *_, last = values
+        notes.insert(0, f"The grid has {counted(len(values), 'value')}, from {first} to {last}.")
+        rows = list(_rows_by_value(run, choices))
+        return Table(title, ["Data set", option, "Repetitions"], rows, notes=notes)
+    table = Table(title, ["Data set", *values], [], spans=[(option, len(values))], notes=notes)
+    for one in choices:
+        counts = {value_text(value): str(count) for value, count in one.counts}
+        table.rows.append([Entry(shown_problem(run, one.cell)), *(Entry(counts.get(v, "–")) for v in values)])
+    return table
+
+
+def chosen_tables(run: Run, choices: list[Choices]) -> list[Table]:
+    """One for each model and option."""
+    grouped: dict[tuple[str, str], list[Choices]] = {}
+    for one in choices:
+        grouped.setdefault((shown_cell(run, one.cell), one.option), []).append(one)
+    return [_table(run, model, option, some) for (model, option), some in grouped.items()]
+
+
+def chosen_frame(choices: Mapping[str, list[Choices]]) -> pd.DataFrame:
+    """A row for each value of each grid, in the runs by name."""
+    rows = [
+        {"run": name, "dataset": one.cell.dataset, **option_values(one.cell.scenario)}
+        | {"model": one.cell.model, "option": one.option, **option_values({"value": value}), "count": count}
+        | {"crowded_edge": one.crowded_edge in (("smallest", value), ("largest", value))}
+        for name, some in choices.items()
+        for one in some
+        for value, count in one.counts
+    ]
+    return pd.DataFrame(rows, dtype=object)

@@ -1,0 +1,96 @@
+"""What `elmbench table` prints for one run or several."""
+
+import logging
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import pandas as pd
+
+from elmbench.errors import ConfigError, check_names
+from elmbench.experiment.config import Layout
+from elmbench.report.criterion import criterion_of
+from elmbench.report.names import given_names
+from elmbench.report.tables.chosen import chosen_frame, chosen_tables, edge_warnings, find_choices
+from elmbench.report.tables.escape import csv_text
+from elmbench.report.tables.layouts import run_tables
+from elmbench.report.tables.paper import with_labels
+from elmbench.report.tables.quotes import no_quotes_reason, quoted_criteria, quotes_frame
+from elmbench.report.tables.render import render
+from elmbench.report.tables.table import Table
+from elmbench.results.frames import summary_frame
+from elmbench.results.run import Run
+
+logger = logging.getLogger(__name__)
+
+
+class TableRequest:
+    """`changes` override keys of every layout. Empty `datasets` or `models` mean all."""
+
+    def __init__(
+        self,
+        runs: dict[str, Run],
+        changes: Mapping[str, Any],
+        datasets: Collection[str],
+        models: Collection[str],
+    ) -> None:
+        cells = [cell for run in runs.values() for cell in run.manifest.cells]
+        check_names("--dataset", datasets, [cell.dataset for cell in cells])
+        check_names("--model", models, [cell.model for cell in cells])
+        self.runs, self.changes, self.datasets, self.models = runs, dict(changes), datasets, models
+        if metric := changes.get("metric"):  # of several runs, those that have it
+            self.runs = {
+                name: run for name, run in runs.items() if {metric, metric.lower()} & run.metrics.keys()
+            }
+            self.changes["metric"] = next(iter((self.runs or runs).values())).metric(metric).name
+
+    def _rendered(self, by_run: Mapping[str, list[Table]], output_format: str, label: str | None) -> str:
+        for name, tables in by_run.items():
+            for table in tables:
+                if table.title and len(self.runs) > 1:
+                    table.title = f"[{name}] {table.title}"
+        tables = [table for tables in by_run.values() for table in tables]
+        return render(with_labels(tables, label) if label else tables, output_format)
+
+    def _frame(self) -> pd.DataFrame:
+        frame = summary_frame(self.runs)
+        frame = frame[frame["model"].isin(self.models)] if self.models else frame
+        if self.changes.get("reported"):
+            parts = [frame.assign(quoted=False), quotes_frame(self.runs).assign(quoted=True)]
+            frame = pd.concat([part.astype(object) for part in parts], ignore_index=True)
+        return frame[frame["dataset"].isin(self.datasets)] if self.datasets else frame
+
+    def _changes(self, run: Run, times: bool) -> dict[str, Any]:
+        if not times:
+            return self.changes
+        layout = Layout(metric="seconds", stat=criterion_of(run).stat, names=given_names(run))
+        return layout.model_dump() | self.changes
+
+    def results(self, output_format: str, label: str | None = None, times: bool = False) -> str:
+        """With `times`, one table of the times stands in place of the layouts."""
+        runs = self.runs.values()
+        if self.changes.get("reported") and not any(quoted_criteria(run, self.changes) for run in runs):
+            for run in runs:
+                logger.warning("%s", no_quotes_reason(run))
+        if output_format == "csv":
+            return csv_text(self._frame())
+        by_run = {
+            n: run_tables(run, self._changes(run, times), self.datasets, self.models)
+            for n, run in self.runs.items()
+        }
+        if not any(by_run.values()):
+            raise ConfigError("no cell has both that data set and that model")
+        return self._rendered(by_run, output_format, label)
+
+    def choices(self, output_format: str, label: str | None = None) -> str:
+        found = {name: find_choices(run, self.datasets, self.models) for name, run in self.runs.items()}
+        if not any(found.values()):
+            raise ConfigError(
+                "--chosen: no model here has chosen from a grid. Give one `select: cv` and run it."
+            )
+        if output_format != "csv":
+            by_run = {name: chosen_tables(run, found[name]) for name, run in self.runs.items()}
+            return self._rendered(by_run, output_format, label)
+        for name, run in self.runs.items():
+            for warning in edge_warnings(run, found[name]):
+                logger.warning("%s", warning)
+        return csv_text(chosen_frame(found))
