@@ -85,6 +85,7 @@ def show(
     as_json: Annotated[bool, typer.Option("--json", help="Print the facts as JSON.")] = False,
 ) -> None:
     """Say how a data set is read: its rows, its inputs and its target."""
+    from elmbench.data.assemble import SeveralOutputsError
     from elmbench.data.cards import card_names, load_card
     from elmbench.data.load import load_dataset
     from elmbench.data.spec import DataSpec
@@ -100,7 +101,12 @@ def show(
     else:
         entry = data_entry(source, target, drop, missing, read)
     spec = DataSpec.model_validate(entry)
-    datasets = {each.name: load_dataset(each, Path.cwd()) for each in spec.each_target()}
+    try:
+        datasets = {each.name: load_dataset(each, Path.cwd()) for each in spec.each_target()}
+    except SeveralOutputsError as error:
+        _warn([str(error)])
+        spec = spec.model_copy(update={"target": error.targets})
+        datasets = {each.name: load_dataset(each, Path.cwd()) for each in spec.each_target()}
     _warn(dict.fromkeys(warning for dataset in datasets.values() for warning in dataset.warnings))
     if as_json:
         entries = [{"name": name} | facts(dataset) for name, dataset in datasets.items()]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from elmbench.data.file_names import printable
 from elmbench.errors import ConfigError, suggest
 
 Target = Annotated[
@@ -46,7 +47,7 @@ def data_entry(
 ) -> dict[str, object]:
     """The config entry for a file. Paths are made absolute, since they are not relative to a config."""
     path = Path(file).expanduser()
-    name = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    name = Path(path.stem).stem if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip") else path.stem
     return checked_entry({"name": name, "path": str(path.absolute())}, target, drop, missing, read)
 
 
@@ -66,6 +67,7 @@ def checked_entry(
         target = target[0]
     options = {"target": target or None, "drop": list(drop) if drop else None, "missing": missing}
     entry = source | _read_keys(read or []) | {key: v for key, v in options.items() if v is not None}
+    entry = {key: _as_text(value) for key, value in entry.items()}
     try:
         DataSpec.model_validate(entry)
     except ValidationError as error:
@@ -75,6 +77,13 @@ def checked_entry(
         ]
         raise ConfigError("\n".join(problems)) from None
     return entry
+
+
+def _as_text(value: object) -> object:
+    """Arguments reach Python as escaped bytes if they are not in the locale's encoding."""
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
 
 
 def _read_keys(settings: list[str]) -> dict[str, object]:

@@ -2,19 +2,27 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from elmbench.arrays import Indices, Vector
+from elmbench.arrays import Vector
 from elmbench.data import limits
+from elmbench.data.cells import distinct, filled
 from elmbench.data.columns import ColumnReader, Values
 from elmbench.data.dataset import Dataset, Origin
 from elmbench.data.spec import TableSpec
 from elmbench.data.suspects import suspicions
-from elmbench.data.table import Column, Table
+from elmbench.data.table import Table
 from elmbench.data.testfile import with_test_rows
 from elmbench.data.wording import counted, listed, setting
 from elmbench.errors import DataError
+
+
+class SeveralOutputsError(DataError):
+    def __init__(self, message: str, targets: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.targets = targets
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,8 @@ class Roles:
     target: int
     group: int | None
     inputs: list[int]
+    outputs: list[int]
+    """The target and the other targets."""
 
 
 def renamed(table: Table, names: tuple[str, ...] | None) -> Table:
@@ -36,6 +46,7 @@ def renamed(table: Table, names: tuple[str, ...] | None) -> Table:
     return replace(
         table,
         columns=[replace(column, name=name) for column, name in zip(table.columns, names, strict=True)],
+        named=True,
         targets=tuple(new.get(name, name) for name in table.targets),
         ignored=tuple(new.get(name, name) for name in table.ignored),
     )
@@ -44,29 +55,41 @@ def renamed(table: Table, names: tuple[str, ...] | None) -> Table:
 def assemble(table: Table, spec: TableSpec, test: Table | None = None) -> Dataset:
     # Copies, because reading adds to both.
     table = replace(table, notes=list(table.notes), warnings=list(table.warnings))
-    if not table.main_rows:
-        raise DataError(f"{table.source}: there are no rows of data.")
     if len(table.columns) == 1:
         cure = f" If it has more, name what separates them with {setting('separator', 'CHARACTER')}."
         raise DataError(f"{table.source}: has only one column.{cure if table.separator else ''}")
     roles = _roles(table, spec)
+    named = table.named and spec.columns is None
+    layout = {"names": table.names, "named": named, "sparse": table.sparse, "targets": roles.outputs}
     if test is not None:
         needed = [roles.target, *roles.inputs, *([] if roles.group is None else [roles.group])]
-        table = with_test_rows(table, test, needed, by_position=spec.columns is not None)
+        table = with_test_rows(table, test, needed, layout)
     reader = ColumnReader(table, spec)
     target = reader.target(roles.target)
     inputs = _inputs(table, reader, roles)
     groups = None if roles.group is None else reader.group(roles.group)
-    reader.numbers.report_marks()
+    decimal = reader.numbers.report_marks()
     keep = _rows_to_keep(table, spec, roles, target, inputs, groups)
-    kept = [_kept(values, keep) for values in inputs.values()]
+    matrix = np.empty((np.count_nonzero(keep), len(inputs)))
+    each: list[dict[str, Any]] = []
+    for index, position in enumerate(list(inputs)):
+        values = _kept(inputs.pop(position), keep)
+        matrix[:, index] = values.numbers
+        how = {"levels": values.levels, "unit": values.unit, "codes": reader.codes.get(position)}
+        each.append({"name": table.columns[position].name, "position": position} | how)
     dataset = Dataset(
-        inputs=np.column_stack([values.numbers for values in kept]),
+        inputs=matrix,
         target=target[keep],
-        input_names=tuple(table.columns[position].name for position in inputs),
+        input_names=tuple(facts["name"] for facts in each),
         target_name=table.columns[roles.target].name,
-        levels={position: values.levels for position, values in enumerate(kept) if values.levels is not None},
-        groups=None if groups is None else _by_first_appearance(groups[keep]),
+        levels={index: facts["levels"] for index, facts in enumerate(each) if facts["levels"] is not None},
+        reading={
+            "inputs": each,
+            "layout": layout,
+            "decimal": decimal,
+            "missing_marks": spec.missing_marks or (),
+        },
+        groups=None if groups is None else distinct(groups[keep])[1],
         fixed_test_rows=int(keep[table.main_rows :].sum()),
         dropped_rows=tuple((np.flatnonzero(~keep) + 1).tolist()),
         origins=tuple(map(Origin.kept, table.origins, np.split(keep, [table.main_rows]))),
@@ -82,8 +105,13 @@ def _roles(table: Table, spec: TableSpec) -> Roles:
     group = None if spec.group is None else table.find(spec.group, "group")
     ignored = {position for position, name in enumerate(names) if name in table.ignored} - dropped
     outputs = {table.find(ref, "target") for ref in spec.other_targets or ()}
+    outputs |= {p for p, name in enumerate(names) if name in table.targets and len(table.targets) > 1}
     free = sorted(set(range(len(names))) - dropped - ignored - outputs)
-    empty = {position for position in free if _is_empty(table.columns[position])}
+    empty = {
+        position
+        for position in free
+        if not (table.columns[position].kind or filled(table.columns[position].cells).any())
+    }
     free = [position for position in free if position != group and position not in empty]
     target = _target(table, spec, free)
     if target == group or target in dropped:
@@ -108,22 +136,17 @@ def _roles(table: Table, spec: TableSpec) -> Roles:
         table.warn(f"left out for having no values: {listed(left_out)}{so}")
     if repeated := [repr(name) for name, count in Counter(names[p] for p in free).items() if count > 1]:
         table.warn(f"more than one column is named {listed(repeated)}; all are used")
-    return Roles(target, group, inputs)
-
-
-def _is_empty(column: Column) -> bool:
-    return (
-        column.cells.dtype.kind not in "biuf" and column.cells[0] == "" and bool((column.cells == "").all())
-    )
+    return Roles(target, group, inputs, sorted(outputs | {target}))
 
 
 def _target(table: Table, spec: TableSpec, free: list[int]) -> int:
     if isinstance(spec.target, int | str):
         return table.find(spec.target, "target")
     if len(table.targets) > 1:
-        raise DataError(
+        raise SeveralOutputsError(
             f"{table.source}: declares several outputs ({listed(table.targets)}). "
-            f"Choose one with {setting('target', table.targets[0])}."
+            f"Choose one with {setting('target', table.targets[0])}, or several.",
+            table.targets,
         )
     if table.targets:
         table.notes.append("the target is the one that the file declares")
@@ -144,7 +167,7 @@ def _inputs(table: Table, reader: ColumnReader, roles: Roles) -> dict[int, Value
             table.warn(f"left out for having no values: {name!r}")
             continue
         if len(values.levels or ()) > limits.MAX_LEVELS:
-            if not reader.asked_for_text(position):
+            if position not in reader.text:
                 raise DataError(
                     f"{table.source}: the text column {name!r} has more than {limits.MAX_LEVELS:,} different "
                     f"values, and each would be an input. Leave it out with {setting('drop', name)}, "
@@ -213,12 +236,7 @@ def _kept(values: Values, keep: np.ndarray) -> Values:
     """Levels that only dropped rows had are forgotten, so those rows leave no trace in the fingerprint."""
     numbers = values.numbers[keep]
     if values.levels is None:
-        return Values(numbers)
+        return replace(values, numbers=numbers)
     known = ~np.isnan(numbers)
     used, numbers[known] = np.unique(numbers[known], return_inverse=True)
     return Values(numbers, tuple(values.levels[int(code)] for code in used))
-
-
-def _by_first_appearance(codes: Vector) -> Indices:
-    seen: dict[float, int] = {}
-    return np.array([seen.setdefault(code, len(seen)) for code in codes.tolist()], dtype=np.intp)

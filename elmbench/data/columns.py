@@ -1,13 +1,21 @@
 """Deciding whether a column holds numbers, categories or dates, and reading it as that."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.data.notation import MISSING_AMONG_WORDS, MISSING_IF_DECLARED_TEXT, is_date, is_number
+from elmbench.data.cells import cell_at, distinct
+from elmbench.data.notation import (
+    MISSING_AMONG_WORDS,
+    MISSING_IF_DECLARED_TEXT,
+    is_date,
+    is_missing,
+    is_number,
+)
 from elmbench.data.numbers import NumberReader, Numbers
 from elmbench.data.spec import TableSpec
 from elmbench.data.table import Column, Table, label
@@ -25,34 +33,32 @@ class Values:
 
     numbers: Vector
     levels: tuple[str, ...] | None = None
+    unit: str = ""
 
 
 class ColumnReader:
-    def __init__(self, table: Table, spec: TableSpec) -> None:
+    def __init__(self, table: Table, spec: TableSpec, usual_mark: str | None = None) -> None:
         self._table = table
-        self.numbers = NumberReader(table, spec)
+        self.numbers = NumberReader(table, spec, usual_mark)
         self._missing_marks = {label(mark) for mark in spec.missing_marks or ()}
-        self._text = {table.find(ref, "text") for ref in spec.text or ()}
+        self.text = {table.find(ref, "text") for ref in spec.text or ()}
         self._numeric = {table.find(ref, "numeric") for ref in spec.numeric or ()}
-        self._codes = {
+        self.codes = {
             table.find(ref, "codes"): {label(word): code for word, code in codes.items()}
             for ref, codes in (spec.codes or {}).items()
         }
 
-    def asked_for_text(self, position: int) -> bool:
-        return position in self._text
-
     def target(self, position: int) -> Vector:
         column = self._column(position)
         numbers = self._numbers(column)
-        if numbers.word_rows and np.isnan(numbers.values).all():
+        if _has_only_words(numbers):
             row = numbers.word_rows[0]
             raise DataError(
                 f"{self._table.place(row)}: the target {column.name!r} holds text, such as "
-                f"{quoted(column.cells[row])}, but regression needs numbers. "
+                f"{quoted(cell_at(column.cells, row))}, but regression needs numbers. "
                 f"Name the column to predict with {setting('target', 'COLUMN')}."
             )
-        return self._only_numbers(column, numbers, may_be_text=False)
+        return self._only_numbers(column, numbers, cure="")
 
     def group(self, position: int) -> Vector:
         return self._categories(self._column(position), MISSING_AMONG_WORDS).numbers
@@ -60,25 +66,32 @@ class ColumnReader:
     def input(self, position: int) -> Values | None:
         """None, with a warning, for a column of dates."""
         column = self._column(position)
-        must_be_numbers = position in self._numeric or position in self._codes
-        if position in self._text or (column.kind == "text" and not must_be_numbers):
+        must_be_numbers = position in self._numeric or position in self.codes
+        if position in self.text or (column.kind in ("text", "levels") and not must_be_numbers):
             return self._categories(column, MISSING_IF_DECLARED_TEXT)
+        cure = f" If the column holds categories, set {setting('text', column.name)}."
         numbers = self._numbers(column)
-        if position in self._numeric:
-            numbers = _with_dates_as_days(column, numbers)
         if must_be_numbers or column.kind == "number" or not _mostly_words(column, numbers):
-            return Values(self._only_numbers(column, numbers, may_be_text=True))
+            return self.quantity(position, position in self._numeric, cure, numbers)
         values = self._categories(column, MISSING_AMONG_WORDS)
         levels = values.levels or ()
-        if sum(map(is_date, levels)) * 2 > len(levels):
+        if column.kind == "date" or sum(map(is_date, levels)) * 2 > len(levels):
             self._table.warn(
                 f"{column.name!r} holds dates or times and is left out. "
                 f"{setting('numeric', column.name)} reads dates like 2024-01-31 as days, "
                 f"and {setting('text', column.name)} makes them categories."
             )
             return None
-        self._check_is_text(column, numbers, levels)
+        self._check_is_text(column, numbers, levels, cure)
         return values
+
+    def quantity(self, position: int, dates: bool, cure: str = "", numbers: Numbers | None = None) -> Values:
+        """An input that has to be numbers."""
+        column = self._column(position)
+        numbers = numbers or self._numbers(column)
+        if dates and _has_only_words(numbers):
+            numbers = _dates_as_days(column, numbers)
+        return Values(self._only_numbers(column, numbers, cure), unit=numbers.unit)
 
     def _column(self, position: int) -> Column:
         column = self._table.columns[position]
@@ -87,92 +100,93 @@ class ColumnReader:
                 f"{self._table.source}: column {column.name!r} holds neither single numbers nor text. "
                 f"Leave it out with {setting('drop', column.name)}."
             )
-        if codes := self._codes.get(position):
-            cells = column.cells.tolist()
-            coded = {cell: codes[label(cell)] for cell in set(cells) if label(cell) in codes}
-            return replace(column, cells=np.array([coded.get(cell, cell) for cell in cells], dtype=object))
+        if codes := self.codes.get(position):
+            cells, rows = distinct(column.cells)
+            return replace(
+                column, cells=np.array([codes.get(label(c), c) for c in cells], dtype=object)[rows]
+            )
         return column
 
     def _numbers(self, column: Column) -> Numbers:
+        if column.kind == "date":  # even if it looks like a number, as 20240131 does
+            dated = [not is_missing(cell) for cell in column.cells.tolist()]
+            return Numbers(np.full(len(dated), np.nan), np.flatnonzero(dated))
         numbers = self.numbers.read(column)
-        if numbers.word_rows and np.isnan(numbers.values).all():
-            words = [word.lower() for word in map(str, column.cells[numbers.word_rows].tolist())]
-            if _BOOLEANS.keys() >= set(words):
-                numbers.values[numbers.word_rows] = [_BOOLEANS[word] for word in words]
+        if _has_only_words(numbers):
+            words, rows = distinct(column.cells.take(numbers.word_rows))
+            if all(str(word).lower() in _BOOLEANS for word in words):
+                numbers.values[numbers.word_rows] = np.array([_BOOLEANS[str(w).lower()] for w in words])[rows]
                 self._table.notes.append(f"in {column.name!r}, true is 1 and false is 0")
-                return Numbers(numbers.values, [])
+                return Numbers(numbers.values)
         return numbers
 
-    def _only_numbers(self, column: Column, numbers: Numbers, may_be_text: bool) -> Vector:
-        infinite = np.flatnonzero(np.isinf(numbers.values)).tolist()
-        rows = numbers.word_rows or infinite
-        if not rows:
+    def _only_numbers(self, column: Column, numbers: Numbers, cure: str) -> Vector:
+        rows = numbers.word_rows if numbers.word_rows.size else np.flatnonzero(np.isinf(numbers.values))
+        if not rows.size:
             return numbers.values
-        cell = label(column.cells[rows[0] : rows[0] + 1].tolist()[0])
-        if is_date(cell):
+        cell = label(cell_at(column.cells, rows[0]))
+        if "inf" in cell.lower() or not numbers.word_rows.size:
+            what = "is not a finite number"
+        elif is_date(cell) or column.kind == "date":
             what = "is a date, not a number, or a date not written like 2024-01-31"
-        elif is_number(cell) and numbers.word_rows:
+        elif is_number(cell):
             what = f"has another unit or decimal mark than the rest (see {setting('decimal', 'MARK')})"
         else:
-            what = (
-                "is not a finite number"
-                if "inf" in cell.lower() or not numbers.word_rows
-                else "is not a number"
-            )
+            what = "is not a number"
         others = f" ({counted(len(rows) - 1, 'more cell')} like it)" if len(rows) > 1 else ""
-        as_text = (
-            f" If the column holds categories, set {setting('text', column.name)}." if may_be_text else ""
-        )
         raise DataError(
             f"{self._table.place(rows[0])}: {quoted(cell)} in column {column.name!r} {what}{others}. "
-            f"Correct it, or if it means a missing value set {setting('missing_marks', cell[:60])}.{as_text}"
+            f"Correct it, or if it means a missing value set {setting('missing_marks', cell[:60])}.{cure}"
         )
 
     def _categories(self, column: Column, missing: frozenset[str]) -> Values:
-        cells = column.cells.tolist()
-        labels = {cell: re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in set(cells)}
-        levels = sorted(set(labels.values()) - missing - self._missing_marks)
+        labels, rows = level_labels(column)
+        levels = sorted(set(labels) - ({""} if column.kind == "levels" else missing) - self._missing_marks)
         codes = {level: code for code, level in enumerate(levels)}
         return Values(
-            np.array([codes.get(labels[cell], np.nan) for cell in cells], dtype=float), tuple(levels)
+            np.array([codes.get(text, np.nan) for text in labels], dtype=float)[rows], tuple(levels)
         )
 
-    def _check_is_text(self, column: Column, numbers: Numbers, levels: tuple[str, ...]) -> None:
+    def _check_is_text(self, column: Column, numbers: Numbers, levels: tuple[str, ...], cure: str) -> None:
         """Stops numbers in disguise from passing as categories in silence."""
-        cure = f"If it holds categories, set {setting('text', column.name)}."
         if sum(bool(_MEASUREMENT.fullmatch(level)) for level in levels) > 0.8 * len(levels):
             row = numbers.word_rows[0]
             doubt = (
                 f"{self._table.place(row)}: column {column.name!r} looks like numbers with units or "
-                f"other marks, such as {quoted(column.cells[row])}"
+                f"other marks, such as {quoted(cell_at(column.cells, row))}"
             )
             if len(levels) > _FEW_LEVELS:
-                raise DataError(f"{doubt}. Leave only the numbers in it. {cure}")
-            self._table.warnings.append(f"{doubt}, but is read as text. {cure}")
+                raise DataError(f"{doubt}. Leave only the numbers in it.{cure}")
+            self._table.warnings.append(f"{doubt}, but is read as text.{cure}")
         elif (rows := np.flatnonzero(~np.isnan(numbers.values))).size:
             self._table.warnings.append(
                 f"{self._table.place(rows[0])}: {column.name!r} is read as text, though "
-                f"{quoted(column.cells[rows[0]])} is a number. {cure}"
+                f"{quoted(cell_at(column.cells, rows[0]))} is a number.{cure}"
             )
+
+
+def level_labels(column: Column) -> tuple[list[str], np.ndarray]:
+    """The category of each different cell, and each row's position among those."""
+    cells, rows = distinct(column.cells)
+    return [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells], rows
+
+
+def _has_only_words(numbers: Numbers) -> bool:
+    return bool(numbers.word_rows.size and np.isnan(numbers.values).all())
 
 
 def _mostly_words(column: Column, numbers: Numbers) -> bool:
     """Both by cells and by distinct values, so that a much-used "unknown" does not outvote measurements."""
-    known = numbers.values[~np.isnan(numbers.values)]
-    if len(numbers.word_rows) <= len(known):
+    known = ~np.isnan(numbers.values)
+    if len(numbers.word_rows) <= np.count_nonzero(known):
         return False
-    return len(set(column.cells[numbers.word_rows].tolist())) >= len(np.unique(known))
+    return len(distinct(column.cells.take(numbers.word_rows))[0]) >= len(np.unique(numbers.values[known]))
 
 
-def _with_dates_as_days(column: Column, numbers: Numbers) -> Numbers:
-    if not np.isnan(numbers.values).all():
-        return numbers
-    other_rows = []
-    for row in numbers.word_rows:
-        try:
-            moment = datetime.fromisoformat(str(column.cells[row]))
-        except ValueError:
-            other_rows.append(row)
-        else:
+def _dates_as_days(column: Column, numbers: Numbers) -> Numbers:
+    rows = numbers.word_rows
+    for row, cell in zip(rows, column.cells.take(rows).tolist(), strict=True):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(str(cell))
             numbers.values[row] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86_400
-    return Numbers(numbers.values, other_rows)
+    return Numbers(numbers.values, rows[np.isnan(numbers.values[rows])], "dates")

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -53,6 +53,8 @@ class Dataset:
     """How the file was read."""
     warnings: tuple[str, ...] = ()
     origins: tuple[Origin, ...] = ()
+    reading: dict[str, Any] = field(default_factory=dict)
+    """What `read_new_rows` needs to read another file the same way, in JSON's types."""
 
     def place(self, row: int) -> str:
         """The file and line of a row of `inputs`, as in "data.csv, line 12"."""
@@ -66,8 +68,8 @@ class Dataset:
     def fingerprint(self) -> str:
         """A hash of the values alone, so that every source and file format of a table gives the same one."""
         digest = hashlib.sha256(repr((self.inputs.shape, sorted(self.levels), self.fixed_test_rows)).encode())
-        for values in (self.inputs, self.target, self.groups):
-            if values is not None:
+        for values in (self.inputs, self.target, np.arange(0) if self.groups is None else self.groups):
+            for block in np.array_split(values, values.size // 2**16 + 1):
                 # NaN has many bit patterns and zero has two.
-                digest.update(np.where(np.isnan(values), np.inf, values + 0.0).astype("<f8").tobytes())
+                digest.update(np.where(np.isnan(block), np.inf, block + 0.0).astype("<f8").tobytes())
         return digest.hexdigest()[:32]

@@ -5,6 +5,7 @@ from pathlib import Path
 from elmbench.data.assemble import assemble, renamed
 from elmbench.data.cards import Card, load_card
 from elmbench.data.dataset import Dataset
+from elmbench.data.file_names import located
 from elmbench.data.openml_source import openml_table
 from elmbench.data.readers.detect import read_file
 from elmbench.data.sources import builtin_table, card_table
@@ -24,7 +25,7 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
     keys: TableSpec = spec
     test = None
     if spec.path is not None:
-        table = renamed(read_file(base / Path(spec.path).expanduser(), spec), spec.columns)
+        table = renamed(read_file(located(spec.path, base), spec), spec.columns)
     elif spec.openml is not None:
         table = renamed(openml_table(spec.openml), spec.columns)
     else:
@@ -35,7 +36,7 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
         if card.test_rows:
             test = builtin_table(card, range(card.rows - card.test_rows, card.rows))
     if spec.test_path is not None:
-        test = read_file(base / Path(spec.test_path).expanduser(), spec)
+        test = read_file(located(spec.test_path, base), spec)
     return assemble(table, keys, test)
 
 

@@ -2,185 +2,200 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from elmbench.arrays import Vector
-from elmbench.data.notation import EITHER_WAY, NUMBER, PLAIN_CHARACTERS, is_missing, to_float, undress
+from elmbench.arrays import Indices, Vector
+from elmbench.data.cells import Cells, cell_at, distinct, holds_numbers, text_cells
+from elmbench.data.notation import MISSING_AMONG_WORDS, is_missing, read_number
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Cell, Column, Table
+from elmbench.data.table import Column, Table
 from elmbench.data.wording import quoted, setting
 from elmbench.errors import DataError
 
-_PROOF_OF = {
-    mark: re.compile(rf"^(?=.*[.,])(?!{EITHER_WAY}$){pattern}$", re.MULTILINE)
-    for mark, pattern in NUMBER.items()
-}
-_EITHER_WAY = re.compile(rf"^{EITHER_WAY}$", re.MULTILINE)
+_READING = np.dtype([(".", float), (",", float), ("unit", "U1"), ("gap", bool)], align=True)
+_OTHER = {".": ",", ",": "."}
+_BLOCK_ROWS = 2**15
 _CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
-_WHOLE = re.compile(r"^[-+]?[0-9]+$", re.MULTILINE)
-_MARK_NAMES = {".": "point", ",": "comma"}
 
 
 @dataclass(frozen=True)
 class Numbers:
     values: Vector
     """NaN for a missing value and for a word."""
-    word_rows: list[int]
+    word_rows: Indices = field(default_factory=lambda: np.arange(0))
     """The rows that hold neither a number nor a mark for a missing one."""
-
-
-@dataclass(frozen=True)
-class _PlainCells:
-    cells: list[Cell | None]
-    """Numbers as stored or in plain characters; "" if missing; None for a word."""
-    unit: str
-
-    @cached_property
-    def text(self) -> str:
-        try:
-            return "\n".join(self.cells)  # type: ignore[arg-type]
-        except TypeError:
-            return "\n".join([cell for cell in self.cells if isinstance(cell, str)])
-
-    @cached_property
-    def proven_marks(self) -> list[str]:
-        """The decimal marks that some cell cannot be read without, the commoner first."""
-        if "." not in self.text and "," not in self.text:
-            return []
-        marks = [
-            mark for mark, proof in _PROOF_OF.items() if self._may_prove(mark) and proof.search(self.text)
-        ]
-        if len(marks) > 1:
-            marks.sort(key=lambda mark: -len(_PROOF_OF[mark].findall(self.text)))
-        return marks
-
-    def _may_prove(self, mark: str) -> bool:
-        # Spares a slow search. Without the mark itself, only a number such as 1,234,567 is proof.
-        return mark in self.text or bool(_CLEARLY_GROUPED.search(self.text))
+    unit: str = ""
 
 
 class NumberReader:
     """Reads the columns of one table. What it has to say goes to the table's notes and warnings."""
 
-    def __init__(self, table: Table, spec: TableSpec) -> None:
+    def __init__(self, table: Table, spec: TableSpec, usual_mark: str | None = None) -> None:
+        """`usual_mark` is the decimal mark to take if no cell of the table shows one."""
         self._table = table
         self._decimal = spec.decimal
+        self._usual_mark = usual_mark
         self._missing_marks = set(spec.missing_marks or ())
+        self._gaps = text_cells([*MISSING_AMONG_WORDS, *self._missing_marks])
         self._first_column_with: dict[str, str] = {}
 
     def read(self, column: Column) -> Numbers:
-        if column.cells.dtype.kind in "biuf":
-            numbers = Numbers(column.cells.astype(np.float64), [])
+        if holds_numbers(column.cells):
+            numbers = Numbers(column.cells.astype(np.float64))
+        elif plain := self._at_once(column.cells):
+            numbers = Numbers(plain[0].copy())
+            if plain[1]:
+                self._first_column_with.setdefault(plain[1], column.name)
         else:
-            plain = self._plain(column)
-            numbers = _converted(plain, self._decimal or self._decimal_mark(column, plain))
-            if plain.unit:
-                how = "as a fraction of 1" if plain.unit == "%" else f"without its {plain.unit}"
-                self._table.notes.append(f"{column.name!r} is read {how}")
+            numbers = self._parsed(column)
         for mark in self._missing_marks:
-            if (number := undress(mark)) and (value := to_float(number.plain, ".")) is not None:
-                numbers.values[numbers.values == value] = np.nan
+            numbers.values[numbers.values == read_number(mark)[0]] = np.nan
         return numbers
 
-    def _plain(self, column: Column) -> _PlainCells:
-        cells = column.cells.tolist()
-        whole = _PlainCells(cells, "")
-        if not self._missing_marks and _is_all_plain(whole.text):
-            return whole
-        odd = {c for c in cells if isinstance(c, str) and (c.strip(PLAIN_CHARACTERS) or c[-1:] == "-")}
-        odd |= (self._missing_marks | {"."}).intersection(cells)
-        gaps = {cell for cell in odd if cell in self._missing_marks or is_missing(cell)}
-        undressed = {cell: number for cell in odd - gaps if (number := undress(cell))}
-        plain: dict[Cell, str | None] = {cell: "" if cell in gaps else None for cell in odd}
-        plain |= {cell: number.plain for cell, number in undressed.items()}
-        unit = ""
-        if any(number.unit for number in undressed.values()):
-            # 5% beside 5, or $5 beside €5, are not on one scale: the rarer form counts as a word.
-            units = {c: undressed[c].unit if c in undressed else "" for c in cells if plain.get(c, c != "")}
-            unit = Counter(units[cell] for cell in cells if cell in units).most_common(1)[0][0]
-            plain |= {cell: None for cell, its_unit in units.items() if its_unit != unit}
-        return _PlainCells([plain.get(cell, cell) for cell in cells], unit)
+    def _parsed(self, column: Column) -> Numbers:
+        readings = self._readings(column.cells)
+        unit = _keep_to_one_unit(readings)
+        mark = self._decimal or _proven_mark(readings) or self._mark_from_context(column, readings)
+        values = readings[mark].copy()
+        numbers = Numbers(values, np.flatnonzero(np.isnan(values) & ~readings["gap"]), unit)
+        if not numbers.word_rows.size:  # else the column is refused, or holds no numbers after all
+            self._report(column, readings, mark, unit)
+        return numbers
 
-    def _decimal_mark(self, column: Column, plain: _PlainCells) -> str:
-        mark = plain.proven_marks[0] if plain.proven_marks else self._mark_from_context(column, plain)
-        if mark in plain.text:
-            self._first_column_with.setdefault(mark, column.name)
-        group = "," if mark == "." else "."
-        if group in plain.text and not _CLEARLY_GROUPED.search(plain.text):
-            grouped = (match[0] for match in _EITHER_WAY.finditer(plain.text) if group in match[0])
-            if cell := next(grouped, None):
-                self._table.warnings.append(self._doubt(column, plain, cell, "a whole number"))
-        return mark
+    def _at_once(self, cells: Cells) -> tuple[Vector, str | None] | None:
+        """The values and decimal mark, if all are gaps or plain numbers and the first few show any mark."""
+        if not isinstance(cells, pa.Array):
+            return None
+        mark = self._decimal or _proven_mark(self._one_by_one(cells[:12]))
+        if mark != "." and pc.match_substring(cells, ".").true_count:
+            return None
+        if (gaps := pc.is_in(cells, self._gaps)).true_count:
+            cells = pc.if_else(gaps, "nan", cells)
+        try:
+            return np.asarray(
+                (pc.replace_substring(cells, ",", ".") if mark == "," else cells).cast("f8")
+            ), mark
+        except pa.ArrowInvalid:
+            return None
 
-    def _mark_from_context(self, column: Column, plain: _PlainCells) -> str:
-        doubtful = _EITHER_WAY.search(plain.text)
-        if not doubtful or (column.kind == "number" and "," not in plain.text):
+    def _one_by_one(self, cells: Cells) -> np.ndarray:
+        different, positions = distinct(cells)
+        gaps = [cell in self._missing_marks or is_missing(cell) for cell in different]
+        each = [(*read_number("" if gap else cell), gap) for cell, gap in zip(different, gaps, strict=True)]
+        return np.array(each, _READING)[positions]
+
+    def _readings(self, cells: Cells) -> np.ndarray:
+        """In blocks, so that one odd cell does not slow down a whole column."""
+        readings = np.zeros(len(cells), _READING)
+        for start in range(0, len(cells), _BLOCK_ROWS):
+            rows = slice(start, start + _BLOCK_ROWS)
+            if plain := self._at_once(cells[rows]):
+                for mark in _OTHER:
+                    readings[mark][rows] = plain[0] if plain[1] in (mark, None) else np.nan
+                readings["gap"][rows] = np.isnan(plain[0])
+            else:
+                readings[rows] = self._one_by_one(cells[rows])
+        return readings
+
+    def _mark_from_context(self, column: Column, readings: np.ndarray) -> str:
+        doubtful = _either_way(readings)
+        # Of 1,234 a decimal comma makes the smaller number, and of 1.234 the larger.
+        commas = (abs(readings[","][doubtful]) < abs(readings["."][doubtful])).any()
+        if not doubtful.size or _is_mostly_words(readings) or (column.kind == "number" and not commas):
             return "."
-        if len(self._proven_marks) == 1:
-            return next(iter(self._proven_marks))
+        marks = self._proven_marks or set(self._usual_mark or ())
+        if len(marks) == 1:
+            return next(iter(marks))
         # Semicolons come from the places that write a thousand as 1.000.
         semicolons = self._table.separator == ";"
-        if "," in plain.text or self._proven_marks or (semicolons and _WHOLE.search(plain.text)):
-            raise DataError(self._doubt(column, plain, doubtful[0]))
+        if commas or marks or (semicolons and (readings["."] == readings[","]).any()):
+            raise DataError(self._doubt(column, doubtful[0]))
         if semicolons and "." not in self._first_column_with:
-            self._table.warnings.append(self._doubt(column, plain, doubtful[0], "a decimal"))
+            self._table.warnings.append(self._doubt(column, doubtful[0], "; it is read as a decimal"))
         return "."
-
-    def _doubt(self, column: Column, plain: _PlainCells, cell: str, read_as: str = "") -> str:
-        row = plain.cells.index(cell)
-        choice = f"; it is read as {read_as}" if read_as else ""
-        return (
-            f"{self._table.place(row)}: {quoted(column.cells[row])} in column {column.name!r} may have a "
-            f"decimal mark or a mark between thousands{choice}. Say which the decimal mark is: "
-            f"{setting('decimal', 'point')} or {setting('decimal', 'comma')}."
-        )
 
     @cached_property
     def _proven_marks(self) -> set[str]:
         """What the table's columns of numbers show about the decimal mark."""
-        marks = set()
-        for column in self._table.columns:
-            if column.cells.dtype.kind not in "biuf":
-                plain = self._plain(column)
-                if plain.cells.count(None) * 2 < len(plain.cells):
-                    marks.update(plain.proven_marks[:1])
-        return marks
+        each = (self._readings(c.cells) for c in self._table.columns if not holds_numbers(c.cells))
+        return {
+            mark for readings in each if not _is_mostly_words(readings) and (mark := _proven_mark(readings))
+        }
 
-    def report_marks(self) -> None:
-        if len(self._first_column_with) > 1:
-            uses = " and ".join(
-                f"{name!r} a decimal {_MARK_NAMES[mark]}" for mark, name in self._first_column_with.items()
+    def _report(self, column: Column, readings: np.ndarray, mark: str, unit: str) -> None:
+        values, others = readings[mark], readings[_OTHER[mark]]
+        if unit:
+            how = "as a fraction of 1" if unit == "%" else f"without its {unit}"
+            self._table.notes.append(f"{column.name!r} is read {how}")
+        if not self._decimal:
+            if _proofs(readings, mark) or (abs(values) < abs(others)).any():
+                self._first_column_with.setdefault(mark, column.name)
+            grouped = np.flatnonzero(abs(values) > abs(others))
+            if grouped.size and not _CLEARLY_GROUPED.search(" ".join(map(str, column.cells.tolist()))):
+                self._table.warnings.append(self._doubt(column, grouped[0], "; it is read as a whole number"))
+        negative = np.flatnonzero(values < 0)[:100]
+        cells = column.cells.take(negative).tolist()
+        if cells and all(re.fullmatch(r"\([0-9]{1,2}\)", str(cell)) for cell in cells):
+            self._table.warnings.append(
+                f"{self._table.place(negative[0])}: {quoted(cells[0])} in column {column.name!r} is read as "
+                f"a negative number. If it is a label, set {setting('text', column.name)}."
             )
+
+    def _doubt(self, column: Column, row: int, choice: str = "") -> str:
+        return (
+            f"{self._table.place(row)}: {quoted(cell_at(column.cells, row))} in column {column.name!r} "
+            f"may have a decimal mark or a mark between thousands{choice}. Say which the decimal mark is: "
+            f"{setting('decimal', 'point')} or {setting('decimal', 'comma')}."
+        )
+
+    def report_marks(self) -> str | None:
+        """Gives the table's decimal mark, if it has just one."""
+        marks = self._first_column_with
+        if len(marks) > 1:
             self._table.warn(
-                f"the columns differ: {uses}. If one holds no numbers, set {setting('text', 'COLUMN')}."
+                f"the columns differ: {marks['.']!r} a decimal point and {marks[',']!r} a decimal comma. "
+                f"If one holds no numbers, set {setting('text', 'COLUMN')}."
             )
-        elif "," in (self._decimal, *self._first_column_with):
+            return None
+        if (mark := "".join(marks) or self._decimal) == ",":
             self._table.notes.append("numbers have a decimal comma")
+        return mark
 
 
-def _is_all_plain(text: str) -> bool:
-    """Looks at a whole column at once, which is much faster than cell by cell."""
-    others = text.encode(errors="replace").translate(None, f"{PLAIN_CHARACTERS}\n".encode())
-    return not others and "-\n" not in f"{text}\n" and "\n.\n" not in f"\n{text}\n"
+def _readable(readings: np.ndarray) -> np.ndarray:
+    return ~(np.isnan(readings["."]) & np.isnan(readings[","]))
 
 
-def _converted(plain: _PlainCells, decimal: str) -> Numbers:
-    group = "," if decimal == "." else "."
-    if not plain.unit and group not in plain.text and set(map(type, plain.cells)) == {str}:
-        texts = plain.text.replace(",", ".").split("\n")
-        if len(texts) == len(plain.cells):
-            with suppress(ValueError):
-                return Numbers(np.array([float(text or "nan") for text in texts]), [])
-    values = [
-        (to_float(cell, decimal) if cell else np.nan) if isinstance(cell, str) else cell
-        for cell in plain.cells
-    ]
-    if plain.unit == "%":
-        # In decimal, so that 7.3% is the same float as 0.073.
-        values = [value and float(Decimal(repr(value)).scaleb(-2)) for value in values]
-    return Numbers(np.array(values, dtype=np.float64), [row for row, v in enumerate(values) if v is None])
+def _is_mostly_words(readings: np.ndarray) -> bool:
+    return bool(np.mean(_readable(readings) | readings["gap"]) <= 0.5)
+
+
+def _either_way(readings: np.ndarray) -> Indices:
+    """The rows of numbers such as 1,234, which the two decimal marks read differently."""
+    return np.flatnonzero((readings["."] < readings[","]) | (readings["."] > readings[","]))
+
+
+def _proofs(readings: np.ndarray, mark: str) -> int:
+    """How many cells cannot be read without this decimal mark."""
+    return int(np.count_nonzero(np.isnan(readings[_OTHER[mark]]) & ~np.isnan(readings[mark])))
+
+
+def _proven_mark(readings: np.ndarray) -> str | None:
+    proofs = {mark: _proofs(readings, mark) for mark in _OTHER}
+    return max(proofs, key=proofs.__getitem__) if any(proofs.values()) else None
+
+
+def _keep_to_one_unit(readings: np.ndarray) -> str:
+    """5% beside 5, or $5 beside €5, are not on one scale: the rarer form becomes a word."""
+    units = readings["unit"]
+    if not np.count_nonzero(units) or not (readable := _readable(readings)).any():
+        return ""
+    unit = Counter(units[readable].tolist()).most_common(1)[0][0]
+    for mark in _OTHER:
+        readings[mark][units != unit] = np.nan
+    return unit

@@ -1,65 +1,50 @@
-"""A script that fetches one OpenML data set into a folder: SERVER ID FOLDER SECONDS.
+"""A script that prints one OpenML data set's description as JSON: SERVER ID SECONDS.
 
-It runs as a process of its own because the openml package has no timeout and writes to the home folder
-on import. It leaves `reply.json`, which holds an error or describes `data.arff`.
+It runs as a process of its own, with a home of its own, because the openml package has no timeout and
+writes to the home folder on import.
 """
 
+import faulthandler
 import json
-import os
-import shutil
 import sys
-import threading
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 
-def fetch(server: str, dataset_id: int, folder: Path) -> dict[str, Any]:
-    for variable in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "OPENML_CACHE_DIR"):
-        os.environ[variable] = str(folder)
-    os.environ["OPENML_SKIP_PARQUET"] = "true"  # only the ARFF file has a checksum
+def describe(server: str, dataset_id: int) -> dict[str, Any]:
     import openml
 
     openml.config.server = server
     openml.config.set_retry_policy("human", n_retries=2)
-    dataset = openml.datasets.get_dataset(dataset_id, download_data=True)
-    shutil.move(str(dataset.data_file), folder / "data.arff")
-    ignored = [dataset.row_id_attribute, *(dataset.ignore_attribute or ())]
-    return {
-        "title": dataset.name,
-        "targets": _names([dataset.default_target_attribute]),
-        "ignored": _names(ignored),
-    }
+    # The client would check the md5 of re-encoded text, so the parent downloads the file.
+    dataset = openml.datasets.get_dataset(dataset_id, download_data=False)
+    targets = _names([dataset.default_target_attribute])
+    ignored = _names([dataset.row_id_attribute, *(dataset.ignore_attribute or ())])
+    file = {"url": dataset.url, "md5": dataset.md5_checksum}
+    return {"title": dataset.name, "targets": targets, "ignored": ignored} | file
 
 
 def _names(lists: list[str | None]) -> list[str]:
-    return [name.strip(' "') for names in lists if names for name in names.split(",")]
+    text = ",".join(filter(None, lists))
+    with suppress(UnicodeError):  # the client takes a reply without a charset for Latin-1
+        text = text.encode("latin-1").decode()
+    return [name.strip(' "') for name in text.split(",") if name]
 
 
 def explain(error: Exception) -> str:
     kind = type(error).__name__
-    if kind == "OpenMLHashException":
-        return "the file failed its md5 checksum"
-    if kind == "ChunkedEncodingError":
-        return "the reply was cut off"
-    if kind in ("ConnectionError", "ProxyError", "SSLError"):
-        return "could not connect"
+    if kind in ("ConnectionError", "ProxyError", "SSLError", "ChunkedEncodingError"):
+        return "could not connect, or the reply was cut off"
     if kind in ("KeyError", "ExpatError", "OpenMLServerError"):
         return "the reply was not OpenML's; the server may be down, or its address wrong"
     message = str(getattr(error, "message", error)).removesuffix(" - None")[:300]
     return f"the server says: {message}" if kind.startswith("OpenML") else f"{kind}: {message}"
 
 
-def main(server: str, dataset_id: str, folder: str, seconds: str) -> None:
-    # The parent enforces the deadline. This ends the process if the parent is killed first.
-    watchdog = threading.Timer(float(seconds) + 5, os._exit, [1])
-    watchdog.daemon = True
-    watchdog.start()
-    try:
-        reply = fetch(server, int(dataset_id), Path(folder))
-    except Exception as error:
-        reply = {"error": explain(error)}
-    (Path(folder) / "reply.json").write_text(json.dumps(reply), encoding="utf-8")
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    # The parent enforces the deadline. This ends the process if the parent is killed first.
+    faulthandler.dump_traceback_later(float(sys.argv[3]) + 5, exit=True)
+    try:
+        print(json.dumps(describe(sys.argv[1], int(sys.argv[2]))))
+    except Exception as error:
+        sys.exit(explain(error))

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
+import os
 import re
+import site
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from elmbench.data import limits
+from elmbench.data.download import download, out_of_time
 from elmbench.data.environment import cache_folder, fetch_seconds, is_offline, openml_server
 from elmbench.data.readers.detect import read_content
 from elmbench.data.spec import TableSpec
@@ -73,30 +76,23 @@ def _checksum(content: bytes, description: dict[str, Any]) -> str:
 
 
 def _run_child(dataset_id: int) -> tuple[bytes, dict[str, Any]]:
-    seconds = fetch_seconds()
-    with tempfile.TemporaryDirectory(prefix="elmbench-") as folder:
-        # -P keeps this folder's modules, such as numbers.py, from hiding Python's own.
-        script = [sys.executable, "-P", str(Path(__file__).with_name("openml_child.py"))]
-        arguments = [openml_server(), str(dataset_id), folder, str(seconds)]
+    """The file that the child describes, and the description."""
+    seconds, start = fetch_seconds(), time.monotonic()
+    # -P keeps this folder's modules, such as numbers.py, from hiding Python's own.
+    script = [sys.executable, "-P", str(Path(__file__).with_name("openml_child.py"))]
+    with tempfile.TemporaryDirectory(prefix="elmbench-") as home:
+        folders = dict.fromkeys(["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"], home)
+        variables = os.environ | folders | {"OPENML_CACHE_DIR": home, "PYTHONUSERBASE": site.getuserbase()}
+        command = [*script, openml_server(), str(dataset_id), str(seconds)]
         try:
-            child = subprocess.run(
-                script + arguments, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
-            )
+            child = subprocess.run(command, env=variables, input=b"", capture_output=True, timeout=seconds)
         except subprocess.TimeoutExpired:
-            raise DataUnavailableError(
-                f"not done after {seconds:g} seconds; ELMBENCH_FETCH_SECONDS allows more"
-            ) from None
-        if child.returncode:
-            last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise DataUnavailableError(
-                f"the OpenML client ended with status {child.returncode} {last_words}".strip()
-            )
-        description = json.loads((Path(folder) / "reply.json").read_bytes())
-        if "error" in description:
-            raise DataUnavailableError(description["error"])
-        file = Path(folder) / "data.arff"
-        limits.check_bytes(f"OpenML {dataset_id}", file.stat().st_size)
-        return file.read_bytes(), description
+            raise out_of_time() from None
+    if child.returncode:
+        last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise DataUnavailableError(last_words or f"the OpenML client ended with status {child.returncode}")
+    description = json.loads(child.stdout.splitlines()[-1])
+    return download(description.pop("url"), description.pop("md5"), "md5", start + seconds), description
 
 
 def _table(dataset_id: int, content: bytes, description: dict[str, Any]) -> Table:

@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
 
+from elmbench.data.file_names import printable
 from elmbench.schema import Schema
 
 ColumnRef: TypeAlias = int | str
-Format: TypeAlias = Literal["text", "arff", "keel", "excel", "matlab", "libsvm", "parquet"]
+Format: TypeAlias = Literal["text", "arff", "keel", "excel", "matlab", "numpy", "libsvm", "parquet"]
 
 WHITESPACE = " "
 LIST_KEYS = ("drop", "other_targets", "text", "numeric", "missing_marks", "columns", "variables")
@@ -64,7 +65,7 @@ class TableSpec(Schema):
     sheet: ColumnRef | None = None
     """A workbook's sheet, by name or number from 1."""
     variables: tuple[str, ...] | None = None
-    """The variables of a MATLAB file to put side by side, such as [X, y]."""
+    """The variables of a MATLAB or npz file to put side by side, such as [X, y]."""
 
     @field_validator(*LIST_KEYS, mode="before")
     @classmethod
@@ -142,6 +143,11 @@ class DataSpec(TableSpec):
     """The id of an OpenML data set."""
     test_path: str | None = None
     """A file with the same columns, whose rows are the test set."""
+
+    @field_validator("name", "path", "test_path", mode="before")
+    @classmethod
+    def _valid_unicode(cls, value: Any) -> Any:
+        return printable(value) if isinstance(value, str) else value
 
     @property
     def card_name(self) -> str | None:

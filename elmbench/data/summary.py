@@ -36,7 +36,7 @@ def describe(dataset: Dataset) -> str:
     if groups := _group_count(dataset):
         size.append(counted(groups, "group"))
     rows = [
-        _row(name, "input", dataset.inputs[:, position], dataset.levels.get(position))
+        _row(name, "input", dataset.inputs[:, position].copy(), dataset.levels.get(position))
         for position, name in enumerate(dataset.input_names)
     ]
     rows.append(_row(dataset.target_name, "target", dataset.target, None))

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from elmbench.arrays import Indices, Vector
+from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
-from elmbench.data.table import folded
-from elmbench.data.wording import counted, quoted, setting
+from elmbench.data.table import folded, label
+from elmbench.data.wording import counted, listed, quoted, setting
 
 _ENOUGH_ROWS = 5
+_SAMPLE_ROWS = 5_000
+_NINES = re.compile(r"-9+(\.9+)?|99+(\.9+)?|-[1-9]00+")
 _ID_NAME = re.compile(r"(.*[\W_])?(id|idx|index|no|nr|row|#)\.?|unnamed: 0")
 
 
@@ -29,23 +31,63 @@ def suspicions(dataset: Dataset) -> Iterator[str]:
         yield f"the target {dataset.target_name!r} looks like a row number"
     if _is_total(target):
         yield f"the last target is the sum of the others. If it is a total, set {setting('skip_footer', 1)}."
+    numeric = [position for position in range(len(dataset.input_names)) if position not in dataset.levels]
+    sample = slice(0, rows, rows // _SAMPLE_ROWS + 1)
+    if len(parts := _parts_of(target[sample], dataset.inputs[sample][:, numeric])) > 1:
+        names = listed(repr(dataset.input_names[numeric[part]]) for part in parts)
+        yield f"the target is the sum, difference or mean of {names}. If they are not known first, drop them."
+    marks = {dataset.target_name: _missing_mark(target)}
     for position, name in enumerate(dataset.input_names):
-        values = dataset.inputs[:rows, position]
+        values = np.ascontiguousarray(dataset.inputs[:rows, position])
+        marks[name] = _missing_mark(values)
         if position in dataset.levels:
             yield from _text_suspicions(name, dataset.levels[position], rows)
-        elif _is_copy(values, target):
+        elif _is_copy(values[sample], target[sample]):
             yield f"{name!r} looks like a copy of the target. Leave it out with {setting('drop', name)}."
         elif _is_row_number(name, values, row_numbers):
             yield f"{name!r} looks like a row number. Leave it out with {setting('drop', name)}."
-    if (
-        dataset.groups is not None
-        and (shared := np.intersect1d(dataset.groups[:rows], dataset.groups[rows:])).size
-    ):
+    for mark in sorted(set(marks.values()) - {""}):
+        names = listed(repr(name) for name in marks if marks[name] == mark)
+        cure = setting("missing_marks", mark)
+        yield f"in {names}, {mark} lies far from the other values. If it means missing, set {cure}."
+    groups = dataset.groups
+    if groups is not None and (shared := np.intersect1d(groups[:rows], groups[rows:])).size:
         yield f"the test file shares {counted(shared.size, 'group')} with the training rows"
 
 
+def _missing_mark(values: Vector) -> str:
+    """An end of the range that stands apart, as loggers and surveys write for no value."""
+    for end in (float(np.fmin.reduce(values)), float(np.fmax.reduce(values))):
+        nines = _NINES.fullmatch(label(end))
+        if not (nines or (end and end.is_integer())):
+            continue
+        others = values[(values < end) | (values > end)]
+        if len(np.unique(others[:_SAMPLE_ROWS])) < _ENOUGH_ROWS:
+            continue
+        gap, repeated = np.abs(others - end).min(), np.count_nonzero(values == end) > 1
+        only_negative = end < 0 <= others.min() and gap > max(others.std(), 2)
+        if (nines and gap > np.ptp(others)) or (repeated and (only_negative or gap > 10 * np.ptp(others))):
+            return label(end)
+    return ""
+
+
+def _parts_of(target: Vector, inputs: Matrix) -> Indices:
+    """The inputs that give the target, up to rounding, with weights of one size."""
+    table = np.column_stack([inputs, target])
+    table = table[~np.isnan(table).any(axis=1)]
+    if not 2 < table.shape[1] < min(len(table) - 3, 500) or np.abs(table).max() > 1e100:
+        return np.arange(0)
+    x, y = np.hsplit(table - table.mean(axis=0), [-1])
+    weights = np.linalg.lstsq(x, y)[0].ravel()
+    size = abs(weights[np.argmax(abs(weights) * x.std(axis=0))])
+    weights[abs(abs(weights) - size) > size / 10] = 0
+    return np.flatnonzero(weights if np.std(y.ravel() - size * x @ np.sign(weights)) < y.std() / 200 else [])
+
+
 def _is_row_number(name: str, values: Vector, row_numbers: Indices) -> bool:
-    if (values != np.round(values)).any() or len(np.unique(values)) < len(values):
+    if any(
+        (part != np.round(part)).any() or len(np.unique(part)) < len(part) for part in (values[:100], values)
+    ):
         return False
     counts_rows = np.ptp(values - row_numbers) == 0 or np.ptp(values) == len(values) - 1
     return bool(counts_rows or _ID_NAME.fullmatch(folded(name)))

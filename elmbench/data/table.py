@@ -1,22 +1,20 @@
 """What every reader returns: named columns of cells that have not been interpreted yet."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-from numpy.typing import NDArray
-
+from elmbench.data.cells import Cell, Cells
 from elmbench.data.dataset import Origin, place_among
 from elmbench.data.spec import ColumnRef
 from elmbench.data.wording import listed
 from elmbench.errors import DataError, suggest
 
-Cell: TypeAlias = str | float
-Cells: TypeAlias = NDArray[Any]
-"""Stripped strings, numbers, or a mix of the two as objects. An empty cell is "" or NaN."""
-Kind: TypeAlias = Literal["number", "text", "unreadable"]
+Kind: TypeAlias = Literal["number", "text", "levels", "date", "unreadable"]
+"""With "levels", only an empty cell is missing, since the file declares ? as a category."""
 
 _TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\u200b\ufeff")
 
@@ -38,6 +36,8 @@ class Table:
     """False when the reader made the names up."""
     sparse: bool = False
     """True when a column that the file never mentions is all zeros."""
+    empty_fields: list[int] = field(default_factory=list)
+    """The positions in the file of columns that were passed over."""
     separator: str | None = None
     targets: tuple[str, ...] = ()
     """The columns that the file declares as outputs."""
@@ -77,7 +77,7 @@ class Table:
 def label(cell: Cell) -> str:
     """A cell as text, without the differences that a reader of the file cannot see."""
     if not isinstance(cell, str):
-        return "" if cell != cell else repr(cell).removesuffix(".0")
+        return "" if math.isnan(cell) else repr(cell).removesuffix(".0")
     return " ".join(unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY).split())
 
 

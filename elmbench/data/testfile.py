@@ -1,50 +1,46 @@
-"""Putting the rows of a fixed test file below those of the main file."""
+"""Matching a second file's columns with those of the training file."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from elmbench.data.table import Cells, Table, positions_of
+from elmbench.data.cells import Cells, concatenated, text_cells
+from elmbench.data.table import Table, positions_of
 from elmbench.data.wording import counted, listed
 from elmbench.errors import DataError
 
 
-def with_test_rows(table: Table, test: Table, needed: list[int], by_position: bool) -> Table:
-    """Only the `needed` columns must be in the test file. `by_position` allows its names to differ."""
-    if not test.main_rows:
-        raise DataError(f"{test.source}: there are no rows of data.")
+def with_test_rows(table: Table, test: Table, needed: list[int], layout: dict[str, Any]) -> Table:
+    """Only the `needed` columns must be in the test file."""
     columns = list(table.columns)
-    for position, cells in _test_cells(table, test, needed, by_position).items():
-        parts = [columns[position].cells, cells]
-        if parts[0].dtype != parts[1].dtype:
-            parts = [part.astype(object) for part in parts]
-        columns[position] = replace(columns[position], cells=np.concatenate(parts))
-    return replace(
-        table,
-        columns=columns,
-        origins=table.origins + test.origins,
-        notes=[*table.notes, *(f"test file: {note}" for note in test.notes)],
-        warnings=table.warnings + test.warnings,
-    )
+    for position, cells in zip(needed, matching_cells(layout, needed, test), strict=True):
+        columns[position] = replace(columns[position], cells=concatenated([columns[position].cells, cells]))
+    notes = [*table.notes, *(f"test file: {note}" for note in test.notes)]
+    origins, warnings = table.origins + test.origins, table.warnings + test.warnings
+    return replace(table, columns=columns, origins=origins, notes=notes, warnings=warnings)
 
 
-def _test_cells(table: Table, test: Table, needed: list[int], by_position: bool) -> dict[int, Cells]:
-    names, test_names = table.names, test.names
-    if table.sparse and test.sparse:
-        by_name = {column.name: column.cells for column in test.columns}
-        return {position: by_name.get(names[position], np.zeros(test.main_rows)) for position in needed}
-    if names != test_names:
-        found = {position: positions_of(names[position], test_names) for position in needed}
-        lacking = [repr(names[position]) for position, matches in found.items() if len(matches) != 1]
-        if test.named and not lacking:
-            return {position: test.columns[matches[0]].cells for position, matches in found.items()}
-        if table.named and test.named and not by_position:
+def matching_cells(layout: dict[str, Any], needed: list[int], other: Table) -> list[Cells]:
+    """By name or, if either file has no names of its own, by position; then the targets may be absent."""
+    names, cells = layout["names"], [column.cells for column in other.columns]
+    if other.sparse:
+        by_name = dict(zip(other.names, cells, strict=True))
+        if layout["sparse"]:
+            return [by_name.get(names[position], np.zeros(other.main_rows)) for position in needed]
+    if other.named and names != other.names:
+        found = [positions_of(names[position], other.names) for position in needed]
+        lacking = [repr(names[p]) for p, matches in zip(needed, found, strict=True) if len(matches) != 1]
+        if not lacking:
+            return [cells[matches[0]] for matches in found]
+        if layout["named"]:
             raise DataError(
-                f"{test.source}: needs one column for each of {listed(lacking)}, as in {table.source}."
+                f"{other.source}: needs one column for each of {listed(lacking)}, as in training."
             )
-        if len(names) != len(test_names):
-            raise DataError(
-                f"{test.source}: has {counted(len(test_names), 'column')}, "
-                f"but {table.source} has {len(names)}."
-            )
-    return {position: test.columns[position].cells for position in needed}
+    for position in other.empty_fields if len(cells) != len(names) else ():
+        cells.insert(position, text_cells([""] * other.main_rows))
+    every = list(range(len(names)))
+    for order in (every, [position for position in every if position not in layout["targets"]]):
+        if len(order) == len(cells) and set(needed) <= set(order):
+            return [cells[order.index(position)] for position in needed]
+    raise DataError(f"{other.source}: has {counted(len(cells), 'column')}, but training had {len(names)}.")

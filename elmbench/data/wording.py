@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
+from elmbench.data.file_names import printable
 from elmbench.data.spec import LIST_KEYS
 
 _YAML_WORDS = ("yes", "no", "on", "off", "null")
@@ -39,4 +40,4 @@ def listed(items: Iterable[object], most: int = 8) -> str:
 
 def shown(path: Path) -> str:
     """The path from the working folder, if it lies below it."""
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    return printable(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from elmbench.data.readers.decoding import unicode_encoding
+from elmbench.data.readers.decoding import decode
 from elmbench.errors import ConfigError
 from elmbench.experiment.document import Document, Location, Mark
 
@@ -115,16 +115,6 @@ def parse_value(text: str, document: Document) -> Any:
     return builder.build(nodes[0], ()) if nodes else None
 
 
-def _decoded(content: bytes) -> str:
-    encoding = unicode_encoding(content)
-    if encoding != "utf-8":
-        return content.decode(encoding, errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
-
-
 def read_document(path: Path) -> Document:
     try:
         with path.open("rb") as stream:
@@ -134,7 +124,7 @@ def read_document(path: Path) -> Document:
     if len(content) > MAX_BYTES:
         raise ConfigError(f"{path}: a config may have {MAX_BYTES // 1024} KB at most. Is this a data file?")
     document = Document(str(path))
-    data = parse_value(_PASTED_SPACE.sub(" ", _decoded(content)), document)
+    data = parse_value(_PASTED_SPACE.sub(" ", decode(content)[0]), document)
     if not isinstance(data, dict):
         raise ConfigError(
             f"{path}:1:1: a config needs the keys 'datasets' and 'models'. "

@@ -77,6 +77,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(200, reply)
             case int():
                 self._send(reply, b"<html><body>Something went wrong</body></html>")
+            case ("retry after", seconds):
+                self._send(429, b"", retry_after=seconds)
+            case ("typed", content_type, body):
+                self._send(200, body, content_type=content_type)
             case (int() as status, body):
                 self._send(status, body)
             case ("cut off", body):
@@ -91,9 +95,11 @@ class _Handler(BaseHTTPRequestHandler):
                 while not self.server.closing.wait(0.01):
                     self.wfile.write(b"1")
 
-    def _send(self, status, body, length=None):
+    def _send(self, status, body, length=None, content_type="text/plain; charset=utf-8", retry_after=None):
         self.send_response(status)
-        self.send_header("Content-Type", "text/plain; charset=utf-8")
+        self.send_header("Content-Type", content_type)
+        if retry_after is not None:
+            self.send_header("Retry-After", str(retry_after))
         self.send_header("Content-Length", str(length or len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -7,6 +9,7 @@ from elmbench.cli.datasets import app
 from elmbench.cli.reading import data_entry
 from elmbench.data.cards import card_names
 from elmbench.errors import ConfigError, DataError, DataUnavailableError
+from tests.helpers import cli
 
 
 def run(*arguments):
@@ -107,3 +110,21 @@ def test_fetch_takes_the_data_sets_of_a_config(wine, tmp_path):
     assert run("fetch", str(config)).stdout == "sinc: built in\ndiabetes: built in\n"
     with pytest.raises(ConfigError, match="Did you mean 'bayes_committee'"):
         run("fetch", "bayes_comittee")
+
+
+def test_show_gives_each_output_that_a_file_declares(tmp_path):
+    names = "".join(f"@attribute {name} real\n" for name in "xyz")
+    (tmp_path / "two.dat").write_text(f"{names}@outputs y, z\n@data\n1,2,3\n4,5,7\n")
+    shown = json.loads(run("show", str(tmp_path / "two.dat"), "--json").stdout)
+    assert [(each["inputs"], each["target_mean"]) for each in shown] == [(["x"], 3.5), (["x"], 5)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such names")
+@pytest.mark.parametrize(("name", "shown"), [(b"caf\xe9", r"caf\xe9"), ("café".encode(), "café")])
+def test_any_file_name_is_read_in_an_ascii_locale(tmp_path, name, shown):
+    path = tmp_path / os.fsdecode(name + b".csv")
+    path.write_text("größe,x\n1,2\n3,4\n5,\n", encoding="utf-8")
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    done = cli("datasets", "show", path, "--target", "größe", env=locale)
+    assert done.stdout.startswith(shown)
+    assert f"{shown}.csv: dropped 1 row" in done.stderr

@@ -63,3 +63,18 @@ def test_a_wrong_deadline_is_a_usage_error(server, monkeypatch):
     monkeypatch.setenv("ELMBENCH_FETCH_SECONDS", "soon")
     with pytest.raises(ConfigError, match="ELMBENCH_FETCH_SECONDS"):
         download(f"{server.url}/file", SHA256)
+
+
+@pytest.mark.parametrize(("asked", "pause"), [(5, 5), ("soon", 0)])
+def test_a_mirror_that_asks_for_a_pause_gets_it(server, monkeypatch, asked, pause):
+    pauses = []
+    monkeypatch.setattr(module.time, "sleep", pauses.append)
+    server.replies["/file"] = [("retry after", asked), BODY]
+    assert download(f"{server.url}/file", SHA256) == BODY
+    assert pauses == [pause]
+
+
+def test_a_pause_past_the_deadline_is_not_begun(server):
+    server.replies["/file"] = [("retry after", 3600), BODY]
+    with pytest.raises(DataUnavailableError, match="HTTP 429"):
+        download(f"{server.url}/file", SHA256)

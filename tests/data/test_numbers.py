@@ -81,3 +81,23 @@ def test_three_decimals_are_doubted_only_beside_semicolons(read):
 
 def test_columns_with_different_marks_are_not_silent(read):
     assert "'y' a decimal point and 'x' a decimal comma" in read("x;y\n1,2;0.5\n2,3;7.5\n").warnings[0]
+
+
+def test_a_grade_is_never_a_negative_number(refusal):
+    assert "line 3: '2-'" in refusal(column(1, "2-", 2, 3))
+
+
+def test_small_numbers_in_brackets_may_be_labels(read):
+    assert "is read as a negative number" in read(column("(1)", "(2)")).warnings[0]
+
+
+def test_a_number_with_an_exponent_has_no_thousands(read):
+    assert read(column("1,234E+02", "2,500E+01")).inputs[:, 0].tolist() == [123.4, 25]
+
+
+@pytest.mark.parametrize(
+    "times", [("00.00.00", "01.00.00"), ("2 days, 5:00:00", "130:00:00"), ("PT5M", "1h 30m")]
+)
+def test_a_column_that_is_left_out_has_no_decimal_mark(read, times):
+    (warning,) = read("t;x;y\n{};3,9;7,8\n{};2,6;5,4\n".format(*times)).warnings
+    assert "dates or times" in warning

@@ -80,7 +80,7 @@ def test_errors_name_their_cause(publish, server, recorded_openml, cache):
     causes = {
         1: "the server says: Dataset does not exist",
         2: "server may be down",
-        3: "failed its md5 checksum",
+        3: "failed its checksum: the md5",
     }
     with ThreadPoolExecutor() as pool:
         errors = {dataset_id: pool.submit(load, dataset_id) for dataset_id in causes}
@@ -102,3 +102,12 @@ def test_offline_opens_no_connection(server, monkeypatch):
     with pytest.raises(DataUnavailableError, match="ELMBENCH_OFFLINE"):
         load(1)
     assert not server.hits
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_a_file_served_without_a_charset_passes_its_checksum(publish, server, encoding):
+    content = ARFF.decode().replace("strength", "Stärke").encode(encoding)
+    md5 = hashlib.md5(content).hexdigest()
+    publish(8, ("typed", "text/plain", content), md5_checksum=md5, default_target_attribute="Stärke")
+    server.replies["/api/v1/xml/data/8"] = [("typed", "text/xml", *server.replies["/api/v1/xml/data/8"])]
+    assert load(8).target_name == "Stärke"

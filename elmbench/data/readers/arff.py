@@ -7,8 +7,10 @@ and decimals in an `integer` column, so the few rules of the format are spelt ou
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from elmbench.data.readers.grid import Grid
+from elmbench.data.cells import Cells, distinct
+from elmbench.data.readers.grid import BLOCK_ROWS, Grid
 from elmbench.data.spec import TableSpec
 from elmbench.data.table import Column, Kind, Origin, Table, folded, label
 from elmbench.data.wording import counted, quoted
@@ -18,15 +20,19 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _QUOTED_VALUE = re.compile(rf"(?<![^\s,])(?:{_QUOTED})")
 _DECLARATION = re.compile(r"@(\w+)\s*(.*)")
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-zA-Z]+).*")
-_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<![\s'\"])%)*")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<![\s'\"}}])%)*")
+_BEFORE_PERCENT = re.compile(rf"((?:{_QUOTED}|[^%'\"])*)%\s*[^\s,].*")
+_WEIGHT = re.compile(r"[\s,]\{\s*[-+.0-9eE]+\s*\}$")
 _BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*((?:[0-9]+\s+)?(?:{_QUOTED})(?=\s*(?:,|$))|[^,]*)\s*")
 _BETWEEN_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
+_MISSING = ("?", "<null>")
+"""Unless it is in quotes."""
 _KINDS: dict[str, Kind | None] = {
     "numeric": "number",
     "real": "number",
     "integer": "number",
     "string": None,
-    "date": None,
+    "date": "date",
 }
 
 
@@ -37,28 +43,27 @@ class _Attribute:
     levels: tuple[str, ...] = ()
 
 
-def read_arff(text: str, source: str, spec: TableSpec) -> Table:
-    lines = _content_lines(text)
+def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> Table:
+    lines = _content_lines(all_lines)
     attributes, lists = _read_header(lines, source)
-    grid = Grid.of_text(source, ((n, _values(line, attributes, f"{source}, line {n}")) for n, line in lines))
-    if not len(grid):
-        raise DataError(f"{source}: there are no rows of data below @data.")
-    columns = []
-    for position, attribute in enumerate(attributes):
-        _check_levels(grid, position, attribute)
-        columns.append(Column(attribute.name, grid.cells[:, position], attribute.kind))
+    warnings: list[str] = []
+    grid = Grid.stacked(source, _blocks(lines, attributes, source, warnings))
+    for cells, attribute in zip(grid.columns, attributes, strict=False):
+        _check_levels(grid, cells, attribute)
+    columns = [Column(a.name, cells, a.kind) for a, cells in zip(attributes, grid.columns, strict=False)]
     inputs = {folded(name) for name in lists.get("input", ())}
     return Table(
         columns,
-        [Origin(source, "line", grid.numbers.tolist())],
+        [Origin(source, "line", grid.numbers)],
         targets=tuple(lists.get("output", ())),
         ignored=tuple(a.name for a in attributes if inputs and folded(a.name) not in inputs),
         notes=["KEEL" if lists else "ARFF"],
+        warnings=warnings,
     )
 
 
-def _content_lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(text.split("\n"), 1):
+def _content_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
         if "%" in line and (content := _BEFORE_COMMENT.match(f" {line}")):
             line = content[0]
         if line := line.strip():
@@ -90,7 +95,8 @@ def _read_header(
 def _attribute(declaration: str, place: str) -> _Attribute:
     match = _ATTRIBUTE.fullmatch(declaration)
     if match and match[2].startswith("{"):
-        return _Attribute(label(_unquoted(match[1])), "text", tuple(_fields(match[2][1:-1])))
+        levels = tuple(_fields(match[2][1:-1]))
+        return _Attribute(label(_unquoted(match[1])), "levels" if "?" in levels else "text", levels)
     if match and match[2].lower() in _KINDS:
         return _Attribute(label(_unquoted(match[1])), _KINDS[match[2].lower()])
     raise DataError(
@@ -103,20 +109,35 @@ def _unquoted(field: str) -> str:
     field = field.strip()
     if len(field) > 1 and field[0] == field[-1] and field[0] in "'\"":
         return re.sub(r"\\(.)", lambda escape: " " if escape[1] in "nrt" else escape[1], field[1:-1]).strip()
-    return field
+    return "" if field in _MISSING else field
 
 
 def _fields(text: str) -> list[str]:
-    if "'" not in text and '"' not in text:
+    if "'" not in text and '"' not in text and "?" not in text and "<" not in text:
         return [field.strip() for field in text.split(",")] if "," in text else text.split()
     between = _BETWEEN_COMMAS if "," in _QUOTED_VALUE.sub("", text) else _BETWEEN_SPACES
     return [_unquoted(field) for field in between.findall(f" {text}")]
 
 
+def _blocks(
+    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], source: str, warnings: list[str]
+) -> Iterator[Grid]:
+    while rows := dict(islice(lines, BLOCK_ROWS)):
+        for number, line in rows.items():
+            if line.endswith("}") and (weight := _WEIGHT.search(line)):
+                rows[number] = line[: weight.start()].rstrip(", \t")
+                warnings[:1] = warnings or [f"{source}, line {number}: the weights of rows are ignored"]
+        yield Grid.of_text(
+            source, {n: _values(line, attributes, f"{source}, line {n}") for n, line in rows.items()}
+        )
+
+
 def _values(line: str, attributes: list[_Attribute], place: str) -> list[str]:
     if line.startswith("{") and line.endswith("}"):
         return _sparse_values(line[1:-1], attributes, place)
-    values = _fields(line)
+    # A comment may touch the last value, unless the sign belongs to that.
+    before = "%" in line and "%" not in "".join(attributes[-1].levels) and _BEFORE_PERCENT.fullmatch(line)
+    values = _fields(before[1] if before and len(_fields(before[1])) >= len(attributes) else line)
     if len(values) == len(attributes) + 1 and not values[-1]:
         values.pop()
     if len(values) != len(attributes):
@@ -137,12 +158,14 @@ def _sparse_values(pairs: str, attributes: list[_Attribute], place: str) -> list
     return values
 
 
-def _check_levels(grid: Grid, position: int, attribute: _Attribute) -> None:
+def _check_levels(grid: Grid, column: Cells, attribute: _Attribute) -> None:
     if not attribute.levels:
         return
-    allowed = {*attribute.levels, "?", "<null>", ""}
-    for row, cell in enumerate(grid.cells[:, position].tolist()):
-        if cell not in allowed and label(cell) not in map(label, allowed):
+    allowed = {"", "?", *map(label, attribute.levels)}
+    cells, rows = distinct(column)
+    for index, cell in enumerate(cells):
+        if label(cell) not in allowed:
+            place = grid.place(rows.tolist().index(index))
             raise DataError(
-                f"{grid.place(row)}: {quoted(cell)} is not among the values declared for {attribute.name!r}."
+                f"{place}: {quoted(cell)} is not among the values declared for {attribute.name!r}."
             )

@@ -2,34 +2,45 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from elmbench.data.notation import is_number
+from elmbench.data.readers.fields import filled_blocks, split_lines
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid
-from elmbench.data.readers.separator import SEPARATOR_NAMES, find_separator, split_lines
+from elmbench.data.readers.separator import SEPARATOR_NAMES, find_separator
 from elmbench.data.spec import WHITESPACE, TableSpec
 from elmbench.data.table import Table
+from elmbench.data.wording import listed
+from elmbench.errors import DataError
 
 _EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*', re.IGNORECASE)
 _COMMENT = re.compile(r"\s*(?:#+|%+)(?:\s+|$)(?!of )")
+_RULER = re.compile(r"(?=.*[-=_─]{3})[-=_─┼+|:,;\s]+")
 
 
-def read_delimited(text: str, source: str, spec: TableSpec) -> Table:
-    lines = text.split("\n")
+def read_delimited(lines: list[str], source: str, spec: TableSpec) -> Table:
     separator = spec.separator
     if declared := _EXCEL_SEPARATOR_LINE.fullmatch(lines[0]):
         separator, lines[0] = separator or declared[1].strip('"') or None, ""
     # Lines are blanked, not removed, so that the others keep their numbers.
     skipped = min(spec.skip_rows or 0, len(lines))
     lines[:skipped] = [""] * skipped
+    for ends in (slice(SAMPLE_ROWS), slice(-SAMPLE_ROWS, None)):
+        lines[ends] = ["" if _RULER.fullmatch(line) else line for line in lines[ends]]
     separator = separator or find_separator(lines, source)
-    comments = _take_comments(lines, separator) if "#" in text or "%" in text else {}
+    comments = _take_comments(lines, separator) if any("#" in line or "%" in line for line in lines) else {}
+    matrices = [text.removeprefix("name: ") for text in comments.values() if text.startswith("name: ")]
+    if len(matrices) > 1 and any(text.startswith("type: ") for text in comments.values()):
+        raise DataError(
+            f"{source}: is Octave's text format, with the variables {listed(matrices)}. "
+            "Save one matrix alone, or all of them with save -v7."
+        )
     if separator == WHITESPACE:
         _quote_aligned_names(lines)
-    rows = _with_commented_header(split_lines(lines, separator, source), comments, separator)
-    table = table_from_grid(Grid.of_text(source, rows), spec, separator)
+    _uncomment_header(lines, comments, separator, source)
+    grid = Grid.stacked(source, filled_blocks(lines, separator, source))
+    table = table_from_grid(grid, spec, separator)
     table.notes.insert(0, f"text separated by {SEPARATOR_NAMES.get(separator, repr(separator))}")
     if comments:
         table.notes.append(f"lines that start with # or % are comments: {len(comments):,}")
@@ -37,7 +48,7 @@ def read_delimited(text: str, source: str, spec: TableSpec) -> Table:
 
 
 def _take_comments(lines: list[str], separator: str) -> dict[int, str]:
-    """Blanks the comment lines, and gives their text by line number."""
+    """Blanks the comment lines, and gives their text by index."""
     comments = {}
     counts = Counter(
         line.count(separator) for line in lines[:SAMPLE_ROWS] if line and not _COMMENT.match(line)
@@ -50,7 +61,7 @@ def _take_comments(lines: list[str], separator: str) -> dict[int, str]:
         if mark and usual and line.count(separator) == usual:
             mark = mark if at_top and line.startswith("# ") else None
         if mark:
-            comments[index + 1], lines[index] = line[mark.end() :], ""
+            comments[index], lines[index] = line[mark.end() :], ""
         else:
             at_top = at_top and not line
             in_quotes ^= line.count('"') % 2 == 1
@@ -59,7 +70,7 @@ def _take_comments(lines: list[str], separator: str) -> dict[int, str]:
 
 def _quote_aligned_names(lines: list[str]) -> None:
     """Above aligned columns, one space lies inside a name and two lie between names."""
-    for index, (line, below) in enumerate(pairwise(lines[:SAMPLE_ROWS])):
+    for (index, line), (_, below) in pairwise(pair for pair in enumerate(lines[:SAMPLE_ROWS]) if pair[1]):
         if any(map(is_number, values := below.split())):
             names = re.split(r"\s{2,}|\t", line.strip().replace('"', ""))
             if len(line.split()) > len(names) == len(values) > 1 and not any(map(is_number, line.split())):
@@ -67,19 +78,12 @@ def _quote_aligned_names(lines: list[str]) -> None:
             return
 
 
-def _with_commented_header(
-    rows: Iterable[tuple[int, list[str]]], comments: dict[int, str], separator: str
-) -> Iterator[tuple[int, list[str]]]:
+def _uncomment_header(lines: list[str], comments: dict[int, str], separator: str, source: str) -> None:
     """NumPy and gnuplot put the names in a comment just above the first row."""
-    rows = iter(rows)
-    for number, fields in rows:
-        if any(fields):
-            comment = comments.get(number - 1, "").replace('"', "")
-            names = comment.split(None if separator == WHITESPACE else separator)
-            has_numbers = [any(is_number(field.strip()) for field in row) for row in (names, fields)]
-            if comment and len(names) == len(fields) and has_numbers == [False, True]:
-                del comments[number - 1]
-                yield number - 1, names
-            yield number, fields
-            break
-    yield from rows
+    number, fields = next((row for row in split_lines(lines, separator, source) if any(row[1])), (0, []))
+    comment = comments.get(number - 2, "").replace('"', "")
+    names = comment.split(None if separator == WHITESPACE else separator)
+    has_numbers = [any(is_number(field.strip()) for field in row) for row in (names, fields)]
+    if comment and len(names) == len(fields) and has_numbers == [False, True]:
+        lines[number - 2] = comment
+        del comments[number - 2]

@@ -1,14 +1,13 @@
 """Opening a data file and handing it to the reader that its content calls for."""
 
-import gzip
-import io
 import re
-import zlib
 from pathlib import Path
 
 from elmbench.data import limits
+from elmbench.data.readers.archives import read_to_limit, unpacked
 from elmbench.data.readers.arff import read_arff
-from elmbench.data.readers.decoding import decode
+from elmbench.data.readers.arrays import read_numpy
+from elmbench.data.readers.decoding import LEGACY_ENCODINGS, decode
 from elmbench.data.readers.delimited import read_delimited
 from elmbench.data.readers.excel import read_excel
 from elmbench.data.readers.libsvm import looks_like_libsvm, read_libsvm
@@ -19,23 +18,23 @@ from elmbench.data.table import Table
 from elmbench.data.wording import setting, shown
 from elmbench.errors import DataError, ElmbenchError, suggest
 
-_BINARY_READERS = {"excel": read_excel, "matlab": read_matlab, "parquet": read_parquet}
+_BINARY_READERS = {"excel": read_excel, "matlab": read_matlab, "numpy": read_numpy, "parquet": read_parquet}
 _TEXT_READERS = {"text": read_delimited, "arff": read_arff, "keel": read_arff, "libsvm": read_libsvm}
-_SIGNATURES: dict[bytes, Format] = {
-    b"PK\x03\x04": "excel",
-    b"\xd0\xcf\x11\xe0": "excel",
-    b"MATLAB 5.0 MAT": "matlab",
-    b"MATLAB 7.3 MAT": "matlab",
-    b"PAR1\x15": "parquet",
+_SIGNATURES: dict[Format, re.Pattern[bytes]] = {
+    "numpy": re.compile(rb"\x93NUMPY|PK\x03\x04.{26}[^\0]{1,200}?\.npy", re.DOTALL),
+    "excel": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    "matlab": re.compile(rb"MATLAB (5\.0|7\.3) MAT"),
+    "parquet": re.compile(rb"PAR1\x15"),
 }
 _KEYS_OF_FORMATS = {
     "sheet": ("excel",),
-    "variables": ("matlab",),
+    "variables": ("matlab", "numpy"),
     "separator": ("text",),
     "header": ("text", "excel"),
     "skip_rows": ("text", "excel"),
     "skip_footer": ("text", "excel"),
 }
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _ARFF = re.compile(r"^[ \t]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _NOT_TABLES = {
     "a web page or XML": re.compile(r"\s*<(!doctype|html|\?xml|table)", re.IGNORECASE),
@@ -45,56 +44,67 @@ _NOT_TABLES = {
 
 
 def read_file(path: Path, spec: TableSpec) -> Table:
-    source = shown(path)
+    return read_content(_content(path, shown(path)), shown(path), spec)
+
+
+def _content(path: Path, source: str) -> bytes:
     try:
         if path.is_dir():
             raise DataError(f"{source}: is a folder, not a data file.")
         limits.check_bytes(source, path.stat().st_size)
         with path.open("rb") as stream:
-            content = _read_to_limit(stream, source)
+            return read_to_limit(stream, source)
     except FileNotFoundError:
         hint = suggest(path.name, (other.name for other in path.parent.glob("*")))
         raise DataError(f"{source}: there is no such file.{f' {hint}' if '?' in hint else ''}") from None
     except (OSError, ValueError) as error:
         raise DataError(f"{source}: cannot be opened: {getattr(error, 'strerror', None) or error}.") from None
-    return read_content(content, source, spec)
 
 
 def read_content(content: bytes, source: str, spec: TableSpec) -> Table:
-    if content.startswith(b"\x1f\x8b"):
-        try:
-            content = _read_to_limit(gzip.GzipFile(fileobj=io.BytesIO(content)), source)
-        except (OSError, EOFError, zlib.error) as error:
-            raise DataError(f"{source}: the gzip file is damaged or cut short ({error}).") from None
+    content, source = unpacked(content, source)
     if not content:
         raise DataError(f"{source}: the file is empty.")
     file_format = spec.format or _binary_format(content, source)
     if file_format in _BINARY_READERS:
         table = _read_binary(file_format, content, source, spec)
     else:
-        text, encoding, doubt = decode(content, source, spec.encoding)
+        text, encoding = _text(content, source, spec.encoding)
         file_format = file_format or _text_format(text[:1_000_000], source)
-        table = _TEXT_READERS[file_format](text, source, spec)
+        del content  # so that a large file is held twice at most
+        lines = text.split("\n")
+        del text
+        table = _TEXT_READERS[file_format](lines, source, spec)
         table.notes[0] += f", in {encoding}"
-        if doubt:
-            table.warnings.insert(0, doubt)
+        if spec.encoding is None and encoding in LEGACY_ENCODINGS:
+            table.warn(
+                f"the text is not utf-8, so it is read as {encoding}. "
+                f"If names look wrong, name the encoding, as in {setting('encoding', 'cp1251')}."
+            )
+    if not table.main_rows:
+        raise DataError(f"{source}: there are no rows of data.")
     for key, formats in _KEYS_OF_FORMATS.items():
         if getattr(spec, key) is not None and file_format not in formats:
             table.warn(f"`{key}` has no effect on a file of the format {file_format!r}")
     return table
 
 
-def _read_to_limit(stream: io.BufferedIOBase, source: str) -> bytes:
-    content = io.BytesIO()
-    while chunk := stream.read(2**22):
-        content.write(chunk)
-        limits.check_bytes(source, content.tell())
-    return content.getvalue()
+def _text(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
+    try:
+        text, encoding = decode(content, encoding)
+    except UnicodeError as error:
+        line = content[: getattr(error, "start", 0)].count(b"\n") + 1
+        raise DataError(f"{source}, line {line}: the text is not {encoding}. Correct `encoding`.") from None
+    if len(_CONTROL.findall(start := text[:4096])) > 0.05 * len(start):
+        raise DataError(
+            f"{source}: is not text, nor another format that can be read. Unpack it, or save it as CSV."
+        )
+    return text.replace("\0", ""), encoding
 
 
 def _binary_format(content: bytes, source: str) -> Format | None:
-    for signature, file_format in _SIGNATURES.items():
-        if content.startswith(signature):
+    for file_format, signature in _SIGNATURES.items():
+        if signature.match(content):
             return file_format
     # MATLAB 4 files have no signature.
     return "matlab" if source.lower().endswith(".mat") and b"\0" in content[:20] else None
@@ -109,7 +119,7 @@ def _text_format(start: str, source: str) -> Format:
             )
     if _ARFF.search(start):
         return "arff"
-    return "libsvm" if looks_like_libsvm(start) else "text"
+    return "libsvm" if looks_like_libsvm(start.split("\n")) else "text"
 
 
 def _read_binary(file_format: str, content: bytes, source: str, spec: TableSpec) -> Table:

@@ -1,15 +1,19 @@
-"""Excel workbooks: choosing the sheet and reading its table."""
+"""Workbooks: choosing the sheet and reading its table."""
 
-import warnings
+import io
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from itertools import islice
 
 import numpy as np
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from elmbench.data import limits
+from elmbench.data.cells import Cell
 from elmbench.data.notation import is_number
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid
-from elmbench.data.readers.workbooks import Workbook, open_workbook
+from elmbench.data.readers.workbooks import error_cells
 from elmbench.data.spec import TableSpec
 from elmbench.data.table import Table, find_name
 from elmbench.data.wording import listed, setting
@@ -20,49 +24,60 @@ _NUMBERS_IN_NOTES = 6
 
 
 def read_excel(content: bytes, source: str, spec: TableSpec) -> Table:
-    with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", module="openpyxl"
-        )  # about styles and extensions, which hold no data
-        book = open_workbook(content, source)
-        if spec.sheet is None:
-            sheet = _only_sheet_with_data(book, source)
-        else:
-            sheet = book.sheets[find_name(spec.sheet, book.sheets, f"{source}: sheet", "sheet")]
-        if len(book.sheets) > 1:
-            source = f"{source}, sheet {sheet!r}"
-        table = table_from_grid(_grid(book, sheet, source, spec.skip_rows or 0), spec)
-    table.notes.insert(0, f"Excel, sheet {sheet!r}")
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = {s.name: s.visible for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet}
+    if spec.sheet is None:
+        visible = [name for name, state in sheets.items() if state == SheetVisibleEnum.Visible] or list(
+            sheets
+        )
+        sheet = visible[0] if len(visible) == 1 else _only_sheet_with_data(book, visible, source)
+    else:
+        sheet = list(sheets)[find_name(spec.sheet, list(sheets), f"{source}: sheet", "sheet")]
+    if len(sheets) > 1:
+        source = f"{source}, sheet {sheet!r}"
+    errors = error_cells(content, sheet, source)
+    rows, width, durations = {}, 0, False
+    for number, stored in enumerate(_rows(book, sheet), 1):
+        row = [errors.get((number, position)) or _cell(value) for position, value in enumerate(stored)]
+        while row and row[-1] == "":
+            row.pop()
+        if row and number > (spec.skip_rows or 0):
+            rows[number], width = row, max(width, len(row))
+            limits.check_shape(source, len(rows), width)
+            durations = durations or timedelta in map(type, stored)
+    cells = np.array([row + [""] * (width - len(row)) for row in rows.values()], dtype=object)
+    table = table_from_grid(
+        Grid(source, "row", list(cells.T), np.array(list(rows)), np.full(len(rows), width)), spec
+    )
+    table.notes.insert(0, f"Excel, sheet {sheet!r}{'; durations are in days' if durations else ''}")
     return table
 
 
-def _only_sheet_with_data(book: Workbook, source: str) -> str:
-    visible = [sheet for sheet in book.sheets if sheet not in book.hidden] or book.sheets
-    if len(visible) == 1:
-        return visible[0]
+def _rows(book: CalamineWorkbook, name: str) -> Iterator[Sequence[object]]:
+    """From cell A1."""
+    sheet = book.get_sheet_by_name(name)
+    if sheet.start is not None:
+        yield from ([*[""] * sheet.start[1], *row] for row in sheet.iter_rows())
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, timedelta):
+        return value / timedelta(days=1)
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else str(value).strip()
+
+
+def _only_sheet_with_data(book: CalamineWorkbook, sheets: list[str], source: str) -> str:
     numbers = {
-        sheet: sum(is_number(cell) for row in islice(book.rows(sheet), SAMPLE_ROWS) for cell in row)
-        for sheet in visible
+        sheet: sum(
+            is_number(_cell(value)) for row in islice(_rows(book, sheet), SAMPLE_ROWS) for value in row
+        )
+        for sheet in sheets
     }
     least = min(_NUMBERS_IN_NOTES, max(numbers.values()))
-    with_data = [sheet for sheet in visible if numbers[sheet] >= least]
+    with_data = [sheet for sheet in sheets if numbers[sheet] >= least]
     if len(with_data) > 1:
         raise DataError(
             f"{source}: the data could be on any of the sheets {listed(map(repr, with_data))}. "
             f"Choose one with {setting('sheet', with_data[0])}."
         )
     return with_data[0]
-
-
-def _grid(book: Workbook, sheet: str, source: str, skip_rows: int) -> Grid:
-    rows, width = {}, 0
-    for number, row in enumerate(book.rows(sheet), 1):
-        while row and row[-1] == "":
-            row.pop()
-        if row and number > skip_rows:
-            rows[number], width = row, max(width, len(row))
-            limits.check_shape(source, len(rows), width)
-    cells = np.full((len(rows), width), "", dtype=object)
-    for index, row in enumerate(rows.values()):
-        cells[index, : len(row)] = row
-    return Grid(source, "row", cells, np.array(list(rows), dtype=np.intp), np.full(len(rows), width))

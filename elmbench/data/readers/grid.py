@@ -2,66 +2,64 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import zip_longest
 from typing import Literal, Self
 
 import numpy as np
-from numpy.dtypes import StringDType
 
 from elmbench.arrays import Indices
 from elmbench.data import limits
-from elmbench.data.table import Cells
+from elmbench.data.cells import Cell, Cells, concatenated, text_cells
 
 SAMPLE_ROWS = 300
 """How many rows at the top decide a file's dialect and layout."""
-
-# Python's strings take four times the memory of NumPy's, so only this many rows are held as lists.
-_CHUNK_ROWS = 2_000
+BLOCK_ROWS = 5_000
+"""Python's strings take many times the memory of Arrow's, so only this many rows are split at a time."""
 
 
 @dataclass(frozen=True)
 class Grid:
     source: str
     unit: Literal["line", "row"]
-    cells: Cells
-    """Padded with "" to the longest row."""
+    columns: list[Cells]
+    """Rows are padded with "" to the longest."""
     numbers: Indices
     """Each row's line or row number in the file."""
     lengths: Indices
     """How many fields each row had before padding."""
 
     @classmethod
-    def of_text(cls, source: str, rows: Iterable[tuple[int, list[str]]]) -> Self:
-        """From numbered rows of fields. Empty rows are left out."""
-        rows = iter(rows)
-        chunks: list[Cells] = []
-        numbers: list[int] = []
-        lengths: list[int] = []
-        width = 0
-        while chunk := list(islice(rows, _CHUNK_ROWS)):
-            numbers += [number for number, _ in chunk]
-            lengths += [len(fields) for _, fields in chunk]
-            width = max(width, *lengths[-len(chunk) :])
-            limits.check_shape(source, len(numbers), width)
-            padded = [
-                fields if len(fields) == width else fields + [""] * (width - len(fields))
-                for _, fields in chunk
-            ]
-            chunks.append(np.strings.strip(np.array(padded, dtype=StringDType())))
-        cells = np.zeros((len(numbers), width), dtype=StringDType())
-        for start, part in zip(range(0, len(numbers), _CHUNK_ROWS), chunks, strict=True):
-            cells[start : start + len(part), : part.shape[1]] = part
-        grid = cls(source, "line", cells, np.array(numbers, dtype=np.intp), np.array(lengths, dtype=np.intp))
-        return grid.where((cells != "").any(axis=1))
+    def of_text(cls, source: str, rows: dict[int, list[str]]) -> Self:
+        """From rows of fields, by line number."""
+        lengths = np.array([len(fields) for fields in rows.values()], dtype=np.intp)
+        limits.check_shape(source, len(rows), lengths.max(initial=0))
+        columns = [text_cells(texts) for texts in zip_longest(*rows.values(), fillvalue="")]
+        return cls(source, "line", columns, np.array(list(rows), dtype=np.intp), lengths)
+
+    @classmethod
+    def stacked(cls, source: str, blocks: Iterable[Self]) -> Self:
+        parts, rows, width = [cls.of_text(source, {})], 0, 0
+        for block in blocks:
+            parts.append(block)
+            rows, width = rows + len(block), max(width, len(block.columns))
+            limits.check_shape(source, rows, width)
+        # Each piece is let go once it is copied, so that the text is never held twice.
+        columns = [
+            concatenated([p.columns.pop(0) if p.columns else text_cells([""] * len(p)) for p in parts])
+            for _ in range(width)
+        ]
+        numbers, lengths = np.hstack([(part.numbers, part.lengths) for part in parts])
+        return cls(source, "line", columns, numbers, lengths)
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def __getitem__(self, rows: slice | np.ndarray) -> Self:
-        return type(self)(self.source, self.unit, self.cells[rows], self.numbers[rows], self.lengths[rows])
+    def __getitem__(self, rows: slice | Indices) -> Self:
+        columns = [cells[rows] if isinstance(rows, slice) else cells.take(rows) for cells in self.columns]
+        return type(self)(self.source, self.unit, columns, self.numbers[rows], self.lengths[rows])
 
-    def where(self, keep: np.ndarray) -> Self:
-        return self if keep.all() else self[keep]
+    def rows(self) -> list[list[Cell]]:
+        return [list(row) for row in zip(*(cells.tolist() for cells in self.columns), strict=True)]
 
     def place(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.numbers[row]}"

@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from elmbench.data.cells import Cell
 from elmbench.data.notation import is_missing, is_number
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Cell, label
+from elmbench.data.table import label
 from elmbench.data.wording import quoted, setting
 from elmbench.errors import DataError
 
@@ -40,7 +41,7 @@ class _Row:
 
 
 def find_start(grid: Grid, spec: TableSpec) -> Start:
-    top = grid[: min(SAMPLE_ROWS, max(20, _SAMPLE_CELLS // grid.cells.shape[1]))]
+    top = grid[: min(SAMPLE_ROWS, max(20, _SAMPLE_CELLS // len(grid.columns)))]
     rows, width = _profile(top, set(spec.missing_marks or ()))
     fullest = max(len(row.filled) for row in rows if row.length == width)
     # R leaves the column of row names without a name; other writers end only the header with a separator.
@@ -71,7 +72,7 @@ def find_start(grid: Grid, spec: TableSpec) -> Start:
 
 
 def _profile(top: Grid, missing_marks: set[str]) -> tuple[list[_Row], int]:
-    cells, lengths = top.cells.tolist(), top.lengths.tolist()
+    cells, lengths = top.rows(), top.lengths.tolist()
     number = [[is_number(cell) for cell in row] for row in cells]
     word = [
         [

@@ -1,22 +1,16 @@
 """Cutting the table out of a text file or a sheet that also holds titles, totals and empty margins."""
 
-import re
-
 import numpy as np
 
-from elmbench.data.notation import is_missing, is_number
+from elmbench.data.cells import cell_at, filled
+from elmbench.data.notation import is_number
+from elmbench.data.readers.footer import without_footer
 from elmbench.data.readers.grid import Grid
 from elmbench.data.readers.header import Start, find_start
 from elmbench.data.spec import WHITESPACE, TableSpec
 from elmbench.data.table import Column, Origin, Table, label, made_up_name
 from elmbench.data.wording import counted, quoted, setting
 from elmbench.errors import DataError
-
-_SUMMARY = re.compile(
-    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|min|max|st\.? ?d(ev)?|sd|count)[.:]?",
-    re.IGNORECASE,
-)
-_MAX_FOOTER_ROWS = 20
 
 
 def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -> Table:
@@ -29,10 +23,14 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -
     _report_start(table, grid, start)
     body = grid[start.data :]
     if spec.skip_footer is None:
-        body = _without_footer(table, body, start.width)
+        body = without_footer(table, body, start.width)
     if not len(body):
         raise DataError(f"{grid.source}: there are no rows of data below the header.")
-    names = [] if start.header is None else [label(cell) for cell in grid.cells[start.header].tolist()]
+    names = (
+        []
+        if start.header is None
+        else [label(cell) for cell in grid[start.header : start.header + 1].rows()[0]]
+    )
     width = start.width if start.header is None else int(grid.lengths[start.header])
     if names and _has_row_names(body, width):
         names, width = ["", *names], width + 1
@@ -41,15 +39,16 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -
             f"{grid.source}: the header is one name short, so the first column is read as row names"
         )
     names = (names + [""] * width)[:width]
-    used = [position for position, name in enumerate(names) if name or (body.cells[:, position] != "").any()]
+    used = [position for position, name in enumerate(names) if name or filled(body.columns[position]).any()]
     _check_lengths(body, used[-1] + 1 if used else 0, width, table.named)
     if table.named:
         used = _without_margin_notes(table, body, names, used)
+    table.empty_fields = sorted(set(range(width)) - set(used))
     table.columns = [
-        Column(names[position] or made_up_name(index), body.cells[:, position])
+        Column(names[position] or made_up_name(index), body.columns[position])
         for index, position in enumerate(used)
     ]
-    table.origins = [Origin(grid.source, grid.unit, body.numbers.tolist())]
+    table.origins = [Origin(grid.source, grid.unit, body.numbers)]
     return table
 
 
@@ -78,60 +77,40 @@ def _report_start(table: Table, grid: Grid, start: Start) -> None:
     )
 
 
-def _without_footer(table: Table, body: Grid, width: int) -> Grid:
-    end = len(body)
-    while end > max(1, len(body) - _MAX_FOOTER_ROWS) and _is_footer(body, end - 1, width):
-        end -= 1
-    if end < len(body):
-        first = next(cell for cell in body.cells[end].tolist() if cell != "")
-        table.warnings.append(
-            f"{body.source}, {body[end:].span()}: skipped as a total or a note ({quoted(first)}). "
-            f"If that is data, set {setting('skip_footer', 0)}."
-        )
-    return body[:end]
-
-
-def _is_footer(body: Grid, row: int, width: int) -> bool:
-    cells = body.cells[row].tolist()
-    filled = [cell for cell in cells if not is_missing(cell)]
-    if not filled or is_number(filled[0]):
-        return False
-    if _SUMMARY.fullmatch(str(filled[0])):
-        return bool((body.cells[:, cells.index(filled[0])] == filled[0]).sum() == 1)
-    lone = width > 1 and sum(cell != "" for cell in cells) == 1
-    return lone or (body.lengths[row] != width and not any(map(is_number, filled)))
-
-
 def _without_margin_notes(table: Table, body: Grid, names: list[str], used: list[int]) -> list[int]:
     """A column with no name and few values holds remarks beside the table."""
     kept = []
     for position in used:
-        if names[position] or (rows := np.flatnonzero(body.cells[:, position] != "")).size * 2 > len(body):
+        if names[position] or (rows := np.flatnonzero(filled(body.columns[position]))).size * 2 > len(body):
             kept.append(position)
         else:
             table.warnings.append(
                 f"{body.place(rows[0])}: a column with no name and few values, such as "
-                f"{quoted(body.cells[rows[0], position])}, is left out"
+                f"{quoted(cell_at(body.columns[position], rows[0]))}, is left out"
             )
     return kept
 
 
 def _has_row_names(body: Grid, header_length: int) -> bool:
     """As R writes them: distinct words, or row numbers, under no name."""
-    if (body.lengths != header_length + 1).any() or (body.cells[:, header_length] == "").all():
+    if (body.lengths != header_length + 1).any() or not filled(body.columns[header_length]).any():
         return False
-    names = body.cells[:, 0].tolist()
+    names = body.columns[0].tolist()
     counting = names == [str(number) for number in range(1, len(names) + 1)]
     return counting or (len(set(names)) == len(names) and not any(map(is_number, names)))
 
 
 def _check_lengths(body: Grid, least: int, most: int, named: bool) -> None:
     """Only empty fields at the end of a row may come and go."""
-    wrong = np.flatnonzero((body.lengths < least) | (body.cells[:, most:] != "").any(axis=1))
+    wrong = np.flatnonzero(np.any([body.lengths < least, *map(filled, body.columns[most:])], axis=0))
     if not wrong.size:
         return
     row = int(wrong[0])
-    if body.lengths[row] > most:
+    lengths = body.lengths[row : row + 24]
+    periods = [n for n in range(2, len(lengths) // 2 + 1) if np.mean(lengths[n:] == lengths[:-n]) > 0.8]
+    if periods and np.mean(lengths[1:] == lengths[:-1]) < 0.8:
+        cause = f"Each record seems to be wrapped over {periods[0]} lines: join them into one."
+    elif body.lengths[row] > most:
         cause = "A value that holds the separator, such as a decimal comma, needs quotes."
     elif row == len(body) - 1:
         cause = f"The file may be cut short; {setting('skip_footer', 1)} leaves this line out."

@@ -13,30 +13,25 @@ from elmbench.errors import DataError
 
 _VALUE = r"(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|nan)"
 _ROW = re.compile(rf"\s*{_VALUE}(?:\s+qid:[0-9]+)?(?:\s+[0-9]{{1,9}}:{_VALUE})*\s*", re.IGNORECASE)
+_PAIRS = re.compile(rf"\s*{_VALUE}\S*(?:\s+(?:qid|[0-9]+):[^\s:,;]+)+\s*", re.IGNORECASE)
 
 
-def _rows(text: str) -> list[tuple[int, str]]:
-    lines = (line.partition("#")[0] for line in text.split("\n"))
-    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+def _rows(lines: list[str]) -> dict[int, str]:
+    return {number: row for number, line in enumerate(lines, 1) if (row := line.partition("#")[0]).strip()}
 
 
-def looks_like_libsvm(start: str) -> bool:
-    rows = [line for _, line in _rows(start)[:20]]
-    return sum(bool(_ROW.match(line)) and _has_only_pairs(line) for line in rows) * 2 > len(rows)
-
-
-def _has_only_pairs(line: str) -> bool:
+def looks_like_libsvm(lines: list[str]) -> bool:
     """Every word after the label is a pair, which a time of day among plain numbers is not."""
-    pairs = line.split()[1:]
-    return bool(pairs) and all(re.fullmatch(r"(qid|[0-9]+):[^:,;]+", pair) for pair in pairs)
+    rows = list(_rows(lines).values())[:20]
+    return sum(bool(_PAIRS.fullmatch(row)) for row in rows) * 2 > len(rows)
 
 
-def read_libsvm(text: str, source: str, spec: TableSpec) -> Table:
+def read_libsvm(lines: list[str], source: str, spec: TableSpec) -> Table:
     from sklearn.datasets import load_svmlight_file
 
-    rows = _rows(text)
+    rows = _rows(lines)
     try:
-        inputs, labels = load_svmlight_file(io.BytesIO(text.encode()), zero_based=True)
+        inputs, labels = load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
     except (ValueError, OverflowError) as error:
         raise DataError(_fault(rows, source) or f"{source}: cannot be read as LIBSVM: {error}.") from None
     limits.check_shape(source, *inputs.shape)
@@ -45,16 +40,16 @@ def read_libsvm(text: str, source: str, spec: TableSpec) -> Table:
     columns = [Column(f"x{index}", dense[:, index]) for index in range(first, dense.shape[1])]
     return Table(
         [Column("label", labels), *columns],
-        [Origin(source, "line", [number for number, _ in rows])],
+        [Origin(source, "line", list(rows))],
         sparse=True,
         targets=("label",),
         notes=["LIBSVM"],
     )
 
 
-def _fault(rows: list[tuple[int, str]], source: str) -> str | None:
+def _fault(rows: dict[int, str], source: str) -> str | None:
     """scikit-learn does not say which line it stopped at."""
-    for number, line in rows:
+    for number, line in rows.items():
         if not _ROW.fullmatch(line):
             return f"{source}, line {number}: {quoted(line)} is not a label followed by index:value pairs."
         indices = [int(index) for index in re.findall(r"([0-9]+):", line)]

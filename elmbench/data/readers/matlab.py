@@ -2,20 +2,18 @@
 
 import io
 import math
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from elmbench.data import limits
+from elmbench.data.readers.arrays import table_from_arrays
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Origin, Table, find_name, label
-from elmbench.data.wording import listed
+from elmbench.data.table import Table
 from elmbench.errors import DataError
-
-_EXAMPLE = "`variables: [A, b]` (--read variables=A,b)"
-_INPUT_NAMES = ("x", "inputs", "input", "features", "data")
-_TARGET_NAMES = ("y", "t", "targets", "target", "outputs", "output", "labels", "label")
 
 
 def read_matlab(content: bytes, source: str, spec: TableSpec) -> Table:
@@ -23,35 +21,13 @@ def read_matlab(content: bytes, source: str, spec: TableSpec) -> Table:
 
     if content.startswith(b"MATLAB 7.3"):
         raise DataError(f"{source}: MATLAB 7.3 files cannot be read. Save it again with save(..., '-v7').")
-    for name, shape, _ in whosmat(io.BytesIO(content)):
-        limits.check_shape(f"{source}, {name}", math.prod(shape), 1)
-    variables = dict(_flattened(loadmat(io.BytesIO(content), simplify_cells=True)))
-    arrays = {name: value for name, value in variables.items() if value.ndim in (1, 2) and value.size > 1}
-    matrices = {name: value for name, value in arrays.items() if value.dtype.kind in "biuf"}
-    if not matrices:
-        raise DataError(f"{source}: holds no matrix of real numbers. Save a MATLAB table with writetable.")
-    if spec.variables:
-        names = list(arrays)
-        chosen = [names[find_name(ref, names, f"{source}: variables", "variable")] for ref in spec.variables]
-        target = None
-    else:
-        chosen, target = _choose(matrices, source)
-    # A vector says how many rows there are; the neural network toolbox keeps a sample in each column.
-    rows = next(
-        (len(arrays[name]) for name in reversed(chosen) if arrays[name].ndim == 1), len(arrays[chosen[0]])
-    )
-    labels = [value.tolist() for value in arrays.values() if value.ndim == 1 and _is_text(value)]
-    parts = {name: _columns(name, arrays[name], rows, labels, source) for name in chosen}
-    columns = [column for part in parts.values() for column in part]
-    limits.check_shape(source, rows, len(columns))
-    return Table(
-        columns,
-        [Origin(source, "row", range(1, rows + 1))],
-        named=len(chosen) > 1,
-        targets=tuple(column.name for column in parts[target]) if target else (),
-        ignored=tuple(column.name for column in parts[target]) if target else (),
-        notes=[f"MATLAB, from {listed(chosen)}"],
-    )
+    with suppress(TypeError):  # whosmat fails on an object, such as a table, which loadmat passes over
+        for name, shape, _ in whosmat(io.BytesIO(content)):
+            limits.check_shape(f"{source}, {name}", math.prod(shape), 1)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", 'Duplicate variable name "None"')  # its name for every object
+        variables = dict(_flattened(loadmat(io.BytesIO(content), simplify_cells=True)))
+    return table_from_arrays(variables, source, spec, "MATLAB", "Save a MATLAB table with writetable.")
 
 
 def _flattened(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, np.ndarray]]:
@@ -59,48 +35,7 @@ def _flattened(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[st
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{name}.")
         elif hasattr(value, "toarray"):
+            limits.check_shape(prefix + name, math.prod(value.shape), 1)
             yield prefix + name, value.toarray().squeeze()
-        elif isinstance(value, np.ndarray):
+        elif isinstance(value, np.ndarray) and name != "__function_workspace__":
             yield prefix + name, value
-
-
-def _is_text(array: np.ndarray) -> bool:
-    return array.dtype.kind in "UO" and all(isinstance(item, str) for item in array.flat)
-
-
-def _choose(matrices: dict[str, np.ndarray], source: str) -> tuple[list[str], str | None]:
-    """The variables that make the table, and the one among them that is the target."""
-    if len(matrices) == 1:
-        return list(matrices), None
-    inputs, targets = (
-        [name for name in matrices if name.rpartition(".")[2].lower() in usual]
-        for usual in (_INPUT_NAMES, _TARGET_NAMES)
-    )
-    all_vectors = {matrix.shape for matrix in matrices.values()} == {(len(next(iter(matrices.values()))),)}
-    if all_vectors:
-        return list(matrices), targets[0] if len(targets) == 1 and targets[0].lower() != "t" else None
-    if len(inputs) == len(targets) == 1:
-        return inputs + targets, targets[0]
-    shapes = listed((f"{name} ({'×'.join(map(str, m.shape))})" for name, m in matrices.items()), most=20)
-    raise DataError(f"{source}: holds {shapes}. Name the inputs and then the target, as in {_EXAMPLE}.")
-
-
-def _columns(name: str, array: np.ndarray, rows: int, labels: list[list[str]], source: str) -> list[Column]:
-    if rows not in array.shape:
-        raise DataError(
-            f"{source}: {name} has {len(array):,} rows, but another variable has {rows:,}. "
-            f"Choose those that belong together with {_EXAMPLE}."
-        )
-    if _is_text(array):
-        array = np.strings.strip(array.astype(str)).astype(object)
-    elif array.dtype.kind not in "biuf":
-        raise DataError(f"{source}: {name} holds neither real numbers nor text.")
-    if array.ndim == 1:
-        return [Column(name, array)]
-    array = array if len(array) == rows else array.T
-    width = array.shape[1]
-    limits.check_shape(source, rows, width)
-    # A list of names may end with the target's.
-    fitting = [names for names in labels if len(names) in (width, width + 1) and len(names) != rows]
-    names = fitting[0] if len(fitting) == 1 else [f"{name}{number}" for number in range(1, width + 1)]
-    return [Column(label(names[position]), array[:, position]) for position in range(width)]

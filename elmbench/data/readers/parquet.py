@@ -3,15 +3,16 @@
 from typing import Any
 
 import numpy as np
-from numpy.dtypes import StringDType
+import pyarrow as pa
+from pyarrow import types
 
 from elmbench.data import limits
+from elmbench.data.cells import text_cells
 from elmbench.data.spec import TableSpec
 from elmbench.data.table import Column, Origin, Table, label
 
 
 def read_parquet(content: bytes, source: str, spec: TableSpec) -> Table:
-    import pyarrow as pa
     import pyarrow.parquet as pq
 
     file = pq.ParquetFile(pa.BufferReader(content))
@@ -31,14 +32,13 @@ def read_parquet(content: bytes, source: str, spec: TableSpec) -> Table:
 
 
 def _column(name: str, values: Any) -> Column:
-    from pyarrow import types
-
     if types.is_nested(values.type):
         return Column(name, np.zeros(len(values)), "unreadable")
     if types.is_floating(values.type) or types.is_integer(values.type):
         return Column(name, values.to_numpy())
-    texts = [_text(value) for value in values.to_pylist()]
-    cells = np.array(texts, dtype=StringDType())
+    if types.is_duration(values.type):
+        return Column(name, values.to_numpy() / np.timedelta64(1, "D"))
+    cells = text_cells([_text(value) for value in values.to_pylist()])
     if types.is_decimal(values.type):
         return Column(name, cells, "number")
     return Column(name, cells, "text" if types.is_dictionary(values.type) else None)
@@ -47,4 +47,4 @@ def _column(name: str, values: Any) -> Column:
 def _text(value: object) -> str:
     if value is None:
         return ""
-    return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip()
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)

@@ -1,13 +1,12 @@
-"""Splitting a text table's lines into fields, and finding out what separates them."""
+"""Finding out what separates a text table's fields."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 from elmbench.data.notation import is_number
+from elmbench.data.readers.fields import split_lines
 from elmbench.data.readers.grid import SAMPLE_ROWS
 from elmbench.data.spec import WHITESPACE
 from elmbench.data.wording import quoted, setting
@@ -16,34 +15,8 @@ from elmbench.errors import DataError
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", WHITESPACE: "whitespace"}
 """In order of preference: a tab is seldom part of a value, and a comma often is."""
 
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+)')
 _COMMA_BY_DIGIT = re.compile(r"[0-9],|,[0-9]")
 _SAMPLE_CHARACTERS = 30_000
-
-
-def split_lines(lines: list[str], separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record's first line, numbered from 1, and its fields."""
-    if separator == WHITESPACE:
-        for number, line in enumerate(lines, 1):
-            if '"' in line or not line.isascii():
-                yield (
-                    number,
-                    [bare or in_quotes.replace('""', '"') for in_quotes, bare in _WORD.findall(line)],
-                )
-            else:
-                yield number, line.split()
-        return
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    done = 0
-    try:
-        for fields in reader:
-            if reader.line_num > done + 1:
-                # A stray quote swallows the lines after it, which only the strict reader notices.
-                list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
-            yield done + 1, fields
-            done = reader.line_num
-    except csv.Error as error:
-        raise DataError(f"{source}, line {done + 1}: a quote is opened and not closed ({error}).") from None
 
 
 @dataclass(frozen=True)

@@ -79,3 +79,29 @@ def test_several_outputs_need_a_choice(read, refusal):
     text = KEEL.replace("@outputs y", "@outputs y, unused")
     assert "several outputs (y, unused)" in refusal(text)
     assert read(text, target="y").input_names == ("a", "b")
+
+
+def test_a_declared_date_is_no_number(read):
+    header = '@attribute t date "yyyyMMdd"\n@attribute x real\n@attribute y real\n@data\n'
+    text = header + "19700103,1,2\n19700201,3,5\n"
+    assert read(text).input_names == ("x",)
+    assert read(text, numeric="t").inputs[:, 0].tolist() == [2, 31]
+
+
+def test_a_question_mark_in_quotes_is_a_level_where_it_is_declared(read):
+    dataset = read(
+        "@attribute a {'?',T}\n@attribute b {T}\n@attribute y real\n@data\n'?',T,2\nT,T,5\n?,T,4\nT,'?',1\n"
+    )
+    assert (dataset.levels[0], dataset.target.tolist()) == (("?", "T"), [2, 5])
+
+
+@pytest.mark.parametrize("row", ["1,2%note", "1,2%a, b", "{0 1,1 2}%note", "1,2,{5}", "{0 1,1 2}, {0.5} % c"])
+def test_a_row_may_end_in_a_comment_or_a_weight(read, row):
+    dataset = read(f"@attribute a real\n@attribute y real\n@data\n{row}\n3,5\n")
+    assert (dataset.inputs.tolist(), dataset.target.tolist()) == ([[1], [3]], [2, 5])
+    assert ["weights" in warning for warning in dataset.warnings] == ([True] if "5}" in row else [])
+
+
+def test_outputs_are_never_inputs_to_each_other(read):
+    text = KEEL.replace("@inputs a, b\n@outputs y", "@outputs y, unused")
+    assert read(text, target="y").input_names == ("a", "b")

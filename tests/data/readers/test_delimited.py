@@ -7,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from elmbench.data import numbers
+from elmbench.data.readers import fields
 from elmbench.errors import DataError
 
 CLEAN = "site,load,depth,y\nSüd,1.5,7,10\nOst,-2.25,3,30.5\nSüd,0.5,4,20\n"
@@ -225,3 +227,53 @@ def test_any_text_gives_a_table_or_a_message(read, pieces):
     else:
         assert np.isfinite(dataset.inputs).all()
         assert np.isfinite(dataset.target).all()
+
+
+@pytest.mark.parametrize("name", ["SD", "Max", "Min", "Count", "Total"])
+def test_a_row_that_is_only_named_like_a_statistic_is_data(read, name):
+    assert read(f"who,x,y\nAl,10,1\nBo,30,9\nCy,20,5\n{name},25,7\n").target.tolist() == [1, 9, 5, 7]
+
+
+def test_real_statistics_are_left_out_below_such_a_row(read):
+    dataset = read("who,x,y\nAl,10,1\nBo,30,9\nSD,20,5\nMean,20,5\nSD,10,4\n")
+    assert dataset.target.tolist() == [1, 9, 5]
+    assert "lines 5 to 6: skipped" in dataset.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a b  y\n------\n1    2\n3    4\n",
+        "====  ===\na b   y\n====  ===\n1     2\n3     4\n====  ===\n",
+        "| a b | y |\n|:----|--:|\n| 1 | 2 |\n| 3 | 4 |\n",
+    ],
+)
+def test_rulers_are_passed_over(read, text):
+    dataset = read(text)
+    assert (dataset.input_names, dataset.target.tolist(), dataset.warnings) == (("a b",), [2, 4], ())
+
+
+@pytest.mark.parametrize(("record", "lines"), [("5 8 7\n2 6\n", 2), ("5 8 7\n1 1 3\n2\n", 3)])
+def test_wrapped_records_are_named_as_the_cause(refusal, record, lines):
+    assert f"wrapped over {lines} lines" in refusal("Pump trials.\n\n" + record * 9)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " ", "   "])
+def test_blocks_of_a_long_file_read_alike_however_they_are_split(read, refusal, monkeypatch, separator):
+    monkeypatch.setattr(fields, "BLOCK_ROWS", 50)
+    monkeypatch.setattr(numbers, "_BLOCK_ROWS", 64)
+    values = np.random.default_rng(0).standard_normal(700)
+    values[[20, 500]] = np.nan
+    sites = ["a", "b"] * 350
+    sites[400] = '"b"'
+    sites[349] = sites[450] = '"c d"' if separator.isspace() else '"c\nd"'
+    texts = [repr(value).replace(".", "," if separator == ";" else ".") for value in values.tolist()]
+    lines = [separator.join(row) for row in zip(sites, texts, map(str, range(700)), strict=True)]
+    lines[600] += "\n"
+    dataset = read("\n".join(lines), missing="impute")
+    np.testing.assert_array_equal(dataset.inputs[:, 1], values)
+    assert [dataset.levels[0][int(code)] for code in dataset.inputs[:, 0]] == [
+        site.strip('"').replace("\n", " ") for site in sites
+    ]
+    line = "\n".join(lines[:651]).count("\n") + 1
+    assert f"line {line}: 'oops'" in refusal("\n".join(lines).replace(texts[650], "oops"))

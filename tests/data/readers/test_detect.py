@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import io
+import lzma
 import zipfile
 
 import pytest
@@ -12,10 +14,11 @@ from elmbench.errors import DataError
 TEXT = b"x,y\n1,2\n3,4\n"
 
 
-def zipped(name, content):
+def zipped(name, content, *others):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, content)
+        for each in (name, *others):
+            archive.writestr(each, content)
     return stream.getvalue()
 
 
@@ -30,7 +33,6 @@ NOT_TABLES = {
     "is JSON": b'[{"x": 1, "y": 2}]',
     "Git LFS pointer": b"version https://git-lfs.example/spec/v1\nsize 12\n",
     "is not text": bytes(range(256)) * 4,
-    "zip archive": zipped("data.csv", TEXT),
     "gzip file is damaged": gzip.compress(TEXT)[:-9],
     "format 'excel'; it may be damaged": b"PK\x03\x04 cut short",
     "format 'parquet'; it may be damaged": b"PAR1\x15 cut short",
@@ -71,3 +73,16 @@ def test_the_limits_on_cells_and_columns(refusal, monkeypatch):
     assert "50,000 columns" in refusal("1 1:2 900000000:1\n2 1:3\n")
     monkeypatch.setattr(limits, "MAX_CELLS", 5)
     assert "limit of 5 cells" in refusal(TEXT)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [bz2.compress(TEXT), lzma.compress(TEXT), zipped("d/a.csv", TEXT, "__MACOSX/d/._a.csv", "d/README.txt")],
+    ids=["bz2", "xz", "zip"],
+)
+def test_a_packed_table_is_read(read, content):
+    assert read(content).target.tolist() == [2, 4]
+
+
+def test_a_zip_of_several_tables_lists_them(refusal):
+    assert "train.csv, test.csv" in refusal(zipped("train.csv", TEXT, "test.csv"))

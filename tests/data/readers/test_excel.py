@@ -1,5 +1,6 @@
 import datetime
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -28,7 +29,12 @@ def xls(**sheets):
         sheet.visibility = int(name == "hidden")
         for number, row in enumerate(rows):
             for position, cell in enumerate(row):
-                sheet.write(number, position, cell, *[date_style] * isinstance(cell, datetime.date))
+                sheet.write(
+                    number,
+                    position,
+                    cell,
+                    date_style if isinstance(cell, datetime.date) else xlwt.Style.default_style,
+                )
     book.save(stream := io.BytesIO())
     return stream.getvalue()
 
@@ -78,3 +84,21 @@ def test_a_stray_cell_is_named_with_its_sheet_and_row(refusal, workbook):
 
 def test_a_formula_without_a_result_is_no_missing_value(refusal):
     assert "cell B5: the formula has no saved result" in refusal(xlsx(data=[*ROWS, ["a", "=B2*2", 1]]))
+
+
+def test_durations_are_days(read):
+    rows = [["took", "y"], [datetime.timedelta(hours=30), 1], [datetime.timedelta(hours=6), 2]]
+    assert read(xlsx(data=rows)).inputs.tolist() == [[1.25], [0.25]]
+
+
+def test_a_strict_workbook(read):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(xlsx(data=ROWS))) as usual, zipfile.ZipFile(stream, "w") as strict:
+        for name in usual.namelist():
+            part = usual.read(name)
+            for kind in (b"spreadsheetml", b"officeDocument"):
+                part = part.replace(
+                    b"schemas.openxmlformats.org/%s/2006" % kind, b"purl.oclc.org/ooxml/" + kind
+                )
+            strict.writestr(name, part)
+    assert read(stream.getvalue()).target.tolist() == [10, 30.5, 20]

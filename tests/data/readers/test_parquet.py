@@ -34,3 +34,10 @@ def test_a_column_of_lists_must_be_dropped(read, refusal):
     content = parquet({"tags": [[1], [2, 3]], "x": [1, 2], "y": [3, 4]})
     assert "--drop tags" in refusal(content)
     assert read(content, drop="tags").input_names == ("x",)
+
+
+def test_durations_are_days(read):
+    assert read(parquet({"x": pd.to_timedelta(["30h", "6h"]), "y": [3, 4]})).inputs.tolist() == [
+        [1.25],
+        [0.25],
+    ]

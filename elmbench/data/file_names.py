@@ -1,0 +1,17 @@
+"""File names as text that can be stored and printed, whatever their bytes and the locale."""
+
+import os
+import re
+from pathlib import Path
+
+
+def printable(name: str) -> str:
+    r"""A byte that is not UTF-8 is spelt out, as in caf\xe9.csv."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def located(name: str, base: Path) -> Path:
+    """The file that a `path` key names."""
+    path = base / Path(os.fsdecode(name.encode())).expanduser()
+    raw = re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes([int(byte[1], 16)]), os.fsencode(path))
+    return path if os.path.lexists(path) else Path(os.fsdecode(raw))

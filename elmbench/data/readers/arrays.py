@@ -1,0 +1,102 @@
+"""Named arrays, as NumPy and MATLAB save them: which make the table, and which way round."""
+
+import io
+from contextlib import suppress
+
+import numpy as np
+
+from elmbench.data import limits
+from elmbench.data.spec import TableSpec
+from elmbench.data.table import Column, Origin, Table, find_name, label
+from elmbench.data.wording import listed
+from elmbench.errors import DataError
+
+_EXAMPLE = "`variables: [A, b]` (--read variables=A,b)"
+_INPUT_NAMES = ("x", "inputs", "input", "features", "data")
+_TARGET_NAMES = ("y", "t", "targets", "target", "outputs", "output", "labels", "label")
+
+
+def read_numpy(content: bytes, source: str, spec: TableSpec) -> Table:
+    variables: dict[str, np.ndarray] = {}
+    with suppress(ValueError):  # an array of objects is a pickle, and loading one could run any code
+        stored = np.load(io.BytesIO(content), allow_pickle=False)
+        if isinstance(stored, np.ndarray):
+            stored = {name: stored[name] for name in stored.dtype.names or ()} or {"column": stored}
+        for name in stored:
+            with suppress(ValueError):
+                variables[name] = stored[name].squeeze()
+    advice = "It may be cut short, or hold Python objects, which are never loaded; save an array of floats."
+    return table_from_arrays(variables, source, spec, "NumPy", advice)
+
+
+def table_from_arrays(
+    variables: dict[str, np.ndarray], source: str, spec: TableSpec, kind: str, advice: str
+) -> Table:
+    arrays = {name: value for name, value in variables.items() if value.ndim in (1, 2) and value.size > 1}
+    matrices = {name: value for name, value in arrays.items() if value.dtype.kind in "biuf"}
+    if not matrices:
+        raise DataError(f"{source}: holds no matrix of real numbers. {advice}")
+    if spec.variables:
+        names = list(arrays)
+        chosen = [names[find_name(ref, names, f"{source}: variables", "variable")] for ref in spec.variables]
+        target = None
+    else:
+        chosen, target = _choose(matrices, source)
+    # The samples run along the side that all share: the neural network toolbox keeps one in each column.
+    shared = set.intersection(*(set(arrays[name].shape) for name in chosen))
+    rows = max(shared) if shared and len(chosen) > 1 else len(arrays[chosen[-1]])
+    labels = [value.tolist() for value in arrays.values() if value.ndim == 1 and _is_text(value)]
+    parts = {name: _columns(name, arrays[name], rows, labels, source) for name in chosen}
+    columns = [column for part in parts.values() for column in part]
+    limits.check_shape(source, rows, len(columns))
+    targets = tuple(column.name for column in parts[target]) if target else ()
+    origins = [Origin(source, "row", range(1, rows + 1))]
+    table = Table(columns, origins, named=len(chosen) > 1, targets=targets, ignored=targets)
+    table.notes.append(f"{kind}, from {listed(chosen)}, with {rows:,} samples")
+    if len(chosen) == 1 and rows < len(columns):
+        table.warn(
+            f"has {rows:,} rows of {len(columns):,} columns. If each column is a sample, transpose it."
+        )
+    return table
+
+
+def _is_text(array: np.ndarray) -> bool:
+    return array.dtype.kind in "UO" and all(isinstance(item, str) for item in array.flat)
+
+
+def _choose(matrices: dict[str, np.ndarray], source: str) -> tuple[list[str], str | None]:
+    """The variables that make the table, and the one among them that is the target."""
+    if len(matrices) == 1:
+        return list(matrices), None
+    inputs, targets = (
+        [name for name in matrices if name.rpartition(".")[2].lower() in usual]
+        for usual in (_INPUT_NAMES, _TARGET_NAMES)
+    )
+    all_vectors = {matrix.shape for matrix in matrices.values()} == {(len(next(iter(matrices.values()))),)}
+    if all_vectors:
+        return list(matrices), targets[0] if len(targets) == 1 and targets[0].lower() != "t" else None
+    if len(inputs) == len(targets) == 1:
+        return inputs + targets, targets[0]
+    shapes = listed((f"{name} ({'×'.join(map(str, m.shape))})" for name, m in matrices.items()), most=20)
+    raise DataError(f"{source}: holds {shapes}. Name the inputs and then the target, as in {_EXAMPLE}.")
+
+
+def _columns(name: str, array: np.ndarray, rows: int, labels: list[list[str]], source: str) -> list[Column]:
+    if rows not in array.shape:
+        raise DataError(
+            f"{source}: {name} has {len(array):,} rows, but another variable has {rows:,}. "
+            f"Choose those that belong together with {_EXAMPLE}."
+        )
+    if _is_text(array):
+        array = np.strings.strip(array.astype(str)).astype(object)
+    elif array.dtype.kind not in "biuf":
+        raise DataError(f"{source}: {name} holds neither real numbers nor text.")
+    if array.ndim == 1:
+        return [Column(name, array)]
+    array = array if len(array) == rows else array.T
+    width = array.shape[1]
+    limits.check_shape(source, rows, width)
+    # A list of names may end with the target's.
+    fitting = [names for names in labels if len(names) in (width, width + 1) and len(names) != rows]
+    names = fitting[0] if len(fitting) == 1 else [f"{name}{number}" for number in range(1, width + 1)]
+    return [Column(label(names[position]), array[:, position]) for position in range(width)]
