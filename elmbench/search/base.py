@@ -93,3 +93,9 @@ def minimise(
         if progress:
             progress((generation + 1) / (generations + 1))
     return SearchResult(np.array(champions), np.array(scores), evaluations)
+
+
+def replace_strays(space: SearchSpace, candidates: Matrix, substitutes: Matrix) -> Matrix:
+    """Genes that are out of bounds, which is to say that repair would change them, take the substitutes'."""
+    strayed = space.repair(candidates.copy()) != candidates
+    return space.repair(np.where(strayed, substitutes, candidates))

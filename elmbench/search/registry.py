@@ -6,13 +6,17 @@ from typing import Any
 from elmbench.parts import Part
 from elmbench.search.base import Optimiser, SearchSpace, Strategy
 from elmbench.search.de import BestOneDe
+from elmbench.search.gso import Gso
 from elmbench.search.own import OwnOptimiser
 from elmbench.search.pso import GlobalPso, RingPso
+from elmbench.search.sade import Sade
 
 OPTIMISERS: dict[str, type[Strategy]] = {
     "de": BestOneDe,
     "gpso": GlobalPso,
     "lpso": RingPso,
+    "sade": Sade,
+    "gso": Gso,
 }
 
 

@@ -37,10 +37,16 @@ elm:
 elm-bip:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, direct_links: false, C: null, mean_activity: 0.2,
     penalty: 0.001}
+elm-ip:
+  1: {neurons: 100, activation: sigmoid, weights: scaled, bias: 0.0, direct_links: false, C: null, mean_activity: 0.2,
+    learning_rate: 0.001, passes: 20}
 extra-trees:
   1: {n_estimators: 100, min_samples_leaf: 1, max_features: 1.0}
 gp-ard:
   1: {restarts: 0, max_rows: 2000}
+gso-elm:
+  1: {validation: 0.3, search_rows: null, direct_links: false, neurons: 20, activation: tanh, population: 48, generations: 100,
+    scrounging: 0.8}
 kernel-elm:
   1: {C: 1.0, gamma: null, relative_gamma: 1.0}
 lasso-committee:
@@ -50,27 +56,47 @@ ls-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
 mean-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
+op-elm:
+  1: {neurons: 100, activation: tanh}
 optimiser de:
   1: {population: 100, generations: 300, mutation: 0.5, final_crossover: 0.5}
 optimiser gpso:
   1: {population: 50, generations: 150, constriction: 0.72984, acceleration: 2.05}
+optimiser gso:
+  1: {population: 48, generations: 100, scrounging: 0.8}
 optimiser lpso:
   1: {population: 50, generations: 150, constriction: 0.72984, acceleration: 2.05}
+optimiser sade:
+  1: {population: 50, generations: 100, learning_period: 50}
 oracle-member:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
 os-elm:
   1: {neurons: 100, activation: sigmoid, chunk: 20}
+pso-elm:
+  1: {validation: 0.3, search_rows: null, direct_links: false, neurons: 20, activation: tanh, population: 50, generations: 100,
+    tolerance: 0.02, inertia: 0.9, final_inertia: 0.4, acceleration: 2.0}
 ridge:
   1: {alpha: null}
 ridge-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
 ridge-elm:
   1: {neurons: 100, activation: tanh, weights: scaled, bias: null, direct_links: false, C: 1.0}
+robust-anhna:
+  1: {validation: 0.3, search_rows: null, direct_links: false, population: 100, generations: 300, select_on: validation,
+    max_neurons: 100, min_neurons: 10, optimiser: de}
+robust-elm:
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, direct_links: false, C: 0.1, loss: l1, k: null,
+    iterations: null}
 rvfl:
   1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0}
+sae-elm:
+  1: {validation: 0.3, search_rows: null, direct_links: false, neurons: 20, activation: tanh, population: 50, generations: 100,
+    tolerance: 0.02, learning_period: 50}
 stacked-committee:
   1: {neurons: 400, iterations: 20, tuning_rows: 4000}
 svr:
   1: {C: 1.0, gamma: scale, epsilon: 0.1}
 tuned-committee:
   1: {neurons: 500, members: 5, iterations: 20, tuning_neurons: 200, tuning_rows: 5000, robust: true}
+weighted-elm:
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, direct_links: false, C: 0.1}

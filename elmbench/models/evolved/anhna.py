@@ -64,6 +64,12 @@ class AnhnaSearch(SearchedNetwork):
         weights = training.streams.rng("input weights").uniform(-1, 1, shape)
         return Encoding(weights, self.min_neurons, training.streams.rng("search"), self.direct_links)
 
+    def fitness(self, encoding: Encoding, rows: SearchRows) -> Callable[[Vector], float]:
+        return chromosome_fitness(encoding, rows)
+
+    def refit(self, encoding: Encoding, chromosome: Vector, training: Training, **details: Any) -> Network:
+        return Network.solve(encoding.layer(chromosome), training, **details)
+
     def fit(self, training: Training) -> Network:
         if self.looks_at_test:
             raise NeedsTestRowsError("select_on: test")
@@ -78,14 +84,14 @@ class AnhnaSearch(SearchedNetwork):
 
     def _search(self, training: Training, rows: SearchRows) -> Network:
         encoding = self.encoding(training)
-        fitness = chromosome_fitness(encoding, rows)
+        fitness = self.fitness(encoding, rows)
         result = minimise(self.start_search(encoding), fitness, self.generations, training.progress)
         curves = {
             "fitness": curve(result.fitness),
             "active_neurons": [len(encoding.decode(champion)[0]) for champion in result.champions],
         }
-        return Network.solve(
-            encoding.layer(result.champions[-1]), training, curves=curves, evaluations=result.evaluations
+        return self.refit(
+            encoding, result.champions[-1], training, curves=curves, evaluations=result.evaluations
         )
 
 

@@ -13,7 +13,7 @@ class ModelWithOptimiser(ModelWithPart):
     part_option: ClassVar[str] = "optimiser"
 
     optimiser: Annotated[str | Part, built_in_or_own(OPTIMISERS), BY_NAME] = "de"
-    """de, gpso or lpso, or your own as file.py:Class or module:Class."""
+    """de, gpso, lpso, sade or gso, or your own as file.py:Class or module:Class."""
 
     @classmethod
     def built_in_params(cls, name: str) -> list[str]:
