@@ -112,12 +112,9 @@ def test_released_import_paths_still_work():
 
 def test_a_released_folder_with_every_model_prints_the_same_tables_but_marks_a_tuned_time():
     run = Run.open(EVERY_MODEL / "run")
-    then = (
-        (run.path / "tables.txt")
-        .read_text("utf-8")
-        .replace("  0.006\n            anhna-de", "0.006 §\n            anhna-de")
-    )
-    assert render(run_tables(run), "text") == then + "§ Includes the time of tuning.\n"
+    then = (run.path / "tables.txt").read_text("utf-8")
+    marked = then.replace("  0.006\n            anhna-de", "0.006 §\n            anhna-de")
+    assert render(run_tables(run), "text") == marked.replace("\n‡", "\n§ Includes the time of tuning.\n‡")
 
 
 def test_a_released_folder_with_every_model_lacks_only_what_was_corrected():

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from elmbench.data.wording import counted, listed
+from elmbench.experiment.config import as_list
 from elmbench.report.names import shown_cell, shown_name, shown_problem
 from elmbench.report.tables.table import Entry, Table, value_text
 from elmbench.results.columns import option_text, option_values
@@ -24,11 +25,11 @@ class Choices:
     cell: CellInfo
     option: str
     counts: list[tuple[Any, int]]
-    """Each value of the grid, with the repetitions that took it."""
+    """Each value of the grid, with how often it was taken."""
 
     @property
     def crowded_edge(self) -> tuple[str, Any] | None:
-        """The end of the grid that over half the repetitions took, if it could be extended."""
+        """The end of the grid that got over half the choices, if it could be extended."""
         numbers = sorted(pair for pair in self.counts if type(pair[0]) in (int, float))
         if len(numbers) < 3:  # of two values, each is an end
             return None
@@ -49,6 +50,8 @@ def find_choices(run: Run, datasets: Collection[str] = (), models: Collection[st
         for option in dict.fromkeys(name for pick in picks for name in pick):
             taken = [pick[option] for pick in picks if option in pick]
             grid = cell.options.get("select_from", {}).get(option, [])
+            if not any(isinstance(value, list) for value in grid):  # then a list has a choice for each layer
+                taken = [value for pick in taken for value in (as_list(pick) if grid else [pick])]
             values = {option_text(value): value for value in [*grid, *taken]}
             counts = Counter(map(option_text, taken))
             found.append(Choices(cell, option, [(value, counts[text]) for text, value in values.items()]))
@@ -78,13 +81,13 @@ def _rows_by_value(run: Run, choices: list[Choices]) -> Iterator[list[Entry]]:
 
 def _table(run: Run, model: str, option: str, choices: list[Choices]) -> Table:
     values = dict.fromkeys(value_text(value) for one in choices for value, _ in one.counts)
-    title = f"{run.manifest.name}: how many repetitions of {model} chose each {option}"
+    title = f"{run.manifest.name}: how often {model} chose each {option}"
     notes = [f"Warning: {warning}" for warning in edge_warnings(run, choices)]
     if len(values) > _MOST_COLUMNS:
         first, *_, last = values
         notes.insert(0, f"The grid has {counted(len(values), 'value')}, from {first} to {last}.")
         rows = list(_rows_by_value(run, choices))
-        return Table(title, ["Data set", option, "Repetitions"], rows, notes=notes)
+        return Table(title, ["Data set", option, "Times chosen"], rows, notes=notes)
     table = Table(title, ["Data set", *values], [], spans=[(option, len(values))], notes=notes)
     for one in choices:
         counts = {value_text(value): str(count) for value, count in one.counts}
