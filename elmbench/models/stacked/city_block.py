@@ -29,6 +29,7 @@ class CityBlockKernel(Kernel):
     ranks: Matrix
     knots: Matrix
     """Where the pieces meet: a row for each joint, and none while the kernel is coarse."""
+    noise_restart = -2.0
 
     @classmethod
     def coarse(cls, x: Matrix) -> Self:
@@ -38,7 +39,9 @@ class CityBlockKernel(Kernel):
 
     def refined(self, x: Matrix) -> Self:
         knots = np.quantile(self.features(x), np.arange(1, PIECES) / PIECES, axis=0, method="nearest")
-        return replace(self, parameters=np.r_[self.parameters, np.zeros(PIECES * x.shape[1])], knots=knots)
+        # The coarse search takes fine detail for noise, and a scale near 0 has no gradient to come back by.
+        log_scales = np.maximum(self.parameters, -np.log(x.shape[1]))
+        return replace(self, parameters=np.r_[log_scales, np.zeros(PIECES * x.shape[1])], knots=knots)
 
     def prior(self) -> Prior:
         inputs, centre = self.values.shape[1], -np.log(self.values.shape[1]) - 1

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -34,6 +34,8 @@ class Kernel(ABC):
 
     parameters: Vector
     """Those of the points, then those of the profile, which turns a distance into a value."""
+    noise_restart: ClassVar[float] = 0.0
+    """Added to the coarse kernel's log noise, to start the refined one's search."""
 
     @classmethod
     @abstractmethod
@@ -42,7 +44,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def refined(self, x: Matrix) -> Self:
-        """The same function, with all of its parameters."""
+        """With all of its parameters, where their search should start."""
 
     @abstractmethod
     def prior(self) -> Prior: ...

@@ -104,4 +104,5 @@ def tune(
     kernel = kind.coarse(sample.x)
     found = stage(kernel, _VARIANCES_PRIOR.mean, _COARSE_CELL, max(steps // 2, 1))
     kernel = replace(kernel, parameters=found[:-2]).refined(sample.x)
-    return covariance_at(kernel, stage(kernel, found[-2:], _FINE_CELL, steps))
+    variances = found[-2:] + np.array([0.0, kind.noise_restart])
+    return covariance_at(kernel, stage(kernel, variances, _FINE_CELL, steps))
