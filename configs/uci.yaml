@@ -1,0 +1,42 @@
+# The UCI regression suite on its standard splits, as published work on predictive uncertainty uses it.
+seed: 0
+repetitions: 20
+
+datasets:
+  - housing
+  - concrete
+  - energy
+  - kin8nm
+  - naval
+  - power
+  - {name: protein, repetitions: 5}
+  - wine_red
+  - yacht
+
+protocol:
+  splits: uci
+  scale: standard
+
+metrics: [log_likelihood]
+
+models:
+  - stacked-committee
+  - tuned-committee
+  - {model: bayes-committee, neurons: 60, members: 100}
+  # Its time grows with the cube of the rows, so it runs on the five small sets.
+  - model: kernel-elm
+    C: [0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024, 4096]
+    relative_gamma: [0.0625, 0.25, 0.5, 1, 2, 4]
+    select: loo
+    datasets: [housing, concrete, energy, wine_red, yacht]
+
+table:
+  - {title: UCI suite, metric: rmse, stat: mean, units: original, spread: true, columns: model, bold_best: true}
+  - title: UCI suite
+    metric: log_likelihood
+    stat: mean
+    spread: true
+    digits: 2
+    rows: {model: [stacked-committee, tuned-committee, bayes-committee]}
+    columns: model
+    bold_best: true
