@@ -21,7 +21,7 @@ models:
   - tuned-committee
   - {model: bayes-committee, neurons: 60, members: 100}
   - model: kernel-elm
-    C: &costs [0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024, 4096]
+    C: &costs [0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024, 4096, 16384, 65536, 262144, 1048576]
     relative_gamma: [0.0625, 0.25, 0.5, 1, 2, 4]
     select: loo
     select_rows: 1000

@@ -18,6 +18,7 @@ protocol:
   scale: standard
 
 metrics: [log_likelihood]
+published: uci
 
 models:
   - stacked-committee
@@ -25,7 +26,7 @@ models:
   - {model: bayes-committee, neurons: 60, members: 100}
   # Its time grows with the cube of the rows, so it runs on the five small sets.
   - model: kernel-elm
-    C: [0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024, 4096]
+    C: [0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024, 4096, 16384, 65536, 262144, 1048576]
     relative_gamma: [0.0625, 0.25, 0.5, 1, 2, 4]
     select: loo
     datasets: [housing, concrete, energy, wine_red, yacht]
