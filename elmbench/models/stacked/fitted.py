@@ -16,6 +16,8 @@ from elmbench.models.stacked.shape import StudentShape, fit_shape
 from elmbench.models.stacked.stacking import mixture, stacking_weights
 from elmbench.numerics.prediction import Prediction
 
+_LATE_PARAMETERS = 4  # about as many weights and scales are fitted to the left-out errors themselves
+
 
 @dataclass(frozen=True)
 class Stack(Fitted):
@@ -75,7 +77,7 @@ class Merged:
 def stack(
     candidates: Mapping[str, Candidate], merged: Merged, optimism: float, rng: np.random.Generator
 ) -> Stack:
-    """`optimism` is the factor by which new errors are expected to exceed the left-out ones."""
+    """`optimism` is the factor by which the members' new errors should exceed their left-out ones."""
     sample = merged.sample
     means, variances, relevances = (
         np.array([getattr(candidate, part) for candidate in candidates.values()])
@@ -94,6 +96,7 @@ def stack(
         repeats, scatter = fit_repeats(sample, merged.places, merged.y, opinion[0], scales * to_deviation)
         standardised = np.r_[standardised, scatter]
     shape, deviation = fit_shape(standardised)
+    optimism += _LATE_PARAMETERS / (row_weight * len(standardised))
 
     by_name = dict(zip(candidates, weights.tolist(), strict=True))
     members = {name: candidate.member for name, candidate in candidates.items() if by_name[name] > 0}

@@ -28,7 +28,6 @@ KERNELS: dict[str, tuple[type[Kernel], float]] = {
 FEWEST_ROWS = 4  # distinct ones: with fewer, the only member is their mean
 SMALL_SAMPLE, ROWS_FOR_AN_INPUT = 1000, 30
 STRETCHES = 20  # of rows in time order, each left out as a group
-_LATE_PARAMETERS = 4  # about as many weights and scales are fitted to the left-out errors themselves
 _NETWORKS, _TUNING_NEURONS, _NETWORK_STEPS = 2, 150, 0.8
 
 
@@ -97,8 +96,7 @@ class Recipe:
         used = np.ptp(training.x, axis=0) > 0
         used[0] |= not used.any()
         sample, places = merge_repeats(training.x[:, used], training.y, groups_to_leave_out(training))
-        rows, inputs = sample.x.shape
-        optimism = 1 + _LATE_PARAMETERS / sample.independent_rows
+        (rows, inputs), optimism = sample.x.shape, 1.0
         if rows < FEWEST_ROWS or np.ptp(sample.y) < 1e-12 or not np.ptp(sample.x, axis=0).any():
             candidates = {"mean": constant(sample)}
         else:

@@ -1,0 +1,65 @@
+"""The parts that weigh the members and size the intervals, on errors whose law is known."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.optimize import minimize
+
+from elmbench.models.stacked.member import Candidate, Constant, target_bend, unbent
+from elmbench.models.stacked.noise import fit_log_scales
+from elmbench.models.stacked.shape import fit_shape
+from elmbench.models.stacked.stacking import PULL_ROWS, stacking_weights
+
+
+def test_the_weights_solve_the_constrained_problem():
+    rng = np.random.default_rng(0)
+    errors = rng.uniform(-1, 1, (4, 500)) * [[1], [2], [0.5], [0.1]]
+    errors[3] += 2 * errors[2]  # a worse copy, which only a negative weight could use
+    pull = PULL_ROWS * np.mean(errors**2, axis=1).min()
+    expected = minimize(
+        lambda weights: np.sum((weights @ errors) ** 2) + pull * weights @ weights,
+        np.full(4, 0.25),
+        bounds=[(0, 1)] * 4,
+        constraints={"type": "eq", "fun": lambda weights: weights.sum() - 1},
+        tol=1e-12,
+    ).x
+    np.testing.assert_allclose(stacking_weights(errors), expected, atol=1e-5)
+    assert stacking_weights(errors)[3] == 0
+
+
+@pytest.mark.parametrize("slope", [0.0, 0.8])
+def test_the_noise_model_finds_a_trend_and_invents_none(slope):
+    rng = np.random.default_rng(0)
+    features = rng.standard_normal((2000, 20))
+    errors = np.exp(slope * features[:, 0] - 1) * rng.standard_t(5, 2000)
+    weights, bias, _ = fit_log_scales(features, errors**2, 1.0)
+    np.testing.assert_allclose(np.r_[weights, bias], np.r_[slope, np.zeros(19), -1], atol=0.07)
+
+
+@pytest.mark.parametrize("law", [stats.norm(), stats.t(4, scale=0.5**0.5), stats.uniform(-(3**0.5), 12**0.5)])
+def test_intervals_hold_their_level_whatever_the_errors_law(law):
+    shape, deviation = fit_shape(law.rvs(5000, random_state=0))
+    assert deviation == pytest.approx(1, abs=0.06)
+    for level in (0.2, 0.5, 0.8, 0.95, 0.99):
+        covered = 2 * law.cdf(deviation * shape.half_width(level)) - 1
+        sampling, students_share = 3 * np.sqrt(level * (1 - level) / 5000), 0.005
+        assert covered == pytest.approx(level, abs=sampling + students_share)
+
+
+@pytest.mark.parametrize("rows", [1, 5, 300])
+def test_the_shape_has_unit_variance_and_widens_with_the_level(rows):
+    shape, _ = fit_shape(np.random.default_rng(0).standard_normal(rows))
+    law, z = stats.t(shape.freedom, scale=1 / stats.t(shape.freedom).std()), np.linspace(-9, 9, 7)
+    np.testing.assert_allclose(shape.log_density(z), law.logpdf(z))
+    widths = [shape.half_width(level) for level in 1 - np.geomspace(0.999, 1e-9, 300)]
+    assert widths[0] > 0 and (np.diff(widths) > 0).all() and np.isfinite(widths[-1])
+
+
+def test_a_member_of_the_bent_target_predicts_the_mean_and_not_the_median():
+    normal = stats.norm.ppf((np.arange(2000) + 0.5) / 2000)
+    assert target_bend(normal) is None
+    y = stats.zscore(np.exp(normal))
+    bend = target_bend(y)
+    member = unbent(Candidate(Constant(0.0), np.zeros(2000), np.ones(2000), np.ones(1)), bend, bend.apply(y))
+    assert np.median(y) < -0.3
+    assert member.member.mean(np.zeros((1, 1))) == pytest.approx(0, abs=0.03)
