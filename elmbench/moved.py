@@ -12,6 +12,7 @@ from typing import Any
 # An old module, and where most of it is now.
 MODULES = {
     "data.encode": "protocol.encoding",
+    "data.table": "data.raw",
     "experiment.splits": "protocol.splits",
     "models.anhna": "models.evolved.anhna",
     "models.anhna_de": "models.evolved.anhna_de",
@@ -66,6 +67,11 @@ NAMES: dict[str, dict[str, str]] = {
     "cli.analysis": {"verify": "cli.verify"},
     "cli.results": dict.fromkeys(["StatName", "UnitsName"], "cli.analysis_options"),
     "estimators": {"OPTIMISERS": "search.registry", "RULES": "models.committees.any_rule"},
+    "data.table": {
+        "Table": "data.raw:RawTable",
+        "Column": "data.raw:RawColumn",
+        "Cell": "data.cells:RawCell",
+    },
     "experiment.config": {"listed": "experiment.config:as_list", "Protocol": "protocol.rules"},
     "experiment.document": {"shown": "experiment.document:brief"},
     "experiment.plan": {"RUNNER_REVISION": "experiment.keys", "cell_key": "retired"},

@@ -11,9 +11,9 @@ from elmbench.data import limits
 from elmbench.data.cells import distinct, filled
 from elmbench.data.columns import ColumnReader, Values
 from elmbench.data.dataset import Dataset, Origin
+from elmbench.data.raw import RawTable
 from elmbench.data.spec import TableSpec
 from elmbench.data.suspects import suspicions
-from elmbench.data.table import Table
 from elmbench.data.testfile import with_test_rows
 from elmbench.data.wording import counted, listed, setting
 from elmbench.errors import DataError
@@ -34,7 +34,7 @@ class Roles:
     """The target and the other targets."""
 
 
-def renamed(table: Table, names: tuple[str, ...] | None) -> Table:
+def renamed(table: RawTable, names: tuple[str, ...] | None) -> RawTable:
     if names is None:
         return table
     if len(names) != len(table.columns):
@@ -52,7 +52,7 @@ def renamed(table: Table, names: tuple[str, ...] | None) -> Table:
     )
 
 
-def assemble(table: Table, spec: TableSpec, test: Table | None = None) -> Dataset:
+def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> Dataset:
     # Copies, because reading adds to both.
     table = replace(table, notes=list(table.notes), warnings=list(table.warnings))
     if len(table.columns) == 1:
@@ -99,7 +99,7 @@ def assemble(table: Table, spec: TableSpec, test: Table | None = None) -> Datase
     return replace(dataset, notes=tuple(table.notes), warnings=tuple(dict.fromkeys(table.warnings)))
 
 
-def _roles(table: Table, spec: TableSpec) -> Roles:
+def _roles(table: RawTable, spec: TableSpec) -> Roles:
     names = table.names
     dropped = {table.find(ref, "drop") for ref in spec.drop or ()}
     group = None if spec.group is None else table.find(spec.group, "group")
@@ -107,11 +107,7 @@ def _roles(table: Table, spec: TableSpec) -> Roles:
     outputs = {table.find(ref, "target") for ref in spec.other_targets or ()}
     outputs |= {p for p, name in enumerate(names) if name in table.targets and len(table.targets) > 1}
     free = sorted(set(range(len(names))) - dropped - ignored - outputs)
-    empty = {
-        position
-        for position in free
-        if not (table.columns[position].kind or filled(table.columns[position].cells).any())
-    }
+    empty = {p for p in free if not (table.columns[p].kind or filled(table.columns[p].cells).any())}
     free = [position for position in free if position != group and position not in empty]
     target = _target(table, spec, free)
     if target == group or target in dropped:
@@ -139,7 +135,7 @@ def _roles(table: Table, spec: TableSpec) -> Roles:
     return Roles(target, group, inputs, sorted(outputs | {target}))
 
 
-def _target(table: Table, spec: TableSpec, free: list[int]) -> int:
+def _target(table: RawTable, spec: TableSpec, free: list[int]) -> int:
     if isinstance(spec.target, int | str):
         return table.find(spec.target, "target")
     if len(table.targets) > 1:
@@ -157,7 +153,7 @@ def _target(table: Table, spec: TableSpec, free: list[int]) -> int:
     return free[-1]
 
 
-def _inputs(table: Table, reader: ColumnReader, roles: Roles) -> dict[int, Values]:
+def _inputs(table: RawTable, reader: ColumnReader, roles: Roles) -> dict[int, Values]:
     inputs = {}
     for position in roles.inputs:
         name = table.columns[position].name
@@ -183,7 +179,7 @@ def _inputs(table: Table, reader: ColumnReader, roles: Roles) -> dict[int, Value
 
 
 def _rows_to_keep(
-    table: Table,
+    table: RawTable,
     spec: TableSpec,
     roles: Roles,
     target: Vector,
@@ -200,11 +196,11 @@ def _rows_to_keep(
                 f"dropped {counted(lacking.size, 'row')} without a {role} ({table.names[position]!r}), "
                 f"the first at {_within(table, lacking[0])}"
             )
-    gaps = {table.columns[position].name: keep & np.isnan(v.numbers) for position, v in inputs.items()}
-    lacking = np.flatnonzero(keep & np.any([np.isnan(values.numbers) for values in inputs.values()], axis=0))
+    gaps = [(table.columns[position].name, keep & np.isnan(v.numbers)) for position, v in inputs.items()]
+    lacking = np.flatnonzero(np.any([gap for _, gap in gaps], axis=0))
     cause = cure = ""
     if lacking.size:
-        where = listed(f"{name}: {gap.sum():,}" for name, gap in gaps.items() if gap.any())
+        where = listed(f"{name}: {gap.sum():,}" for name, gap in gaps if gap.any())
         rows = f"{counted(lacking.size, 'row')} with a missing input ({where})"
         if spec.missing == "impute":
             table.notes.append(f"{rows} will be filled from the training rows")
@@ -228,7 +224,7 @@ def _rows_to_keep(
     return keep
 
 
-def _within(table: Table, row: int) -> str:
+def _within(table: RawTable, row: int) -> str:
     return table.place(row).removeprefix(f"{table.source}, ")
 
 

@@ -8,36 +8,39 @@ import pyarrow.compute as pc
 
 from elmbench.arrays import Indices
 
-Cell: TypeAlias = str | float
+RawCell: TypeAlias = str | float
 Cells: TypeAlias = Any
 """An Arrow array of stripped strings, or a NumPy array of numbers or of objects that mix the two.
 Both have slices, `take` and `tolist`. An empty cell is "" or NaN."""
 
 
 def text_cells(texts: list[str] | tuple[str, ...]) -> Cells:
-    return pc.utf8_trim_whitespace(pa.array(texts, pa.string()))
+    # From buffers, and back with from_dlpack, because Arrow's usual conversions import pandas.
+    encoded = [text.strip().encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
 def holds_numbers(cells: Cells) -> bool:
     return isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf"
 
 
-def cell_at(cells: Cells, row: int) -> Cell:
+def cell_at(cells: Cells, row: int) -> RawCell:
     return cells[row : row + 1].tolist()[0]
 
 
 def filled(cells: Cells) -> np.ndarray:
-    return cells != "" if isinstance(cells, np.ndarray) else np.asarray(pc.binary_length(cells)) > 0
+    return cells != "" if isinstance(cells, np.ndarray) else np.from_dlpack(pc.binary_length(cells)) > 0
 
 
-def distinct(cells: Cells) -> tuple[list[Cell], Indices]:
+def distinct(cells: Cells) -> tuple[list[RawCell], Indices]:
     """The different cells, and each row's position among them, so that each is interpreted once."""
     if isinstance(cells, np.ndarray):
-        seen: dict[Cell, int] = {}
+        seen: dict[RawCell, int] = {}
         positions = [seen.setdefault(cell, len(seen)) for cell in cells.tolist()]
         return list(seen), np.array(positions, dtype=np.intp)
     encoded = cells.dictionary_encode()
-    return encoded.dictionary.tolist(), np.asarray(encoded.indices)
+    return encoded.dictionary.tolist(), np.from_dlpack(encoded.indices).astype(np.intp)
 
 
 def concatenated(parts: list[Cells]) -> Cells:

@@ -17,8 +17,8 @@ from elmbench.data.notation import (
     is_number,
 )
 from elmbench.data.numbers import NumberReader, Numbers
+from elmbench.data.raw import RawColumn, RawTable, label
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Table, label
 from elmbench.data.wording import counted, quoted, setting
 from elmbench.errors import DataError
 
@@ -37,7 +37,7 @@ class Values:
 
 
 class ColumnReader:
-    def __init__(self, table: Table, spec: TableSpec, usual_mark: str | None = None) -> None:
+    def __init__(self, table: RawTable, spec: TableSpec, usual_mark: str | None = None) -> None:
         self._table = table
         self.numbers = NumberReader(table, spec, usual_mark)
         self._missing_marks = {label(mark) for mark in spec.missing_marks or ()}
@@ -93,7 +93,7 @@ class ColumnReader:
             numbers = _dates_as_days(column, numbers)
         return Values(self._only_numbers(column, numbers, cure), unit=numbers.unit)
 
-    def _column(self, position: int) -> Column:
+    def _column(self, position: int) -> RawColumn:
         column = self._table.columns[position]
         if column.kind == "unreadable":
             raise DataError(
@@ -107,7 +107,7 @@ class ColumnReader:
             )
         return column
 
-    def _numbers(self, column: Column) -> Numbers:
+    def _numbers(self, column: RawColumn) -> Numbers:
         if column.kind == "date":  # even if it looks like a number, as 20240131 does
             dated = [not is_missing(cell) for cell in column.cells.tolist()]
             return Numbers(np.full(len(dated), np.nan), np.flatnonzero(dated))
@@ -120,7 +120,7 @@ class ColumnReader:
                 return Numbers(numbers.values)
         return numbers
 
-    def _only_numbers(self, column: Column, numbers: Numbers, cure: str) -> Vector:
+    def _only_numbers(self, column: RawColumn, numbers: Numbers, cure: str) -> Vector:
         rows = numbers.word_rows if numbers.word_rows.size else np.flatnonzero(np.isinf(numbers.values))
         if not rows.size:
             return numbers.values
@@ -132,14 +132,18 @@ class ColumnReader:
         elif is_number(cell):
             what = f"has another unit or decimal mark than the rest (see {setting('decimal', 'MARK')})"
         else:
-            what = "is not a number"
+            what = (
+                "is not a number, unless its minus is put first"
+                if is_number(cell.rstrip("-"))
+                else "is not a number"
+            )
         others = f" ({counted(len(rows) - 1, 'more cell')} like it)" if len(rows) > 1 else ""
         raise DataError(
             f"{self._table.place(rows[0])}: {quoted(cell)} in column {column.name!r} {what}{others}. "
             f"Correct it, or if it means a missing value set {setting('missing_marks', cell[:60])}.{cure}"
         )
 
-    def _categories(self, column: Column, missing: frozenset[str]) -> Values:
+    def _categories(self, column: RawColumn, missing: frozenset[str]) -> Values:
         labels, rows = level_labels(column)
         levels = sorted(set(labels) - ({""} if column.kind == "levels" else missing) - self._missing_marks)
         codes = {level: code for code, level in enumerate(levels)}
@@ -147,7 +151,7 @@ class ColumnReader:
             np.array([codes.get(text, np.nan) for text in labels], dtype=float)[rows], tuple(levels)
         )
 
-    def _check_is_text(self, column: Column, numbers: Numbers, levels: tuple[str, ...], cure: str) -> None:
+    def _check_is_text(self, column: RawColumn, numbers: Numbers, levels: tuple[str, ...], cure: str) -> None:
         """Stops numbers in disguise from passing as categories in silence."""
         if sum(bool(_MEASUREMENT.fullmatch(level)) for level in levels) > 0.8 * len(levels):
             row = numbers.word_rows[0]
@@ -165,7 +169,7 @@ class ColumnReader:
             )
 
 
-def level_labels(column: Column) -> tuple[list[str], np.ndarray]:
+def level_labels(column: RawColumn) -> tuple[list[str], np.ndarray]:
     """The category of each different cell, and each row's position among those."""
     cells, rows = distinct(column.cells)
     return [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells], rows
@@ -175,7 +179,7 @@ def _has_only_words(numbers: Numbers) -> bool:
     return bool(numbers.word_rows.size and np.isnan(numbers.values).all())
 
 
-def _mostly_words(column: Column, numbers: Numbers) -> bool:
+def _mostly_words(column: RawColumn, numbers: Numbers) -> bool:
     """Both by cells and by distinct values, so that a much-used "unknown" does not outvote measurements."""
     known = ~np.isnan(numbers.values)
     if len(numbers.word_rows) <= np.count_nonzero(known):
@@ -183,7 +187,7 @@ def _mostly_words(column: Column, numbers: Numbers) -> bool:
     return len(distinct(column.cells.take(numbers.word_rows))[0]) >= len(np.unique(numbers.values[known]))
 
 
-def _dates_as_days(column: Column, numbers: Numbers) -> Numbers:
+def _dates_as_days(column: RawColumn, numbers: Numbers) -> Numbers:
     rows = numbers.word_rows
     for row, cell in zip(rows, column.cells.take(rows).tolist(), strict=True):
         with suppress(ValueError):

@@ -7,10 +7,10 @@ from elmbench.data.cards import Card, load_card
 from elmbench.data.dataset import Dataset
 from elmbench.data.file_names import located
 from elmbench.data.openml_source import openml_table
+from elmbench.data.raw import RawTable
 from elmbench.data.readers.detect import read_file
 from elmbench.data.sources import builtin_table, card_table
 from elmbench.data.spec import DataSpec, TableSpec
-from elmbench.data.table import Table
 from elmbench.data.wording import listed
 from elmbench.errors import ConfigError
 
@@ -40,7 +40,7 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
     return assemble(table, keys, test)
 
 
-def _overridden(card: Card, spec: DataSpec, table: Table) -> TableSpec:
+def _overridden(card: Card, spec: DataSpec, table: RawTable) -> TableSpec:
     """The card's keys, with the entry's in their place where it gives them."""
     # By number, so that they still hold if the entry renames the columns.
     target = table.find(str(card.target), "target") + 1

@@ -10,9 +10,9 @@ from elmbench.data.assemble import renamed
 from elmbench.data.columns import ColumnReader, level_labels
 from elmbench.data.dataset import Dataset
 from elmbench.data.notation import MISSING_AMONG_WORDS, is_number
+from elmbench.data.raw import RawColumn, RawTable, label
 from elmbench.data.readers.detect import read_file
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Table, label
 from elmbench.data.testfile import matching_cells
 from elmbench.data.wording import listed, quoted
 
@@ -33,7 +33,7 @@ def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None
     inputs = reading["inputs"]
     names = tuple(each["name"] for each in inputs)
     cells = matching_cells(reading["layout"], [each["position"] for each in inputs], table)
-    table = replace(table, columns=list(map(Column, names, cells)))
+    table = replace(table, columns=list(map(RawColumn, names, cells)))
     marks = (*reading["missing_marks"], *(options.missing_marks or ()))
     codes = {each["name"]: each["codes"] for each in inputs if each["codes"]}
     keys = TableSpec(missing_marks=marks, codes=codes, decimal=options.decimal)
@@ -52,7 +52,7 @@ def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None
     return Dataset(matrix, unknown, names, "", warnings=tuple(table.warnings), origins=tuple(table.origins))
 
 
-def _codes(table: Table, column: Column, levels: list[str], marks: tuple[str, ...]) -> np.ndarray:
+def _codes(table: RawTable, column: RawColumn, levels: list[str], marks: tuple[str, ...]) -> np.ndarray:
     labels, rows = level_labels(column)
     if unseen := sorted(set(labels) - {*levels, *MISSING_AMONG_WORDS, *map(label, marks)}):
         table.warn(

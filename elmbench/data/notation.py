@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from elmbench.data.cells import Cell
+from elmbench.data.cells import RawCell
 
 MISSING_IF_DECLARED_TEXT = frozenset({"", "?", "<null>"})
 # Among words the case matters, and "None" is an answer: Na is sodium.
@@ -63,7 +63,7 @@ def undress(cell: str) -> Undressed | None:
     return Undressed(plain, match["before"] + match["after"]) if is_valid else None
 
 
-def read_number(cell: Cell) -> tuple[float, float, str]:
+def read_number(cell: RawCell) -> tuple[float, float, str]:
     """The value with a decimal point and with a decimal comma, NaN where that cannot be, and the unit."""
     if not isinstance(cell, str):
         return cell, cell, ""
@@ -75,12 +75,12 @@ def read_number(cell: Cell) -> tuple[float, float, str]:
     return point, comma, unit
 
 
-def is_missing(cell: Cell) -> bool:
+def is_missing(cell: RawCell) -> bool:
     """Whether the cell would be a gap in a column of numbers."""
     return cell.lower() in _MISSING_AMONG_NUMBERS if isinstance(cell, str) else math.isnan(cell)
 
 
-def is_number(cell: Cell) -> bool:
+def is_number(cell: RawCell) -> bool:
     return (
         bool(_NUMBER["."].fullmatch(cell) or undress(cell)) if isinstance(cell, str) else not math.isnan(cell)
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,15 +12,16 @@ import pyarrow.compute as pc
 
 from elmbench.arrays import Indices, Vector
 from elmbench.data.cells import Cells, cell_at, distinct, holds_numbers, text_cells
-from elmbench.data.notation import MISSING_AMONG_WORDS, is_missing, read_number
+from elmbench.data.notation import EITHER_WAY, MISSING_AMONG_WORDS, is_missing, read_number
+from elmbench.data.raw import RawColumn, RawTable
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Table
 from elmbench.data.wording import quoted, setting
 from elmbench.errors import DataError
 
 _READING = np.dtype([(".", float), (",", float), ("unit", "U1"), ("gap", bool)], align=True)
 _OTHER = {".": ",", ",": "."}
 _BLOCK_ROWS = 2**15
+_EITHER_WAY = re.compile(EITHER_WAY)
 _CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
 
 
@@ -35,7 +37,7 @@ class Numbers:
 class NumberReader:
     """Reads the columns of one table. What it has to say goes to the table's notes and warnings."""
 
-    def __init__(self, table: Table, spec: TableSpec, usual_mark: str | None = None) -> None:
+    def __init__(self, table: RawTable, spec: TableSpec, usual_mark: str | None = None) -> None:
         """`usual_mark` is the decimal mark to take if no cell of the table shows one."""
         self._table = table
         self._decimal = spec.decimal
@@ -44,7 +46,7 @@ class NumberReader:
         self._gaps = text_cells([*MISSING_AMONG_WORDS, *self._missing_marks])
         self._first_column_with: dict[str, str] = {}
 
-    def read(self, column: Column) -> Numbers:
+    def read(self, column: RawColumn) -> Numbers:
         if holds_numbers(column.cells):
             numbers = Numbers(column.cells.astype(np.float64))
         elif plain := self._at_once(column.cells):
@@ -57,7 +59,7 @@ class NumberReader:
             numbers.values[numbers.values == read_number(mark)[0]] = np.nan
         return numbers
 
-    def _parsed(self, column: Column) -> Numbers:
+    def _parsed(self, column: RawColumn) -> Numbers:
         readings = self._readings(column.cells)
         unit = _keep_to_one_unit(readings)
         mark = self._decimal or _proven_mark(readings) or self._mark_from_context(column, readings)
@@ -67,21 +69,23 @@ class NumberReader:
             self._report(column, readings, mark, unit)
         return numbers
 
-    def _at_once(self, cells: Cells) -> tuple[Vector, str | None] | None:
+    def _at_once(self, cells: Cells) -> tuple[np.ndarray, str | None] | None:
         """The values and decimal mark, if all are gaps or plain numbers and the first few show any mark."""
         if not isinstance(cells, pa.Array):
             return None
-        mark = self._decimal or _proven_mark(self._one_by_one(cells[:12]))
+        top = " ".join(
+            c for c in cells[:20].tolist() if not (_EITHER_WAY.fullmatch(c) or c in self._missing_marks)
+        )
+        shown = re.search(r"\d([.,])\d", top)
+        mark = self._decimal or (shown[1] if shown else None)
         if mark != "." and pc.match_substring(cells, ".").true_count:
             return None
         if (gaps := pc.is_in(cells, self._gaps)).true_count:
             cells = pc.if_else(gaps, "nan", cells)
-        try:
-            return np.asarray(
-                (pc.replace_substring(cells, ",", ".") if mark == "," else cells).cast("f8")
-            ), mark
-        except pa.ArrowInvalid:
-            return None
+        with suppress(pa.ArrowInvalid):
+            cells = pc.replace_substring(cells, ",", ".") if mark == "," else cells
+            return np.from_dlpack(cells.cast(pa.float64())), mark
+        return None
 
     def _one_by_one(self, cells: Cells) -> np.ndarray:
         different, positions = distinct(cells)
@@ -102,7 +106,7 @@ class NumberReader:
                 readings[rows] = self._one_by_one(cells[rows])
         return readings
 
-    def _mark_from_context(self, column: Column, readings: np.ndarray) -> str:
+    def _mark_from_context(self, column: RawColumn, readings: np.ndarray) -> str:
         doubtful = _either_way(readings)
         # Of 1,234 a decimal comma makes the smaller number, and of 1.234 the larger.
         commas = (abs(readings[","][doubtful]) < abs(readings["."][doubtful])).any()
@@ -127,7 +131,7 @@ class NumberReader:
             mark for readings in each if not _is_mostly_words(readings) and (mark := _proven_mark(readings))
         }
 
-    def _report(self, column: Column, readings: np.ndarray, mark: str, unit: str) -> None:
+    def _report(self, column: RawColumn, readings: np.ndarray, mark: str, unit: str) -> None:
         values, others = readings[mark], readings[_OTHER[mark]]
         if unit:
             how = "as a fraction of 1" if unit == "%" else f"without its {unit}"
@@ -146,7 +150,7 @@ class NumberReader:
                 f"a negative number. If it is a label, set {setting('text', column.name)}."
             )
 
-    def _doubt(self, column: Column, row: int, choice: str = "") -> str:
+    def _doubt(self, column: RawColumn, row: int, choice: str = "") -> str:
         return (
             f"{self._table.place(row)}: {quoted(cell_at(column.cells, row))} in column {column.name!r} "
             f"may have a decimal mark or a mark between thousands{choice}. Say which the decimal mark is: "

@@ -16,9 +16,9 @@ from urllib.parse import urlsplit
 
 from elmbench.data.download import download, out_of_time
 from elmbench.data.environment import cache_folder, fetch_seconds, is_offline, openml_server
+from elmbench.data.raw import RawTable, label
 from elmbench.data.readers.detect import read_content
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Table, label
 from elmbench.errors import DataUnavailableError
 from elmbench.files import write_atomically
 
@@ -29,7 +29,7 @@ def cache_path(dataset_id: int) -> Path:
     return cache_folder() / "openml" / server / f"{dataset_id}.arff"
 
 
-def cached_table(dataset_id: int) -> Table | None:
+def cached_table(dataset_id: int) -> RawTable | None:
     """None if the cache has no copy, or a damaged one."""
     path = cache_path(dataset_id)
     try:
@@ -41,7 +41,7 @@ def cached_table(dataset_id: int) -> Table | None:
     return _table(dataset_id, content, description) if intact else None
 
 
-def fetched_table(dataset_id: int) -> Table:
+def fetched_table(dataset_id: int) -> RawTable:
     if is_offline():
         raise DataUnavailableError("not tried, because ELMBENCH_OFFLINE is set")
     print(f"Fetching data set {dataset_id} from OpenML", file=sys.stderr)
@@ -58,7 +58,7 @@ def fetched_table(dataset_id: int) -> Table:
     return table
 
 
-def openml_table(dataset_id: int) -> Table:
+def openml_table(dataset_id: int) -> RawTable:
     try:
         return cached_table(dataset_id) or fetched_table(dataset_id)
     except DataUnavailableError as error:
@@ -95,7 +95,7 @@ def _run_child(dataset_id: int) -> tuple[bytes, dict[str, Any]]:
     return download(description.pop("url"), description.pop("md5"), "md5", start + seconds), description
 
 
-def _table(dataset_id: int, content: bytes, description: dict[str, Any]) -> Table:
+def _table(dataset_id: int, content: bytes, description: dict[str, Any]) -> RawTable:
     table = read_content(content, f"OpenML {dataset_id}", TableSpec(format="arff"))
     return replace(
         table,

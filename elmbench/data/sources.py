@@ -14,13 +14,13 @@ from elmbench.data.builtin import BUILTIN
 from elmbench.data.cards import Card
 from elmbench.data.download import download
 from elmbench.data.environment import cache_folder, data_folders, is_offline
+from elmbench.data.raw import Origin, RawColumn, RawTable, positions_of
 from elmbench.data.readers.detect import read_content
-from elmbench.data.table import Column, Origin, Table, positions_of
 from elmbench.errors import DataError, DataUnavailableError
 from elmbench.files import write_atomically
 
 
-def card_table(card: Card) -> Table:
+def card_table(card: Card) -> RawTable:
     """The table with the card's names for its columns."""
     if card.builtin:
         return builtin_table(card, range(card.rows - card.test_rows))
@@ -37,10 +37,10 @@ def card_table(card: Card) -> Table:
     return other
 
 
-def builtin_table(card: Card, rows: range) -> Table:
+def builtin_table(card: Card, rows: range) -> RawTable:
     values = BUILTIN[str(card.builtin)]()[rows]
-    columns = [Column(name, cells) for name, cells in zip(card.columns or (), values.T, strict=True)]
-    return Table(columns, [Origin(card.name, "row", np.array(rows) + 1)], notes=["built in"])
+    columns = [RawColumn(name, cells) for name, cells in zip(card.columns or (), values.T, strict=True)]
+    return RawTable(columns, [Origin(card.name, "row", np.array(rows) + 1)], notes=["built in"])
 
 
 def whereabouts(card: Card) -> str:
@@ -71,13 +71,13 @@ def _local_file(card: Card, failures: list[str]) -> Path | None:
     return None
 
 
-def _read(card: Card, content: bytes, note: str) -> Table:
+def _read(card: Card, content: bytes, note: str) -> RawTable:
     table = renamed(read_content(content, str(card.file), card), card.columns)
     table.notes.insert(0, note)
     return table
 
 
-def _downloaded(card: Card, failures: list[str]) -> Table | None:
+def _downloaded(card: Card, failures: list[str]) -> RawTable | None:
     if is_offline():
         failures.append("no download was tried, because ELMBENCH_OFFLINE is set")
         return None
@@ -97,12 +97,12 @@ def _downloaded(card: Card, failures: list[str]) -> Table | None:
     return None
 
 
-def _cached_openml(card: Card) -> Table | None:
+def _cached_openml(card: Card) -> RawTable | None:
     table = openml_source.cached_table(card.openml) if card.openml else None
     return table and _as_on_card(table, card)
 
 
-def _from_openml(card: Card, failures: list[str]) -> Table | None:
+def _from_openml(card: Card, failures: list[str]) -> RawTable | None:
     if card.openml is None or is_offline():
         return None
     try:
@@ -114,12 +114,12 @@ def _from_openml(card: Card, failures: list[str]) -> Table | None:
     return None
 
 
-def _as_on_card(table: Table, card: Card) -> Table | None:
+def _as_on_card(table: RawTable, card: Card) -> RawTable | None:
     """OpenML's copy with the card's columns, if its values are the card's."""
     for positions in _arrangements(table, card):
         # OpenML declares some columns of numbers as nominal, so its types are set aside.
         columns = [
-            Column(
+            RawColumn(
                 name,
                 table.columns[positions[name]].cells if name in positions else np.full(table.main_rows, ""),
             )
@@ -132,7 +132,7 @@ def _as_on_card(table: Table, card: Card) -> Table | None:
     return None
 
 
-def _arrangements(table: Table, card: Card) -> Iterator[dict[str, int]]:
+def _arrangements(table: RawTable, card: Card) -> Iterator[dict[str, int]]:
     """Ways to match the card's columns with OpenML's, which may be renamed, moved or fewer."""
     names = list(card.columns or ())
     used = [name for name in names if name not in (card.drop or ())]

@@ -7,7 +7,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
-from elmbench.data.table import folded, label
+from elmbench.data.raw import folded, label
 from elmbench.data.wording import counted, listed, quoted, setting
 
 _ENOUGH_ROWS = 5
@@ -22,9 +22,8 @@ def suspicions(dataset: Dataset) -> Iterator[str]:
     if rows < _ENOUGH_ROWS:
         return
     target = dataset.target[:rows]
-    row_numbers = np.delete(
-        np.arange(dataset.rows + len(dataset.dropped_rows)), np.array(dataset.dropped_rows, dtype=np.intp) - 1
-    )[:rows]
+    dropped = np.array(dataset.dropped_rows, dtype=np.intp) - 1
+    row_numbers = np.delete(np.arange(dataset.rows + len(dropped)), dropped)[:rows]
     if (target == target[0]).all():
         yield f"the target {dataset.target_name!r} has the same value in every row"
     elif _is_row_number(dataset.target_name, target, row_numbers):
@@ -38,7 +37,7 @@ def suspicions(dataset: Dataset) -> Iterator[str]:
         yield f"the target is the sum, difference or mean of {names}. If they are not known first, drop them."
     marks = {dataset.target_name: _missing_mark(target)}
     for position, name in enumerate(dataset.input_names):
-        values = np.ascontiguousarray(dataset.inputs[:rows, position])
+        values = dataset.inputs[:rows, position].copy()
         marks[name] = _missing_mark(values)
         if position in dataset.levels:
             yield from _text_suspicions(name, dataset.levels[position], rows)
@@ -62,7 +61,7 @@ def _missing_mark(values: Vector) -> str:
         if not (nines or (end and end.is_integer())):
             continue
         others = values[(values < end) | (values > end)]
-        if len(np.unique(others[:_SAMPLE_ROWS])) < _ENOUGH_ROWS:
+        if len(np.unique(others[:_SAMPLE_ROWS])) < _ENOUGH_ROWS or np.abs(others).max() > 1e100:
             continue
         gap, repeated = np.abs(others - end).min(), np.count_nonzero(values == end) > 1
         only_negative = end < 0 <= others.min() and gap > max(others.std(), 2)
@@ -85,10 +84,9 @@ def _parts_of(target: Vector, inputs: Matrix) -> Indices:
 
 
 def _is_row_number(name: str, values: Vector, row_numbers: Indices) -> bool:
-    if any(
-        (part != np.round(part)).any() or len(np.unique(part)) < len(part) for part in (values[:100], values)
-    ):
-        return False
+    for part in (values[:100], values):  # the first few spare most columns a sort
+        if (part != np.round(part)).any() or len(np.unique(part)) < len(part):
+            return False
     counts_rows = np.ptp(values - row_numbers) == 0 or np.ptp(values) == len(values) - 1
     return bool(counts_rows or _ID_NAME.fullmatch(folded(name)))
 

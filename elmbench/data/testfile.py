@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from elmbench.data.cells import Cells, concatenated, text_cells
-from elmbench.data.table import Table, positions_of
+from elmbench.data.raw import RawTable, positions_of
 from elmbench.data.wording import counted, listed
 from elmbench.errors import DataError
 
 
-def with_test_rows(table: Table, test: Table, needed: list[int], layout: dict[str, Any]) -> Table:
+def with_test_rows(table: RawTable, test: RawTable, needed: list[int], layout: dict[str, Any]) -> RawTable:
     """Only the `needed` columns must be in the test file."""
     columns = list(table.columns)
     for position, cells in zip(needed, matching_cells(layout, needed, test), strict=True):
@@ -21,7 +21,7 @@ def with_test_rows(table: Table, test: Table, needed: list[int], layout: dict[st
     return replace(table, columns=columns, origins=origins, notes=notes, warnings=warnings)
 
 
-def matching_cells(layout: dict[str, Any], needed: list[int], other: Table) -> list[Cells]:
+def matching_cells(layout: dict[str, Any], needed: list[int], other: RawTable) -> list[Cells]:
     """By name or, if either file has no names of its own, by position; then the targets may be absent."""
     names, cells = layout["names"], [column.cells for column in other.columns]
     if other.sparse:

@@ -1,1 +1,1 @@
-"""One reader for each file format. Each turns a file's bytes into a `Table`."""
+"""One reader for each file format. Each turns a file's bytes into a `RawTable`."""

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from elmbench.data.cells import Cells, distinct
+from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label
 from elmbench.data.readers.grid import BLOCK_ROWS, Grid
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Kind, Origin, Table, folded, label
 from elmbench.data.wording import counted, quoted
 from elmbench.errors import DataError
 
@@ -43,16 +43,16 @@ class _Attribute:
     levels: tuple[str, ...] = ()
 
 
-def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> Table:
+def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> RawTable:
     lines = _content_lines(all_lines)
     attributes, lists = _read_header(lines, source)
     warnings: list[str] = []
     grid = Grid.stacked(source, _blocks(lines, attributes, source, warnings))
     for cells, attribute in zip(grid.columns, attributes, strict=False):
         _check_levels(grid, cells, attribute)
-    columns = [Column(a.name, cells, a.kind) for a, cells in zip(attributes, grid.columns, strict=False)]
+    columns = [RawColumn(a.name, cells, a.kind) for a, cells in zip(attributes, grid.columns, strict=False)]
     inputs = {folded(name) for name in lists.get("input", ())}
-    return Table(
+    return RawTable(
         columns,
         [Origin(source, "line", grid.numbers)],
         targets=tuple(lists.get("output", ())),

@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from elmbench.data import limits
+from elmbench.data.raw import Origin, RawColumn, RawTable, find_name, label
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Origin, Table, find_name, label
 from elmbench.data.wording import listed
 from elmbench.errors import DataError
 
@@ -16,7 +16,7 @@ _INPUT_NAMES = ("x", "inputs", "input", "features", "data")
 _TARGET_NAMES = ("y", "t", "targets", "target", "outputs", "output", "labels", "label")
 
 
-def read_numpy(content: bytes, source: str, spec: TableSpec) -> Table:
+def read_numpy(content: bytes, source: str, spec: TableSpec) -> RawTable:
     variables: dict[str, np.ndarray] = {}
     with suppress(ValueError):  # an array of objects is a pickle, and loading one could run any code
         stored = np.load(io.BytesIO(content), allow_pickle=False)
@@ -31,7 +31,7 @@ def read_numpy(content: bytes, source: str, spec: TableSpec) -> Table:
 
 def table_from_arrays(
     variables: dict[str, np.ndarray], source: str, spec: TableSpec, kind: str, advice: str
-) -> Table:
+) -> RawTable:
     arrays = {name: value for name, value in variables.items() if value.ndim in (1, 2) and value.size > 1}
     matrices = {name: value for name, value in arrays.items() if value.dtype.kind in "biuf"}
     if not matrices:
@@ -51,7 +51,7 @@ def table_from_arrays(
     limits.check_shape(source, rows, len(columns))
     targets = tuple(column.name for column in parts[target]) if target else ()
     origins = [Origin(source, "row", range(1, rows + 1))]
-    table = Table(columns, origins, named=len(chosen) > 1, targets=targets, ignored=targets)
+    table = RawTable(columns, origins, named=len(chosen) > 1, targets=targets, ignored=targets)
     table.notes.append(f"{kind}, from {listed(chosen)}, with {rows:,} samples")
     if len(chosen) == 1 and rows < len(columns):
         table.warn(
@@ -81,7 +81,9 @@ def _choose(matrices: dict[str, np.ndarray], source: str) -> tuple[list[str], st
     raise DataError(f"{source}: holds {shapes}. Name the inputs and then the target, as in {_EXAMPLE}.")
 
 
-def _columns(name: str, array: np.ndarray, rows: int, labels: list[list[str]], source: str) -> list[Column]:
+def _columns(
+    name: str, array: np.ndarray, rows: int, labels: list[list[str]], source: str
+) -> list[RawColumn]:
     if rows not in array.shape:
         raise DataError(
             f"{source}: {name} has {len(array):,} rows, but another variable has {rows:,}. "
@@ -92,11 +94,11 @@ def _columns(name: str, array: np.ndarray, rows: int, labels: list[list[str]], s
     elif array.dtype.kind not in "biuf":
         raise DataError(f"{source}: {name} holds neither real numbers nor text.")
     if array.ndim == 1:
-        return [Column(name, array)]
+        return [RawColumn(name, array)]
     array = array if len(array) == rows else array.T
     width = array.shape[1]
     limits.check_shape(source, rows, width)
     # A list of names may end with the target's.
     fitting = [names for names in labels if len(names) in (width, width + 1) and len(names) != rows]
     names = fitting[0] if len(fitting) == 1 else [f"{name}{number}" for number in range(1, width + 1)]
-    return [Column(label(names[position]), array[:, position]) for position in range(width)]
+    return [RawColumn(label(names[position]), array[:, position]) for position in range(width)]

@@ -5,12 +5,12 @@ from collections import Counter
 from itertools import pairwise
 
 from elmbench.data.notation import is_number
+from elmbench.data.raw import RawTable
 from elmbench.data.readers.fields import filled_blocks, split_lines
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid
 from elmbench.data.readers.separator import SEPARATOR_NAMES, find_separator
 from elmbench.data.spec import WHITESPACE, TableSpec
-from elmbench.data.table import Table
 from elmbench.data.wording import listed
 from elmbench.errors import DataError
 
@@ -19,7 +19,7 @@ _COMMENT = re.compile(r"\s*(?:#+|%+)(?:\s+|$)(?!of )")
 _RULER = re.compile(r"(?=.*[-=_─]{3})[-=_─┼+|:,;\s]+")
 
 
-def read_delimited(lines: list[str], source: str, spec: TableSpec) -> Table:
+def read_delimited(lines: list[str], source: str, spec: TableSpec) -> RawTable:
     separator = spec.separator
     if declared := _EXCEL_SEPARATOR_LINE.fullmatch(lines[0]):
         separator, lines[0] = separator or declared[1].strip('"') or None, ""

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from elmbench.data import limits
+from elmbench.data.raw import RawTable
 from elmbench.data.readers.archives import read_to_limit, unpacked
 from elmbench.data.readers.arff import read_arff
 from elmbench.data.readers.arrays import read_numpy
@@ -14,7 +15,6 @@ from elmbench.data.readers.libsvm import looks_like_libsvm, read_libsvm
 from elmbench.data.readers.matlab import read_matlab
 from elmbench.data.readers.parquet import read_parquet
 from elmbench.data.spec import Format, TableSpec
-from elmbench.data.table import Table
 from elmbench.data.wording import setting, shown
 from elmbench.errors import DataError, ElmbenchError, suggest
 
@@ -43,7 +43,7 @@ _NOT_TABLES = {
 }
 
 
-def read_file(path: Path, spec: TableSpec) -> Table:
+def read_file(path: Path, spec: TableSpec) -> RawTable:
     return read_content(_content(path, shown(path)), shown(path), spec)
 
 
@@ -61,7 +61,7 @@ def _content(path: Path, source: str) -> bytes:
         raise DataError(f"{source}: cannot be opened: {getattr(error, 'strerror', None) or error}.") from None
 
 
-def read_content(content: bytes, source: str, spec: TableSpec) -> Table:
+def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
     content, source = unpacked(content, source)
     if not content:
         raise DataError(f"{source}: the file is empty.")
@@ -122,7 +122,7 @@ def _text_format(start: str, source: str) -> Format:
     return "libsvm" if looks_like_libsvm(start.split("\n")) else "text"
 
 
-def _read_binary(file_format: str, content: bytes, source: str, spec: TableSpec) -> Table:
+def _read_binary(file_format: str, content: bytes, source: str, spec: TableSpec) -> RawTable:
     try:
         return _BINARY_READERS[file_format](content, source, spec)
     except (ElmbenchError, ImportError):

@@ -9,13 +9,13 @@ import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from elmbench.data import limits
-from elmbench.data.cells import Cell
+from elmbench.data.cells import RawCell
 from elmbench.data.notation import is_number
+from elmbench.data.raw import RawTable, find_name
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid
 from elmbench.data.readers.workbooks import error_cells
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Table, find_name
 from elmbench.data.wording import listed, setting
 from elmbench.errors import DataError
 
@@ -23,7 +23,7 @@ _NUMBERS_IN_NOTES = 6
 """A sheet with fewer numbers than this is notes, if another has more."""
 
 
-def read_excel(content: bytes, source: str, spec: TableSpec) -> Table:
+def read_excel(content: bytes, source: str, spec: TableSpec) -> RawTable:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = {s.name: s.visible for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet}
     if spec.sheet is None:
@@ -60,7 +60,7 @@ def _rows(book: CalamineWorkbook, name: str) -> Iterator[Sequence[object]]:
         yield from ([*[""] * sheet.start[1], *row] for row in sheet.iter_rows())
 
 
-def _cell(value: object) -> Cell:
+def _cell(value: object) -> RawCell:
     if isinstance(value, timedelta):
         return value / timedelta(days=1)
     return value if isinstance(value, int | float) and not isinstance(value, bool) else str(value).strip()

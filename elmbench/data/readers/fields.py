@@ -51,7 +51,8 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Gri
                 if number > stop:
                     stop = number - 1  # later than planned, if the last record has several lines
                     break
-                rows[number] = fields
+                if fields:
+                    rows[number] = fields
             else:
                 stop = len(lines)
             block = Grid.of_text(source, rows)

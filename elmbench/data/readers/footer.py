@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.data.cells import Cell
+from elmbench.data.cells import RawCell
 from elmbench.data.notation import is_missing, is_number, read_number
+from elmbench.data.raw import RawTable
 from elmbench.data.readers.grid import Grid
-from elmbench.data.table import Table
 from elmbench.data.wording import quoted, setting
 
 _STATISTICS: dict[str, Any] = {
@@ -23,9 +23,11 @@ _STATISTICS: dict[str, Any] = {
     "count": len,
 }
 _MAX_ROWS = 20
+_MOST_CHECKED = 50_000
+"""Below more rows than this, a total is taken at its word."""
 
 
-def without_footer(table: Table, body: Grid, width: int) -> Grid:
+def without_footer(table: RawTable, body: Grid, width: int) -> Grid:
     """A row named like a statistic goes only if it is one: SD is also a state, and Max a person."""
     first = max(0, len(body) - _MAX_ROWS - 1)
     rows = dict(enumerate(body[first:].rows(), first))
@@ -35,11 +37,14 @@ def without_footer(table: Table, body: Grid, width: int) -> Grid:
         if not known or is_number(known[0]):
             break
         among_numbers = is_number(rows[first][rows[row].index(known[0])])
-        lone_note = rows[row].count("") == len(rows[row]) - 1 > 0 and (
-            among_numbers or not str(known[0]).isalnum()
-        )
+        alone = rows[row].count("") == len(rows[row]) - 1 > 0
+        lone_note = alone and (among_numbers or not str(known[0]).isalnum())
         if statistic := _statistic(known[0]):
-            if among_numbers or _summarises(body, row, statistic):
+            if (
+                among_numbers
+                or (row > _MOST_CHECKED and statistic is np.sum)
+                or _summarises(body, row, statistic)
+            ):
                 end = row
             elif statistic in (np.sum, np.mean) and end == len(body):
                 cure = setting("skip_footer", len(body) - row)
@@ -59,7 +64,7 @@ def without_footer(table: Table, body: Grid, width: int) -> Grid:
     return body[:end]
 
 
-def _statistic(name: Cell) -> Callable[..., float] | None:
+def _statistic(name: RawCell) -> Callable[..., float] | None:
     return next((f for p, f in _STATISTICS.items() if re.fullmatch(f"({p})[.:]?", str(name), re.I)), None)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from elmbench.arrays import Indices
 from elmbench.data import limits
-from elmbench.data.cells import Cell, Cells, concatenated, text_cells
+from elmbench.data.cells import Cells, RawCell, concatenated, text_cells
 
 SAMPLE_ROWS = 300
 """How many rows at the top decide a file's dialect and layout."""
@@ -58,7 +58,7 @@ class Grid:
         columns = [cells[rows] if isinstance(rows, slice) else cells.take(rows) for cells in self.columns]
         return type(self)(self.source, self.unit, columns, self.numbers[rows], self.lengths[rows])
 
-    def rows(self) -> list[list[Cell]]:
+    def rows(self) -> list[list[RawCell]]:
         return [list(row) for row in zip(*(cells.tolist() for cells in self.columns), strict=True)]
 
     def place(self, row: int) -> str:

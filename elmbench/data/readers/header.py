@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from elmbench.data.cells import Cell
+from elmbench.data.cells import RawCell
 from elmbench.data.notation import is_missing, is_number
+from elmbench.data.raw import label
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import label
 from elmbench.data.wording import quoted, setting
 from elmbench.errors import DataError
 
@@ -29,14 +29,14 @@ class Start:
 
 @dataclass(frozen=True)
 class _Row:
-    cells: list[Cell]
+    cells: list[RawCell]
     length: int
-    numbers: list[Cell]
-    words: list[Cell]
+    numbers: list[RawCell]
+    words: list[RawCell]
     """Like `numbers`, taken only from the columns that hold numbers further down."""
 
     @property
-    def filled(self) -> list[Cell]:
+    def filled(self) -> list[RawCell]:
         return [cell for cell in self.cells if cell != ""]
 
 
@@ -142,7 +142,7 @@ def _start_without_header(top: Grid, rows: list[_Row], first: int, width: int, m
     return Start(None, first, width, doubt)
 
 
-def _counts_up(cells: list[Cell]) -> bool:
+def _counts_up(cells: list[RawCell]) -> bool:
     texts = [label(cell) for cell in cells]
     if len(texts) < 2 or not all(text.isdecimal() and len(text) < 5 for text in texts):
         return False

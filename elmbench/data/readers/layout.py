@@ -4,22 +4,22 @@ import numpy as np
 
 from elmbench.data.cells import cell_at, filled
 from elmbench.data.notation import is_number
+from elmbench.data.raw import Origin, RawColumn, RawTable, label, made_up_name
 from elmbench.data.readers.footer import without_footer
 from elmbench.data.readers.grid import Grid
 from elmbench.data.readers.header import Start, find_start
 from elmbench.data.spec import WHITESPACE, TableSpec
-from elmbench.data.table import Column, Origin, Table, label, made_up_name
 from elmbench.data.wording import counted, quoted, setting
 from elmbench.errors import DataError
 
 
-def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -> Table:
+def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -> RawTable:
     grid = grid[: max(0, len(grid) - (spec.skip_footer or 0))]
     if not len(grid):
         skipping = " once the skipped ones are gone" if spec.skip_rows or spec.skip_footer else ""
         raise DataError(f"{grid.source}: there are no rows of data{skipping}.")
     start = find_start(grid, spec)
-    table = Table([], [], named=start.header is not None, separator=separator)
+    table = RawTable([], [], named=start.header is not None, separator=separator)
     _report_start(table, grid, start)
     body = grid[start.data :]
     if spec.skip_footer is None:
@@ -45,14 +45,14 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -
         used = _without_margin_notes(table, body, names, used)
     table.empty_fields = sorted(set(range(width)) - set(used))
     table.columns = [
-        Column(names[position] or made_up_name(index), body.columns[position])
+        RawColumn(names[position] or made_up_name(index), body.columns[position])
         for index, position in enumerate(used)
     ]
     table.origins = [Origin(grid.source, grid.unit, body.numbers)]
     return table
 
 
-def _report_start(table: Table, grid: Grid, start: Start) -> None:
+def _report_start(table: RawTable, grid: Grid, start: Start) -> None:
     if start.doubt:
         table.warnings.append(start.doubt)
     if start.header is not None:
@@ -77,7 +77,7 @@ def _report_start(table: Table, grid: Grid, start: Start) -> None:
     )
 
 
-def _without_margin_notes(table: Table, body: Grid, names: list[str], used: list[int]) -> list[int]:
+def _without_margin_notes(table: RawTable, body: Grid, names: list[str], used: list[int]) -> list[int]:
     """A column with no name and few values holds remarks beside the table."""
     kept = []
     for position in used:

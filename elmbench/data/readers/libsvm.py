@@ -6,8 +6,8 @@ import re
 import numpy as np
 
 from elmbench.data import limits
+from elmbench.data.raw import Origin, RawColumn, RawTable
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Origin, Table
 from elmbench.data.wording import quoted
 from elmbench.errors import DataError
 
@@ -26,7 +26,7 @@ def looks_like_libsvm(lines: list[str]) -> bool:
     return sum(bool(_PAIRS.fullmatch(row)) for row in rows) * 2 > len(rows)
 
 
-def read_libsvm(lines: list[str], source: str, spec: TableSpec) -> Table:
+def read_libsvm(lines: list[str], source: str, spec: TableSpec) -> RawTable:
     from sklearn.datasets import load_svmlight_file
 
     rows = _rows(lines)
@@ -37,9 +37,9 @@ def read_libsvm(lines: list[str], source: str, spec: TableSpec) -> Table:
     limits.check_shape(source, *inputs.shape)
     dense = inputs.toarray()
     first = 0 if np.any(inputs.indices == 0) else 1
-    columns = [Column(f"x{index}", dense[:, index]) for index in range(first, dense.shape[1])]
-    return Table(
-        [Column("label", labels), *columns],
+    columns = [RawColumn(f"x{index}", dense[:, index]) for index in range(first, dense.shape[1])]
+    return RawTable(
+        [RawColumn("label", labels), *columns],
         [Origin(source, "line", list(rows))],
         sparse=True,
         targets=("label",),

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from elmbench.data import limits
+from elmbench.data.raw import RawTable
 from elmbench.data.readers.arrays import table_from_arrays
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Table
 from elmbench.errors import DataError
 
 
-def read_matlab(content: bytes, source: str, spec: TableSpec) -> Table:
+def read_matlab(content: bytes, source: str, spec: TableSpec) -> RawTable:
     from scipy.io import loadmat, whosmat
 
     if content.startswith(b"MATLAB 7.3"):

@@ -8,11 +8,11 @@ from pyarrow import types
 
 from elmbench.data import limits
 from elmbench.data.cells import text_cells
+from elmbench.data.raw import Origin, RawColumn, RawTable, label
 from elmbench.data.spec import TableSpec
-from elmbench.data.table import Column, Origin, Table, label
 
 
-def read_parquet(content: bytes, source: str, spec: TableSpec) -> Table:
+def read_parquet(content: bytes, source: str, spec: TableSpec) -> RawTable:
     import pyarrow.parquet as pq
 
     file = pq.ParquetFile(pa.BufferReader(content))
@@ -20,7 +20,7 @@ def read_parquet(content: bytes, source: str, spec: TableSpec) -> Table:
     stored = file.read(use_threads=False)
     # pandas stores a frame's index as the last columns, where it would pass for the target.
     index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
-    return Table(
+    return RawTable(
         [
             _column(label(name), values)
             for name, values in zip(stored.column_names, stored.columns, strict=True)
@@ -31,17 +31,17 @@ def read_parquet(content: bytes, source: str, spec: TableSpec) -> Table:
     )
 
 
-def _column(name: str, values: Any) -> Column:
+def _column(name: str, values: Any) -> RawColumn:
     if types.is_nested(values.type):
-        return Column(name, np.zeros(len(values)), "unreadable")
+        return RawColumn(name, np.zeros(len(values)), "unreadable")
     if types.is_floating(values.type) or types.is_integer(values.type):
-        return Column(name, values.to_numpy())
+        return RawColumn(name, values.to_numpy())
     if types.is_duration(values.type):
-        return Column(name, values.to_numpy() / np.timedelta64(1, "D"))
+        return RawColumn(name, values.to_numpy() / np.timedelta64(1, "D"))
     cells = text_cells([_text(value) for value in values.to_pylist()])
     if types.is_decimal(values.type):
-        return Column(name, cells, "number")
-    return Column(name, cells, "text" if types.is_dictionary(values.type) else None)
+        return RawColumn(name, cells, "number")
+    return RawColumn(name, cells, "text" if types.is_dictionary(values.type) else None)
 
 
 def _text(value: object) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 
 from elmbench.data.notation import is_number
 from elmbench.data.readers.fields import split_lines
@@ -19,81 +18,46 @@ _COMMA_BY_DIGIT = re.compile(r"[0-9],|,[0-9]")
 _SAMPLE_CHARACTERS = 30_000
 
 
-@dataclass(frozen=True)
-class _Trial:
-    """How well one separator fits the top of a file."""
-
-    separator: str
-    width: int = 1
-    number_characters: int = 0
-    """How much of the rows of that width reads as numbers."""
-    regular: bool = False
-    """Most rows have that width, and their fields are not several numbers with spaces between them."""
-    has_header: bool = False
-    has_stray_commas: bool = False
-    """Some field has a comma beside a digit and yet is no number."""
-
-
 def find_separator(lines: list[str], source: str) -> str:
-    sample = _sample(lines)
-    *delimiters, spaces = (_try(separator, sample) for separator in SEPARATOR_NAMES)
-    best = max(delimiters, key=lambda trial: (trial.width > 1, trial.number_characters))
-    if best.width == 1:
-        return WHITESPACE
-    if spaces.number_characters <= best.number_characters:
-        return best.separator
-    if not (best.regular and best.number_characters):
+    """The one that makes most of the top of the file read as numbers."""
+    sample = [
+        line for line in lines[: 10 * SAMPLE_ROWS] if line.strip() and not line.startswith(("# ", "% "))
+    ]
+    sample = sample[: min(SAMPLE_ROWS, 20 + _SAMPLE_CHARACTERS // max(map(len, sample), default=1))]
+    trials = {separator: _split(sample, separator) for separator in SEPARATOR_NAMES}
+    space_score, by_space = trials.pop(WHITESPACE)
+    best = max(trials, key=lambda separator: (bool(trials[separator][1]), trials[separator][0]))
+    score, rows = trials[best]
+    if rows and score >= space_score:
+        return best
+    if not score or not _is_regular(rows, sample):
         return WHITESPACE
     # "lot 5,3" is either "lot 5" and 3, or "lot" and 5.3.
-    if best.separator != "," or not spaces.regular or spaces.has_stray_commas or best.has_header:
-        return best.separator
-    if spaces.has_header:
+    stray_commas = any(_COMMA_BY_DIGIT.search(f) and not is_number(f) for row in by_space[-5:] for f in row)
+    if best != "," or stray_commas or not _is_regular(by_space, sample) or not any(map(is_number, rows[0])):
+        return best
+    if not any(map(is_number, by_space[0])):
         return WHITESPACE
     raise DataError(
-        f"{source}: a line such as {quoted(sample[-1])} may be separated by commas, or by spaces with "
-        f"a decimal comma. "
-        f"Say which: {setting('separator', 'comma')} or {setting('separator', 'whitespace')}."
+        f"{source}: a line such as {quoted(sample[-1])} may be separated by commas, or by spaces with a "
+        f"decimal comma. Say which: {setting('separator', 'comma')} or {setting('separator', 'whitespace')}."
     )
 
 
-def _sample(lines: list[str]) -> list[str]:
-    sample, size = [], 0
-    for line in lines:
-        if line.strip() and not line.startswith(("# ", "% ")):
-            sample.append(line)
-            size += len(line)
-            if len(sample) >= SAMPLE_ROWS or (size > _SAMPLE_CHARACTERS and len(sample) >= 20):
-                break
-    return sample
-
-
-def _try(separator: str, sample: list[str]) -> _Trial:
+def _split(sample: list[str], separator: str) -> tuple[int, list[list[str]]]:
+    """The rows of the length that holds the most characters of numbers, after that count."""
     rows: list[list[str]] = []
     with suppress(DataError):  # the sample may end inside quotes; a real fault is reported by the full read
         rows.extend([field.strip() for field in fields] for _, fields in split_lines(sample, separator, ""))
-    rows = [fields for fields in rows if any(fields)]
+    rows = [fields for fields in rows if len(fields) > 1 and any(fields)]
     characters: Counter[int] = Counter()
     for fields in rows:
-        if len(fields) > 1:
-            characters[len(fields)] += sum(len(field) for field in fields if is_number(field))
-    if not characters:
-        return _Trial(separator)
-    width, number_characters = characters.most_common(1)[0]
-    fitting = [fields for fields in rows if len(fields) == width]
-    with_digits = sum(any(map(str.isdigit, "".join(fields))) for fields in rows)
-    run_together = sum(any(map(_is_several_numbers, fields)) for fields in fitting)
-    return _Trial(
-        separator,
-        width,
-        number_characters,
-        regular=len(fitting) * 2 > max(with_digits, run_together * 4),
-        has_header=not any(map(is_number, fitting[0])),
-        has_stray_commas=any(
-            _COMMA_BY_DIGIT.search(f) and not is_number(f) for row in fitting[-5:] for f in row
-        ),
-    )
+        characters[len(fields)] += sum(len(field) for field in fields if is_number(field))
+    width, score = characters.most_common(1)[0] if rows else (0, 0)
+    return score, [fields for fields in rows if len(fields) == width]
 
 
-def _is_several_numbers(field: str) -> bool:
-    words = field.split()
-    return len(words) > 1 and all(map(is_number, words))
+def _is_regular(rows: list[list[str]], sample: list[str]) -> bool:
+    """They are most of the lines with digits, and their fields are not several numbers run together."""
+    run_together = sum(any(" " in f and all(map(is_number, f.split())) for f in row) for row in rows)
+    return len(rows) * 2 > max(sum(any(map(str.isdigit, line)) for line in sample), run_together * 4)

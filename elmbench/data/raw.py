@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from elmbench.data.cells import Cell, Cells
+from elmbench.data.cells import Cells, RawCell
 from elmbench.data.dataset import Origin, place_among
 from elmbench.data.spec import ColumnRef
 from elmbench.data.wording import listed
@@ -20,7 +20,7 @@ _TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\u200b\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class RawColumn:
     name: str
     cells: Cells
     kind: Kind | None = None
@@ -28,8 +28,8 @@ class Column:
 
 
 @dataclass(eq=False)
-class Table:
-    columns: list[Column]
+class RawTable:
+    columns: list[RawColumn]
     origins: list[Origin]
     """The main file, then the test file if there is one."""
     named: bool = True
@@ -74,7 +74,7 @@ class Table:
         return position
 
 
-def label(cell: Cell) -> str:
+def label(cell: RawCell) -> str:
     """A cell as text, without the differences that a reader of the file cannot see."""
     if not isinstance(cell, str):
         return "" if math.isnan(cell) else repr(cell).removesuffix(".0")
