@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import blas, svd
+from scipy.linalg import LinAlgError, blas, svd
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.numerics.hidden import KEPT_VALUES
@@ -83,7 +83,10 @@ class RidgeProblem:
     def _singular(self) -> tuple[Matrix, Vector, Matrix]:
         """The design's singular vectors among the features, its singular values, and those among the rows."""
         if self._wide:
-            return svd(self._design[:], full_matrices=False, lapack_driver="gesvd")
+            try:
+                return svd(self._design[:], full_matrices=False)
+            except LinAlgError:  # the fast driver fails to converge on rare matrices
+                return svd(self._design[:], full_matrices=False, lapack_driver="gesvd")
         spectrum = Triangle.of(self._design, np.zeros(self._design.rows)).spectrum(self._design.width)
         return spectrum.directions.T, spectrum.singular_values, np.empty((0, 0))
 

@@ -4,13 +4,21 @@ from collections.abc import Hashable, Sequence
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator
 
 from elmbench.arrays import Matrix
 from elmbench.models.base import Fitted, Model, Outcome, Training, Trial
 from elmbench.models.memory import Need
+from elmbench.models.options import Positive
 
-Cost = Annotated[float, Field(ge=1e-100, le=1e100)]
+
+def _within_reach(cost: float) -> float:
+    if not 1e-100 <= cost <= 1e100:
+        raise ValueError("should lie between 1e-100 and 1e100")
+    return cost
+
+
+Cost = Annotated[Positive, AfterValidator(_within_reach)]
 
 
 def total_squares(errors: Matrix) -> Matrix:
