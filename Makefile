@@ -27,6 +27,10 @@ smoke: $(INSTALLED)
 	$(BIN)/elmbench run anhna_holdout --out build/smoke/anhna_holdout --repetitions 2 --set generations=3
 	$(BIN)/elmbench run leaderboard --out build/smoke/leaderboard --repetitions 1 --set train=0.2 \
 		--set generations=2 --set members=3 --set iterations=3 --set select_rows=200
+	$(BIN)/elmbench run field --out build/smoke/field --repetitions 1 --dataset autoprice \
+		--set generations=1 --set members=3
+	$(BIN)/elmbench run outliers --out build/smoke/outliers --repetitions 1 --dataset machine_cpu \
+		--set generations=1 --set members=3
 
 kills: $(INSTALLED)
 	$(BIN)/python checks/kill_and_resume.py --kills 20
@@ -42,6 +46,7 @@ package: $(INSTALLED)-dev
 bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.member
 	$(BIN)/python -m benchmarks.fitness
+	$(BIN)/python -m benchmarks.field
 	$(BIN)/python -m benchmarks.scaling
 
 $(BIN)/python:
