@@ -112,6 +112,8 @@ def test_a_wide_spread_excuses_no_halved_value_but_gets_a_caution(tmp_path):
         (-2.44, "−2.4", "agrees"),
         (-2.44, "-2.40", "close"),
         (-2.44, "2.44", "differs"),
+        (1234.54, '"1,234.5"', "agrees"),
+        (1234.54, '"1.234,5"', "agrees"),
         (0.954, "95%", "agrees"),
     ],
 )

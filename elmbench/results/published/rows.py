@@ -74,12 +74,15 @@ def _number(text: str, column: str, decimal_comma: bool) -> str:
     if not (number := undress(text)) or number.unit not in ("", "%"):
         advice = " What follows ± goes in a column `spread`." if "±" in text else ""
         raise ValueError(f"the {column} {quoted(text)} is not a number.{advice}")
-    if ("." if decimal_comma else ",") in number.plain:
+    plain = number.plain.removeprefix("+")
+    if "." in plain and "," in plain:  # the first of the two groups thousands
+        plain = plain.replace(min(".,", key=plain.index), "")
+    elif ("." if decimal_comma else ",") in plain:
         raise ValueError(
             f"the {column} {quoted(text)} can be read in two ways. Write it with no mark between "
             "thousands, and use one decimal mark throughout."
         )
-    plain = number.plain.replace(",", ".").removeprefix("+")
+    plain = plain.replace(",", ".")
     if not math.isfinite(float(plain)) or abs(decimals(plain)) > 300:
         raise ValueError(f"the {column} {quoted(text)} is out of range.")
     return f"{Decimal(plain).scaleb(-2):f}" if number.unit else plain
