@@ -70,5 +70,6 @@ table:
     stat: mean
     measures: [train, test]
     columns: model
+    reported: true
     digits: 4
     names: *names
