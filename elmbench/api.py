@@ -10,6 +10,7 @@ import pandas as pd
 from elmbench.experiment.load import ConfigSource, Experiment, load_experiment
 from elmbench.report.tables.files import table_files
 from elmbench.results.frames import export_frame, prediction_frames
+from elmbench.results.own_files import OWN_FILES, own_files_of
 from elmbench.results.published.checks import checked_table
 from elmbench.results.published.kept import keep_copy
 from elmbench.results.run import Run, named_runs, one_run
@@ -22,11 +23,11 @@ def _names(names: str | Iterable[str]) -> list[str]:
 
 def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> Finished:
     """Compute what the folder lacks, and leave its tables beside the records."""
-    published = checked_table(experiment)
+    published, own = checked_table(experiment), own_files_of(experiment, folder)
 
     def files_of(run: Run) -> dict[str, str]:
         keep_copy(experiment, published, folder)  # first, since a table may quote its rows
-        return table_files(run)
+        return table_files(run) | ({OWN_FILES: own.to_text()} if own else {})
 
     return fill_folder(experiment, folder, options, files_of)
 

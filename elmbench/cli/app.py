@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import elmbench
-from elmbench.cli import analysis, catalogue, datasets, pack, results, run, verify
+from elmbench.cli import analysis, bundle, catalogue, datasets, pack, results, run, verify
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -35,4 +35,6 @@ _ANALYSES = (verify.verify, analysis.compare, analysis.report)
 for command in (run.run, results.table, results.export, *_ANALYSES, catalogue.models, catalogue.init):
     app.command()(command)
 app.command()(pack.pack)
+app.command()(bundle.bundle)
+app.command()(bundle.rerun)
 app.add_typer(datasets.app, name="datasets")

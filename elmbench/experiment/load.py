@@ -95,10 +95,11 @@ def load_experiment(
     *,
     repetitions: int | None = None,
     seed: int | None = None,
+    base: Path | None = None,
 ) -> Experiment:
-    """`data` holds entries that replace the config's data sets."""
+    """`data` holds entries that replace the config's data sets. A mapping's paths start from `base`."""
     if isinstance(config, Mapping):
-        document, base, stem = Document("config", plain(config)), Path.cwd(), "experiment"
+        document, base, stem = Document("config", plain(config)), base or Path.cwd(), "experiment"
     else:
         path = config_path(config)
         document, base, stem = read_document(path), path.parent, path.stem

@@ -1,0 +1,73 @@
+"""Whether a rerun gives the original's numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elmbench.results.records import ERRORS
+from elmbench.results.rows import cell_rows, row_frame
+from elmbench.results.run import Run
+
+_NEGLIGIBLE = (
+    1e-3  # values below this are compared as if they were this large, since an exact fit errs by noise
+)
+
+
+@dataclass(frozen=True)
+class Difference:
+    position: int
+    """The cell's, in `manifest.cells`."""
+    fits: int
+    differing: int
+    worst: str
+
+
+def _rows(run: Run, repetitions: Sequence[set[int]]) -> pd.DataFrame:
+    """From just these repetitions of each cell, since they decide which member is best-member's."""
+    metrics = run.manifest.metrics
+    rows: list[dict[str, Any]] = []
+    for position, cell in enumerate(run.manifest.cells):
+        tasks = [task for task in run.tasks(cell) if task["repetition"] in repetitions[position]]
+        rows.extend(cell_rows(position, cell, tasks, metrics))
+    return row_frame(rows, metrics).set_index(["cell", "repetition"])
+
+
+def _failure(then: str, now: str | float) -> str:
+    if not isinstance(now, str):
+        return "not computed now"
+    return f"fails now: {now}" if now else f"works now, but had failed: {then}"
+
+
+def differences(original: Run, fresh: Run, tolerance: float) -> tuple[pd.Series, list[Difference]]:
+    """Over the fits that the original has and the rerun was to make. Also returns the original's `error`s."""
+    repetitions = [
+        {
+            task["repetition"]
+            for task in original.tasks(cell)
+            if task["repetition"] <= fresh.repetitions(cell.dataset)
+        }
+        for cell in original.manifest.cells
+    ]
+    old = _rows(original, repetitions)
+    measures = [*ERRORS, "active_neurons", "coverage", "interval_width"]
+    measures += [metric.column for metric in original.manifest.metrics]
+    new = _rows(fresh, repetitions).reindex(index=old.index, columns=[*measures, "error"])
+    gaps = (new[measures] - old[measures]).abs() / old[measures].abs().clip(lower=_NEGLIGIBLE)
+    gaps = gaps.fillna(np.inf).where(old[measures].notna(), 0.0)
+    broke = new["error"].isna() | ((old["error"] == "") != (new["error"] == ""))
+    largest = gaps.max(axis="columns").mask(broke, np.inf)
+    found = []
+    for position, of_cell in largest[largest > tolerance].groupby("cell"):
+        fit = of_cell.idxmax()
+        measure = gaps.loc[fit].idxmax()
+        if broke[fit]:
+            worst = _failure(old.at[fit, "error"], new.at[fit, "error"])
+        else:
+            worst = f"{measure} was {old.at[fit, measure]:.9g} and is {new.at[fit, measure]:.9g}"
+        found.append(
+            Difference(position, len(repetitions[position]), len(of_cell), f"repetition {fit[1]}: {worst}")
+        )
+    return old["error"], found

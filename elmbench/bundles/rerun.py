@@ -1,0 +1,136 @@
+"""`rerun`: computing a folder or a bundle afresh, and saying what differs."""
+
+import importlib.metadata
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from elmbench.bundles.agreement import Difference, differences
+from elmbench.bundles.configs import with_at_most
+from elmbench.bundles.original import Original
+from elmbench.data.wording import counted, listed
+from elmbench.errors import ConfigError, ResultsError
+from elmbench.experiment.load import Experiment
+from elmbench.report.tables.files import table_files
+from elmbench.report.tables.render import render
+from elmbench.report.tables.table import Entry, Table
+from elmbench.results.run import Run
+from elmbench.runner.coordinator import RunOptions, fill_folder
+
+_TITLES = {"python": "Python", "blas": "BLAS", "cpu": "The processor", "system": "The system"}
+
+
+@dataclass(frozen=True)
+class Rerun:
+    agrees: bool
+    text: str
+
+
+def _flat(environment: Mapping[str, Any]) -> dict[str, str]:
+    facts = {key: value for key, value in environment.items() if key != "libraries"}
+    facts |= environment.get("libraries", {})
+    return {key: ", ".join(value) if isinstance(value, list) else str(value) for key, value in facts.items()}
+
+
+def _installed(library: str) -> str:
+    try:
+        return importlib.metadata.version(library)
+    except importlib.metadata.PackageNotFoundError:
+        return "not installed"
+
+
+def _environment_changes(original: Original, fresh: Run) -> Iterator[str]:
+    libraries = original.own.libraries
+    earlier = [libraries | _flat(one) for one in original.run.manifest.environments] or [libraries]
+    now = {library: _installed(library) for library in libraries}
+    for environment in fresh.manifest.environments:
+        now |= _flat(environment)
+    for key, value in now.items():
+        if (then := dict.fromkeys(one[key] for one in earlier if key in one)) and list(then) != [value]:
+            yield f"{_TITLES.get(key, key)} was {' and '.join(then)}, and is {value}."
+
+
+def _options(original: Run, experiment: Experiment, options: RunOptions) -> RunOptions:
+    """Data sets and models that have no records are left out. A model is known by its place."""
+    held = [cell for cell in original.manifest.cells if original.tasks(cell)]
+    if not held:
+        raise ResultsError(f"{original.manifest.name} has no records to compare with. Run it first.")
+    unrun = {cell.model for cell in original.manifest.cells} - {cell.model for cell in held}
+    labels = [variant.label for variant in experiment.variants if variant.label not in unrun]
+    return replace(options, datasets={cell.dataset for cell in held}, models=labels)
+
+
+def _table(original: Run, found: list[Difference]) -> str:
+    rows = []
+    for difference in found:
+        cell = original.manifest.cells[difference.position]
+        fits = f"{difference.differing} of {difference.fits}"
+        rows.append(
+            list(map(Entry, [original.problem(cell), original.cell_name(cell), fits, difference.worst]))
+        )
+    table = Table("Cells that differ", ["Data set", "Model", "Fits", "Largest difference"], rows, 4)
+    return render([table], "text")
+
+
+def _revised(original: Run, fresh: Run, found: list[Difference]) -> list[str]:
+    pairs = ((original.manifest.cells[one.position], fresh.manifest.cells[one.position]) for one in found)
+    models = dict.fromkeys(old.model for old, new in pairs if new.key not in (None, old.key))
+    return [f"elmbench or a library has revised {listed(models)} since the run."] if models else []
+
+
+def _compare(original: Original, experiment: Experiment, fresh: Run, tolerance: float) -> Rerun:
+    changed = original.changed_files(experiment, fresh.manifest)
+    errors, found = differences(original.run, fresh, tolerance)
+    notes = (changed or _revised(original.run, fresh, found)) if found else []
+    cells, failed = counted(errors.index.unique("cell").size, "cell"), (errors != "").sum()
+    within = f"a relative tolerance of {tolerance:g}"
+    if found:
+        lines = [
+            f"The numbers differ in {len(found)} of {cells}, at {within}.",
+            "",
+            _table(original.run, found),
+        ]
+    elif failed == len(errors):
+        lines = ["Every fit failed, then and now, so there are no numbers to compare."]
+    else:
+        lines = [f"The numbers agree, in {counted(len(errors), 'fit')} of {cells}, at {within}."]
+        lines += [f"Of those fits, {failed} failed both times."] if failed else []
+    if changes := list(_environment_changes(original, fresh)):
+        notes += changes
+    else:
+        notes.append("The library versions and the processor are the same.")
+    return Rerun(not found and failed < len(errors), "\n".join([*lines, *notes]))
+
+
+def _check_arguments(path: Path, repetitions: int | None, tolerance: float, out: Path | None) -> None:
+    if not path.exists():
+        raise ResultsError(f"{path}: there is no such results folder or bundle.")
+    if repetitions is not None and repetitions < 1:
+        raise ConfigError(f"--repetitions must be 1 or more, not {repetitions}")
+    if not 0 <= tolerance < 1:
+        raise ConfigError(f"--tolerance must be from 0 to below 1, not {tolerance:g}")
+    if out and (out.resolve().is_relative_to(path.resolve()) or out.is_file() or any(out.glob("*"))):
+        raise ConfigError(f"--out {out}: give a new or empty folder outside the original.")
+
+
+def rerun(
+    path: Path,
+    options: RunOptions,
+    tolerance: float,
+    repetitions: int | None = None,
+    out: Path | None = None,
+    config_folder: Path | None = None,
+) -> Rerun:
+    """The new records are thrown away unless `out` is given."""
+    _check_arguments(path, repetitions, tolerance, out)
+    with tempfile.TemporaryDirectory(prefix="elmbench-", ignore_cleanup_errors=True) as scratch:
+        if path.is_dir():
+            original = Original.of_folder(path, config_folder)
+        else:
+            original = Original.of_bundle(path, Path(scratch, "bundle"))
+        experiment = original.experiment(with_at_most(original.config, repetitions) if repetitions else None)
+        options = _options(original.run, experiment, options)
+        fresh = fill_folder(experiment, out or Path(scratch, "rerun"), options, table_files).run
+        return _compare(original, experiment, fresh, tolerance)

@@ -1,0 +1,57 @@
+"""`elmbench bundle` and `elmbench rerun`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from elmbench.cli.options import Debug
+
+logger = logging.getLogger(__name__)
+TOLERANCE = 1e-6
+
+ConfigFolder = Annotated[
+    Path | None, Option(metavar="DIR", help="Where the config was, if the results folder cannot tell.")
+]
+
+
+def bundle(
+    run: Annotated[Path, Argument(help="A results folder.")],
+    out: Annotated[Path | None, Option(metavar="FILE.zip", help="Default: NAME.zip.")] = None,
+    config_folder: ConfigFolder = None,
+    debug: Debug = False,
+) -> None:
+    """Put a run's records, config, code and data files into one zip file, for `elmbench rerun`."""
+    from elmbench.bundles.packing import write_bundle
+    from elmbench.data.wording import listed
+
+    written, files = write_bundle(run, out, config_folder)
+    if files:
+        logger.info("It holds these files of yours: %s", listed(files, 30))
+    print(written)
+
+
+def rerun(
+    path: Annotated[Path, Argument(help="A results folder or a bundle.")],
+    repetitions: Annotated[int | None, Option(metavar="N", help="Compute only the first N.")] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Worker processes. Default: all usable cores.")
+    ] = None,
+    tolerance: Annotated[
+        float, Option(metavar="SHARE", help="The largest relative difference that still agrees.")
+    ] = TOLERANCE,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep the new records in this new folder.")
+    ] = None,
+    config_folder: ConfigFolder = None,
+    debug: Debug = False,
+) -> None:
+    """Compute a study afresh and say whether its numbers agree. This runs any code that the study holds."""
+    from elmbench.bundles import rerun as reruns
+    from elmbench.runner.coordinator import RunOptions
+
+    done = reruns.rerun(path, RunOptions(jobs=jobs, debug=debug), tolerance, repetitions, out, config_folder)
+    print(done.text)
+    raise typer.Exit(0 if done.agrees else 1)
