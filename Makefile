@@ -31,6 +31,8 @@ smoke: $(INSTALLED)
 		--set generations=1 --set members=3
 	$(BIN)/elmbench run outliers --out build/smoke/outliers --repetitions 1 --dataset machine_cpu \
 		--set generations=1 --set members=3
+	$(BIN)/elmbench run huang2006 --out build/smoke/huang2006 --repetitions 1
+	$(BIN)/elmbench run liang2006 --out build/smoke/liang2006 --repetitions 1 --dataset autompg
 
 kills: $(INSTALLED)
 	$(BIN)/python checks/kill_and_resume.py --kills 20

@@ -16,7 +16,7 @@ from tests.helpers import run_here
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "results" / "reference"
-NAMES = ["bayes_committee", "anhna", "anhna_holdout", "leaderboard"]
+NAMES = ["bayes_committee", "anhna", "anhna_holdout", "leaderboard", "huang2006", "liang2006"]
 
 
 @cache
