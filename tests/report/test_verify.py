@@ -9,11 +9,11 @@ from elmbench.report.verify.claims import published_figures
 from elmbench.report.verify.committee_claims import count_wins
 from elmbench.report.verify.display import verification_tables
 from elmbench.report.verify.intervals import median_interval
-from elmbench.report.verify.papers import COMMITTEE
+from elmbench.report.verify.papers import COMMITTEE, PUBLISHED
 from elmbench.report.verify.verdicts import verdict
 from elmbench.report.verify.verification import all_verdicts, verify_runs
 from elmbench.results.frames import export_frame
-from elmbench.results.run import find_runs
+from elmbench.results.run import Run
 from tests.helpers import cli, read_csv, run_here
 from tests.report.made_up import ROOT, made_up_run, saved, with_manifest, with_scaled_errors
 
@@ -38,7 +38,10 @@ def copy(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def reference():
-    return {run.path.name: run for run in find_runs(REFERENCE)}
+    return {
+        name: Run.open(REFERENCE / name)
+        for name in ("anhna", "anhna_holdout", "bayes_committee", "leaderboard")
+    }
 
 
 @pytest.fixture(scope="module")
@@ -158,6 +161,22 @@ def test_the_bootstrap_finds_the_exact_distribution_of_a_resampled_median():
     # The median of 51 draws is at most the k-th value when 26 or more draws are.
     at_most = stats.binom.sf(25, 51, np.arange(1, 52) / 51)
     assert median_interval(np.arange(51.0)) == pytest.approx(np.searchsorted(at_most, [0.025, 0.975]), abs=1)
+
+
+def test_a_papers_table_under_another_name_gives_the_same_verdicts_and_claims(reference, verified, tmp_path):
+    (tmp_path / "mine.csv").write_bytes((PUBLISHED / "anhna.csv").read_bytes())
+    (one,) = verify_runs({"anhna": reference["anhna"]}, tmp_path / "mine.csv")
+    assert one.verdicts.equals(verified["anhna"].verdicts) and one.claims == verified["anhna"].claims
+
+
+@pytest.mark.parametrize("name", ["anhna", "bayes_committee"])
+def test_a_papers_verdicts_follow_from_its_file_alone(reference, verified, tmp_path, name):
+    """With a note changed, it is no longer known as that paper's."""
+    (tmp_path / "mine.csv").write_text(
+        (PUBLISHED / f"{name}.csv").read_text("utf-8").replace("paper", "work")
+    )
+    (one,) = verify_runs({name: reference[name]}, tmp_path / "mine.csv")
+    assert one.claims == [] and one.verdicts.equals(verified[name].verdicts)
 
 
 def test_the_command_gives_csv_and_warns_beside_it(copy):
