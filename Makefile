@@ -50,6 +50,7 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.fitness
 	$(BIN)/python -m benchmarks.field
 	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.analysis
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "elmbench needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -1,6 +1,7 @@
 """Build the figures, the report's screenshots and the compiled LaTeX tables under build/visual.
 
-Fails on a LaTeX error, on a table that leaves its page, and on a report that scrolls sideways.
+Also follows docs/experiments.md, which needs the benchmark data. Fails on a LaTeX error, on a table that
+leaves its page or column, and on a report that scrolls sideways.
 The rest is for the eye. Needs chromium, pdflatex with booktabs, and pdftoppm.
 """
 
@@ -26,15 +27,18 @@ BROWSER_FLAGS = (
 # Chromium's window cannot be as narrow as a phone, so the report is shown in frames.
 FRAME = """<iframe src="report/index.html" width="{width}" height="{height}" onload="
   const page = this.contentDocument;
-  page.querySelectorAll('details').forEach(part => part.open = true);
+  const closed = page.querySelectorAll('details:not([open])');
+  page.querySelectorAll('img').forEach(image => image.loading = 'eager');
+  closed.forEach(part => part.open = true);
   this.dataset.overflow = page.documentElement.scrollWidth - page.documentElement.clientWidth;
-  page.querySelectorAll('details').forEach(part => part.open = false);
+  closed.forEach(part => part.open = false);
   this.contentWindow.scrollTo(0, {top} ? 0 : page.getElementById('{section}').offsetTop);
 "></iframe>"""
 FRAMES = (
     "<!DOCTYPE html><style>body {margin: 0; display: flex; gap: 10px} iframe {border: 0; flex: none}</style>"
 )
-DOCUMENT = "\\documentclass{article}\n\\usepackage{booktabs}\n\\begin{document}\n%s\\end{document}\n"
+COLUMNS = ("onecolumn", "twocolumn")
+DOCUMENT = "\\documentclass[%s]{article}\n\\usepackage{booktabs}\n\\begin{document}\n%s\\end{document}\n"
 
 
 def program(*names: str) -> str:
@@ -84,13 +88,25 @@ def check_report(results: Path, folder: Path) -> Iterator[str]:
             yield f"{folder / name}.png: the page is {max(overflows)} pixels too wide"
 
 
-def check_latex(folder: Path, name: str, *command: str | Path) -> Iterator[str]:
-    source = folder / f"{name}.tex"
-    source.write_text(DOCUMENT % elmbench(*command, "--format", "latex"), encoding="utf-8")
-    log = call(program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", source.name, cwd=folder)
-    for fault in re.findall(r"Overfull \\[hv]box.*|Float too large.*", log):
+def compile_latex(source: Path, passes: int = 1) -> Iterator[str]:
+    for _ in range(passes):
+        log = call(
+            program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", source.name, cwd=source.parent
+        )
+    for fault in re.findall(
+        r"Overfull \\[hv]box.*|Float too large.*|.*(?:undefined|multiply.defined).*", log
+    ):
         yield f"{source}: {fault}"
-    call(program("pdftoppm"), "-png", "-r", "90", "-l", str(PAGES_SHOWN), f"{name}.pdf", name, cwd=folder)
+    pages = ("-png", "-r", "90", "-l", str(PAGES_SHOWN))
+    call(program("pdftoppm"), *pages, f"{source.stem}.pdf", source.stem, cwd=source.parent)
+
+
+def check_latex(folder: Path, name: str, *command: str | Path, in_two_columns: bool = False) -> Iterator[str]:
+    tables = elmbench(*command, "--format", "latex")
+    for columns in COLUMNS if in_two_columns else COLUMNS[:1]:
+        source = folder / f"{name}-{columns}.tex"
+        source.write_text(DOCUMENT % (columns, tables), encoding="utf-8")
+        yield from compile_latex(source)
 
 
 def check(results: Path, folder: Path, with_verdicts: bool) -> Iterator[str]:
@@ -98,10 +114,28 @@ def check(results: Path, folder: Path, with_verdicts: bool) -> Iterator[str]:
     latex.mkdir(parents=True)
     yield from check_report(results, folder)
     yield from check_latex(latex, "tables", "table", results)
+    yield from check_latex(latex, "labelled", "table", results, "--latex-label", "tab:x", in_two_columns=True)
     if with_verdicts:
         yield from check_latex(latex, "verify", "verify", results)
-    for manifest in sorted(results.rglob("run.json")):
-        yield from check_latex(latex, f"compare-{manifest.parent.name}", "compare", manifest.parent)
+    for run in sorted(manifest.parent for manifest in results.rglob("run.json")):
+        yield from check_latex(latex, f"compare-{run.name}", "compare", run)
+        yield from check_latex(latex, f"summary-{run.name}", "compare", run, "--summary", in_two_columns=True)
+
+
+def check_section(folder: Path) -> Iterator[str]:
+    """Does what docs/experiments.md says, and compiles its paper in one column and in two."""
+    folder.mkdir(parents=True)
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    page = (ROOT / "docs" / "experiments.md").read_text(encoding="utf-8")
+    for block in re.findall(r"```\w+\n(.*?)```", page, re.DOTALL):
+        if named := re.match(r"[#%] (\S+)\n", block):
+            (folder / named[1]).write_text(block, encoding="utf-8")
+        else:
+            call("sh", "-ec", block, cwd=folder)
+    for columns in COLUMNS:
+        source = folder / f"{columns}.tex"
+        source.write_text((folder / "paper.tex").read_text().replace("twocolumn", columns))
+        yield from compile_latex(source, passes=2)
 
 
 def main() -> None:
@@ -110,6 +144,7 @@ def main() -> None:
     awkward = OUT / "awkward" / "run"
     elmbench("run", ROOT / "checks" / "awkward.yaml", "--out", awkward, "--jobs", "1")
     faults = [*check(awkward, awkward.parent, False), *check(reference, OUT / "reference", True)]
+    faults += check_section(OUT / "section")
     print(*faults, f"{len(faults)} faults. Now look through {OUT}", sep="\n")
     sys.exit(bool(faults))
 

@@ -85,6 +85,7 @@ NAMES: dict[str, dict[str, str]] = {
     "models.searched": dict.fromkeys(["Generations", "Population", "Rate"], "models.options"),
     "report.captions": {"measure_name": "retired"},
     "report.compare.tables": {"rank_table": "retired"},
+    "report.figures.style": {"SETTINGS": "report.figures.painter"},
     "report.results": dict.fromkeys(["MARKS", "option_column", "option_values"], "results.columns"),
     "report.samples": dict.fromkeys(["loss_sign", "measure_of"], "retired"),
     "report.layout": {"Column": "report.tables.measures:Statistic"},

@@ -1,55 +1,78 @@
 """`elmbench compare` and `elmbench report`."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from elmbench.cli.analysis_options import (
+    Datasets,
+    Digits,
+    LatexLabel,
+    Models,
+    RunsToMerge,
+    Stat,
+    Units,
+    given,
+)
 from elmbench.cli.options import Debug, Format, FormatName, MetricName
-
-logger = logging.getLogger(__name__)
+from elmbench.errors import ConfigError
 
 Runs = Annotated[Path, Argument(help="A results folder, or a folder of them.")]
+Baseline = Annotated[
+    str | None,
+    Option(
+        metavar="LABEL", help="Set each model against this one. Default: the best by rank, and all pairs."
+    ),
+]
 
 
 def compare(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Results folders with the same splits.")],
-    baseline: Annotated[
-        str | None, Option(metavar="LABEL", help="Set each model against this one. Default: all pairs.")
-    ] = None,
+    runs: RunsToMerge,
+    baseline: Baseline = None,
     metric: MetricName = None,
     output_format: Format = FormatName.text,
-    dataset: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Keep this data set. Repeatable.")
-    ] = None,
-    model: Annotated[list[str] | None, Option(metavar="LABEL", help="Keep this model. Repeatable.")] = None,
+    dataset: Datasets = None,
+    model: Models = None,
     debug: Debug = False,
+    summary: Annotated[bool, Option("--summary", help="Give one table for a paper instead.")] = False,
+    stat: Stat = None,
+    units: Units = None,
+    digits: Digits = None,
+    reported: Annotated[
+        bool | None,
+        Option(
+            "--reported/--no-reported",
+            help="Quote published rows in the summary. Default: if they have its metric and statistic.",
+        ),
+    ] = None,
+    latex_label: LatexLabel = None,
 ) -> None:
     """Test the differences between models on the same splits, and rank them over data sets."""
-    from elmbench.report.compare.comparison import compare_models
-    from elmbench.report.compare.display import comparison_tables
+    if not summary and (reported or latex_label or digits is not None):
+        raise ConfigError("--digits, --reported and --latex-label are for the table of --summary")
     from elmbench.report.compare.merge import merge_runs
-    from elmbench.report.tables.escape import csv_text
-    from elmbench.report.tables.render import render
+    from elmbench.report.compare.request import ComparisonRequest
     from elmbench.results.run import one_run
 
     merged = merge_runs([one_run(path) for path in runs])
-    comparison = compare_models(merged, metric, baseline, dataset or (), model or ())
-    if output_format != "csv":
-        print(render(comparison_tables(comparison), output_format), end="")
-        return
-    for caution in comparison.cautions:
-        logger.warning("%s", caution)
-    print(csv_text(comparison.pairs), end="")
+    asked = given(metric=metric and merged.metric(metric).name, stat=stat, units=units, digits=digits)
+    request = ComparisonRequest(merged, asked, baseline, dataset or (), model or ())
+    text = (
+        request.summary(output_format, reported, latex_label) if summary else request.in_full(output_format)
+    )
+    print(text, end="")
 
 
 def report(
     path: Runs,
     out: Annotated[Path, Option(metavar="DIR", help="Where index.html and the figures go.")] = Path("report"),
     debug: Debug = False,
+    baseline: Baseline = None,
+    metric: MetricName = None,
+    stat: Stat = None,
 ) -> None:
     """Write one self-contained HTML page on the runs at or under PATH, and its figures as PDF and PNG."""
     from elmbench.report.page import write_report
 
-    print(write_report(path, out))
+    print(write_report(path, out, baseline, **given(metric=metric, stat=stat)))

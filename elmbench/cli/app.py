@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import elmbench
-from elmbench.cli import analysis, bundle, catalogue, datasets, pack, results, run, verify
+from elmbench.cli import analysis, bundle, catalogue, datasets, pack, plot, results, run, verify
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -31,7 +31,7 @@ def _options(
     """
 
 
-_ANALYSES = (verify.verify, analysis.compare, analysis.report)
+_ANALYSES = (verify.verify, analysis.compare, plot.plot, analysis.report)
 for command in (run.run, results.table, results.export, *_ANALYSES, catalogue.models, catalogue.init):
     app.command()(command)
 app.command()(pack.pack)

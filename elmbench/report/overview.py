@@ -1,9 +1,11 @@
-"""The short tables that open and close a report: each run's best models, and its provenance."""
+"""The short tables that open and close a report: each run's extent, its best cells, and its provenance."""
 
 from typing import Any
 
 from elmbench.data.wording import counted
-from elmbench.report.samples import filled_cells, marked_name, samples
+from elmbench.report.criterion import Criterion, criterion_of
+from elmbench.report.names import shown_problem
+from elmbench.report.samples import filled_cells, marked_name
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
 from elmbench.results.columns import option_text
 from elmbench.results.frames import summarise
@@ -24,17 +26,21 @@ def extent(run: Run) -> str:
     return f"{', '.join(counted(n, noun) for noun, n in sizes.items())}; {', '.join(gaps) or 'complete'}."
 
 
-def leaders_table(run: Run, metric: str) -> Table:
+def leaders_table(run: Run, metric: str, criterion: Criterion | None = None) -> Table:
     """A model that looked at the test set leads only where there is no other."""
-    medians, cells = samples(run, run.metric(metric).column).median(), run.manifest.cells
-    table = Table("", ["Data set", "Best model", f"Median {run.metric(metric).label}"], [], 2)
-    for dataset, positions in filled_cells(run, run.metric(metric).column).items():
-        best = min(positions, key=lambda p: (cells[p].looks_at_test, run.metric(metric).sign * medians[p]))
-        table.rows.append([Entry(dataset), Entry(marked_name(run, best)), Entry(number(medians[best], 4))])
+    criterion = criterion or criterion_of(run, metric)
+    values, cells, sign = criterion.values(run).to_numpy(), run.manifest.cells, criterion.metric.sign
+    header = ["Data set", "Best cell", f"{criterion.stat.title()} {criterion.metric.label}"]
+    table = Table("The best cell on each data set", header, [], 2)
+    for positions in filled_cells(run, criterion.column).values():
+        best = min(positions, key=lambda p: (cells[p].looks_at_test, sign * values[p]))
+        texts = shown_problem(run, cells[best]), marked_name(run, best), number(values[best], 4)
+        table.rows.append(list(map(Entry, texts)))
         if cells[best].looks_at_test:
             table.notes = [TEST_NOTE]
     if not table.notes and any(cell.looks_at_test for cell in cells):
         table.notes = ["Models that look at the test set are passed over."]
+    table.notes.append("Picking the best of a grid by its test error flatters it.")
     return table
 
 

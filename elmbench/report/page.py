@@ -2,7 +2,8 @@
 
 import base64
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -11,50 +12,81 @@ import jinja2
 import yaml
 
 import elmbench
-from elmbench.errors import ConfigError
+from elmbench.errors import check_names
 from elmbench.files import write_atomically
-from elmbench.report.compare.comparison import Comparison, compare_models
+from elmbench.report.compare.comparison import Comparison, compare_pairs
+from elmbench.report.compare.contest import Contest
 from elmbench.report.compare.display import pair_method, pair_tables, rank_tables
+from elmbench.report.compare.findings import conclusion
+from elmbench.report.compare.summary import summary_table
+from elmbench.report.criterion import Criterion, criterion_of
 from elmbench.report.figures.agreement import agreement_charts
 from elmbench.report.figures.coverage import coverage_charts
-from elmbench.report.figures.gallery import Gallery
+from elmbench.report.figures.gallery import Gallery, make_folder
+from elmbench.report.figures.painters import Painters
 from elmbench.report.figures.ranks import rank_charts
 from elmbench.report.figures.searches import search_charts
 from elmbench.report.figures.selection import selection_charts
 from elmbench.report.figures.sizes import size_charts
 from elmbench.report.figures.spread import spread_charts
 from elmbench.report.figures.style import Chart
+from elmbench.report.figures.sweeps import sweep_charts
+from elmbench.report.learnt import learnt_tables
+from elmbench.report.names import model_labels
 from elmbench.report.overview import extent, leaders_table, provenance_tables
+from elmbench.report.tables.chosen import chosen_tables, find_choices
 from elmbench.report.tables.layouts import run_tables
-from elmbench.report.verify.display import claims_table, headline, summary_table, values_tables
+from elmbench.report.tables.quotes import criterion_for_quotes
+from elmbench.report.verify.display import claims_table, headline, values_tables
+from elmbench.report.verify.display import summary_table as verdicts_table
 from elmbench.report.verify.verification import Verification, verify_runs
 from elmbench.results.run import Run, named_runs
 
 logger = logging.getLogger(__name__)
 
 
-def _run_charts(comparison: Comparison) -> Iterator[Chart]:
+def _run_charts(comparison: Comparison, criterion: Criterion) -> Iterator[Chart]:
     run, metric = comparison.run, comparison.metric
     yield from rank_charts(comparison)
-    yield from size_charts(run, metric)
-    yield from spread_charts(run, metric)
+    yield from sweep_charts(run, criterion)
     yield from search_charts(run)
     yield from coverage_charts(run)
+    yield from size_charts(run, metric)
+    yield from spread_charts(run, metric)
 
 
-def _run_section(name: str, run: Run, gallery: Gallery) -> dict[str, Any]:
-    shown = run.manifest.name if name == "." else name
+def _contest(run: Run, baseline: str | None, asked: Mapping[str, Any]) -> Contest:
+    """Of several runs, one that lacks the baseline or the metric keeps its own."""
+    if (metric := asked.get("metric")) and not {metric, metric.lower()} & run.metrics.keys():
+        asked = {**asked, "metric": None}
+    name = criterion_of(run, asked.get("metric")).metric.name
+    criterion = criterion_for_quotes(run, {**asked, "metric": name})
+    return Contest.of(run, criterion, baseline if baseline in model_labels(run) else None)
+
+
+def _run_section(name: str, contest: Contest, gallery: Gallery) -> dict[str, Any]:
+    run, comparison = contest.run, compare_pairs(contest)
     logger.info("Drawing the figures of %s", run.path)
-    comparison = compare_models(run)
+    pictures = gallery.start(_run_charts(comparison, contest.criterion), "" if name == "." else name)
+    has_grids = any(entrant.is_grid for one in contest.standings for entrant in one.entrants)
     return {
-        "name": shown,
+        "name": run.manifest.name if name == "." else name,
         "extent": extent(run),
-        "leaders": leaders_table(run, comparison.metric),
-        "tables": run_tables(run),
+        "summaries": [
+            {
+                "scenario": one.scenario_name,
+                "conclusion": conclusion(one),
+                "table": summary_table(one, contest.wanted),
+            }
+            for one in contest.standings
+        ],
+        "leaders": leaders_table(run, comparison.metric, contest.criterion) if has_grids else None,
+        "tables": run_tables(run, {"reported": True}),
+        "learnt": [*chosen_tables(run, find_choices(run)), *learnt_tables(run)],
         "ranks": rank_tables(comparison),
         "pairs": pair_tables(comparison),
         "pair_method": pair_method(comparison),
-        "pictures": gallery.draw(_run_charts(comparison), "" if name == "." else name),
+        "pictures": pictures,
         "provenance": provenance_tables(run),
         "config": yaml.safe_dump(
             run.manifest.config, sort_keys=False, allow_unicode=True, default_flow_style=None
@@ -73,7 +105,7 @@ def _paper_section(one: Verification) -> dict[str, Any]:
         return section
     return section | {
         "headline": headline(one.verdicts, one.match.paper),
-        "summary": summary_table(one, one.verdicts),
+        "summary": verdicts_table(one, one.verdicts),
         "each_value": values_tables(one, one.verdicts),
     }
 
@@ -87,20 +119,29 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.html")
 
 
-def write_report(path: Path, out: Path) -> Path:
-    """Returns the page's path. The figures' files go beside it."""
+def write_report(path: Path, out: Path, baseline: str | None = None, **asked: Any) -> Path:
+    """Returns the page's path. The figures' files go beside it. `asked` are `metric` and `stat`."""
     runs = named_runs(path)
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise ConfigError(f"--out {out}: cannot be made a folder: {error.strerror}") from None
-    gallery, verifications = Gallery(out), verify_runs(runs)
-    across_runs = chain(*map(agreement_charts, verifications), selection_charts(runs.values()))
+    if baseline is not None:
+        check_names("--baseline", [baseline], [name for run in runs.values() for name in model_labels(run)])
+    if metric := asked.get("metric"):
+        known = [name for run in runs.values() for name in run.metrics]
+        check_names("--metric", [metric if metric in known else metric.lower()], known)
+    contests = {name: _contest(run, baseline, asked) for name, run in runs.items()}
+    make_folder(out)
+    verifications = verify_runs(runs)
+    with closing(Painters()) as painters:
+        gallery = Gallery(out, painters)
+        pictures = gallery.start(
+            chain(*map(agreement_charts, verifications), selection_charts(runs.values()))
+        )
+        sections = [_run_section(name, contest, gallery) for name, contest in contests.items()]
+        gallery.finish()
     html = _template().render(
         version=elmbench.__version__,
         papers=list(map(_paper_section, verifications)),
-        pictures=gallery.draw(across_runs),
-        runs=[_run_section(name, run, gallery) for name, run in runs.items()],
+        pictures=pictures,
+        runs=sections,
     )
     write_atomically(out / "index.html", html.encode(errors="replace"))
     return out / "index.html"

@@ -1,7 +1,9 @@
 """A run's values by repetition and cell, which the statistics and the figures start from."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
 from elmbench.experiment.config import Layout
@@ -20,6 +22,12 @@ def samples(run: Run, measure: str, by_fold: bool = False) -> pd.DataFrame:
     return wide.reindex(columns=range(len(run.manifest.cells))).astype(float)
 
 
+@lru_cache(maxsize=16)
+def shared_times(run: Run) -> set[int]:
+    """The positions of the cells whose time is that of a task that they share."""
+    return set(run.rows["cell"][run.rows["seconds_shared"].astype(bool)])
+
+
 def usual_metric(run: Run) -> str:
     """That of the run's first table of results."""
     layouts = map(Layout.model_validate, run.manifest.tables)
@@ -35,11 +43,26 @@ def marked_name(run: Run, position: int, without: tuple[str, ...] = ()) -> str:
     return marked(shown_cell(run, cell, without), cell.looks_at_test)
 
 
+def first_scenario(run: Run, positions: Iterable[int]) -> list[int]:
+    cells, positions = run.manifest.cells, list(positions)
+    return [p for p in positions if cells[p].scenario == cells[positions[0]].scenario]
+
+
+def filled_positions(run: Run, measure: str) -> list[int]:
+    return np.flatnonzero(samples(run, measure).count()).tolist()
+
+
 def filled_cells(run: Run, measure: str) -> dict[str, list[int]]:
     """By data set and scenario, the positions of the cells that have a value."""
-    counts = samples(run, measure).count()
     filled: dict[str, list[int]] = {}
-    for position, cell in enumerate(run.manifest.cells):
-        if counts[position]:
-            filled.setdefault(run.problem(cell), []).append(position)
+    for position in filled_positions(run, measure):
+        filled.setdefault(run.problem(run.manifest.cells[position]), []).append(position)
+    return filled
+
+
+def first_scenario_cells(run: Run, measure: str) -> dict[str, list[int]]:
+    """The same, by data set, in the first scenario that has values."""
+    filled: dict[str, list[int]] = {}
+    for position in first_scenario(run, filled_positions(run, measure)):
+        filled.setdefault(run.manifest.cells[position].dataset, []).append(position)
     return filled

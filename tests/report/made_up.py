@@ -4,7 +4,9 @@ from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
+from typer.testing import CliRunner
 
+from elmbench.cli.app import app
 from elmbench.protocol.rules import Protocol
 from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest
 from elmbench.results.records import ERRORS, RECORDS, Records, encode_record
@@ -50,6 +52,22 @@ def saved(run, folder):
 
 def with_manifest(run, **changes):
     return Run(run.path, run.manifest.model_copy(update=changes), run.records)
+
+
+def with_entries(run, more):
+    """`more` gives further keys for a fit's entry, from that entry."""
+    records = deepcopy(run.records)
+    for key, tasks in records.by_cell.items():
+        for task in tasks.values():
+            task["cells"][key] |= more(task["cells"][key])
+    return Run(run.path, run.manifest, records)
+
+
+def command(*arguments):
+    """What the command prints, run in this process."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
 
 
 def with_scaled_errors(run, kind, factor):

@@ -1,3 +1,5 @@
+import errno
+import os
 import re
 from html.parser import HTMLParser
 
@@ -14,7 +16,16 @@ from elmbench.report.figures.sizes import size_charts
 from elmbench.report.figures.spread import spread_charts
 from elmbench.report.page import write_report
 from tests.helpers import cli, run_here
-from tests.report.made_up import FORMULA, MARKUP, ROOT, made_up_run, saved
+from tests.report.made_up import (
+    FORMULA,
+    MARKUP,
+    ROOT,
+    command,
+    made_up_run,
+    saved,
+    with_entries,
+    with_manifest,
+)
 
 
 class Page(HTMLParser):
@@ -61,7 +72,7 @@ def test_each_figure_is_a_pdf_and_a_png_inside_the_folder(awkward):
         {p.stem for p in files if p.read_bytes().startswith(magic)} for magic in (b"\x89PNG", b"%PDF")
     )
     assert pngs == pdfs
-    kinds = {"active", "convergence", "coverage", "errors", "ranks", "sizes", "test"}
+    kinds = {"active", "convergence", "coverage", "curve", "error", "errors", "map", "sizes", "test"}
     assert {stem.split("-")[0] for stem in pngs} == kinds
 
 
@@ -125,10 +136,53 @@ def test_sizes_plot_the_medians_and_a_blow_up_flattens_nothing(peak, scale):
     assert [text.get_text() for text in chart.figure.legends[0].get_texts()] == ["_elm"]
 
 
-@pytest.mark.parametrize(("datasets", "bars"), [(2, [[1, 3]]), (8, [[1, 2], [2, 3]]), (12, [])])
+@pytest.mark.parametrize(("datasets", "bars"), [(8, [[1, 2], [2, 3]]), (12, [])])
 def test_the_diagram_joins_only_models_that_do_not_differ(datasets, bars):
     run = made_up_run({f"d{number}": {"c": [3.0], "a": [1.0], "b": [2.0]} for number in range(datasets)})
     (chart,) = rank_charts(compare_models(run))
     (axes,) = chart.figure.axes
     assert [list(line.get_xdata()) for line in axes.lines if line.get_linewidth() == 3] == bars
     assert axes.texts[0].get_text() == "a  1.00"
+
+
+def test_no_diagram_is_drawn_whose_critical_difference_passes_its_axis():
+    run = made_up_run({name: {"c": [3.0], "a": [1.0], "b": [2.0]} for name in "de"})
+    assert list(rank_charts(compare_models(run))) == []
+
+
+def test_the_page_leads_with_the_summary_against_the_baseline_of_each_run_that_has_it(tmp_path):
+    for name, label in (("one", "b"), ("two", "c")):
+        saved(made_up_run({"d": {"a": [1.0], label: [2.0]}}), tmp_path / "runs" / name)
+    command("report", tmp_path / "runs", "--out", tmp_path / "out", "--baseline", "b")
+    text = Page(tmp_path / "out" / "index.html").text
+    assert (
+        text.index("loses against b.") < text.index("against a, the best by rank") < text.index("Train MAE")
+    )
+    with pytest.raises(ConfigError, match="--baseline"):
+        write_report(tmp_path / "runs", tmp_path / "out", "nobody")
+
+
+def test_the_page_shows_member_weights_and_relevance(tmp_path):
+    run = made_up_run({"d": {"m": [0.2, 0.4]}})
+    run = with_entries(
+        run,
+        lambda e: {
+            "member_weights": {MARKUP: e["test_mae"]},
+            "relevance": [0.01, 0.99 - e["test_mae"], e["test_mae"]],
+        },
+    )
+    run = with_manifest(
+        run, datasets=[run.dataset("d").model_copy(update={"input_names": ["x", "<i>y", "z"]})]
+    )
+    text = Page(write_report(saved(run, tmp_path / "run"), tmp_path / "out")).text
+    assert "<i>y 69%; z 30%; 1 other 1%" in text and re.search(rf"{re.escape(MARKUP)}\s+d0\.30\s", text)
+
+
+def test_a_full_disk_names_the_file(tmp_path, monkeypatch):
+    def refuse(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    folder = saved(made_up_run({"d": {"a": [0.5]}}), tmp_path / "run")
+    monkeypatch.setattr(os, "fsync", refuse)
+    with pytest.raises(OSError, match=r"errors-d\.png"):
+        write_report(folder, tmp_path / "out")

@@ -1,64 +1,63 @@
 """A comparison as tables."""
 
 import math
-from collections.abc import Iterator
 
 import pandas as pd
 
-from elmbench.data.wording import listed
 from elmbench.report.compare.comparison import Comparison
-from elmbench.report.compare.ranks import ENOUGH_DATASETS, Ranking
+from elmbench.report.compare.entrants import GRID_NOTE
+from elmbench.report.compare.findings import conclusion, p_text, power_notes, rank_notes, wilcoxon_method
+from elmbench.report.compare.ranks import Ranking
+from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL
+from elmbench.report.names import shown_cell, shown_name, shown_problem
 from elmbench.report.samples import marked
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.results.manifest import MetricInfo
 
 
-def _p_text(p: float) -> str:
-    return "<0.001" if p < 0.001 else number(p, 3)
-
-
-def rank_notes(ranking: Ranking) -> Iterator[str]:
-    datasets, models = ranking.ranks.shape
-    if datasets == 1:
-        yield "One data set is too few for Friedman's test."
-    else:
-        test = "Friedman's test (for two models, the sign test)" if models == 2 else "Friedman's test"
-        finding = "the models differ" if ranking.p < LEVEL else "no difference is shown"
-        p = "p < 0.001" if ranking.p < 0.001 else f"p = {ranking.p:.3f}"
-        critical = f"Nemenyi's critical difference is {ranking.critical:.2f}"
-        yield f"{test}: {p}, so {finding} at the {LEVEL:.0%} level. {critical}."
-        if datasets < ENOUGH_DATASETS:
-            yield f"{datasets} data sets are too few for these tests, which need {ENOUGH_DATASETS} or more."
-        elif ranking.critical >= models - 1:
-            yield f"{datasets} data sets are too few to tell any two of {models} models apart by rank."
-    if ranking.left_out:
-        yield f"Not ranked, for want of a result on every data set: {listed(ranking.left_out)}."
+def conclusion_table(standings: Standings) -> Table:
+    """The conclusion is its title, and its rows are the tests over data sets."""
+    table = Table(f"{standings.title}: {conclusion(standings)}", [], [], notes=power_notes(standings))
+    tests = standings.tests
+    if not tests["p_holm"].count():
+        return table
+    table.header = ["Model", "Mean rank", "W/T/L", "p", "p (Holm)", "Model is"]
+    rows = tests.loc[[entrant.shown for entrant in standings.by_rank]].itertuples()
+    for entrant, row in zip(standings.by_rank, rows, strict=True):
+        texts = [f"{row.wins}/{row.ties}/{row.losses}", p_text(row.p_wilcoxon), p_text(row.p_holm), ""]
+        if entrant is standings.baseline:
+            texts = ["baseline", "", "", ""]
+        elif row.p_holm < LEVEL:
+            texts[-1] = "better" if standings.is_better(entrant) else "worse"
+        table.rows.append(list(map(Entry, [entrant.shown, number(row.mean_rank, 2), *texts])))
+    table.notes = [wilcoxon_method(standings), *table.notes, *notes_for_marks(tests.index)]
+    return table
 
 
 def rank_tables(comparison: Comparison) -> list[Table]:
     """One for each scenario, with the cautions under the last."""
-    tables = [_ranks(comparison, scenario, ranking) for scenario, ranking in comparison.rankings.items()]
+    tables = [_ranks(one, one.ranking) for one in comparison.standings if one.ranking]
     if not tables:
-        why = (
-            []
-            if comparison.pairs.empty
-            else ["No ranks: fewer than two models have results on every data set."]
-        )
-        tables = [Table(f"{comparison.run.manifest.name}: ranks", [], [], notes=why)]
+        tables = [Table(f"{comparison.run.manifest.name}: ranks", [], [])]
+        if not comparison.pairs.empty:
+            tables[0].notes.append("No ranks: fewer than two models have results on every data set.")
     tables[-1].notes += comparison.cautions
     return tables
 
 
-def _ranks(comparison: Comparison, scenario: str, ranking: Ranking) -> Table:
-    name = ", ".join(filter(None, [comparison.run.manifest.name, scenario]))
+def _ranks(standings: Standings, ranking: Ranking) -> Table:
+    ranks = ranking.ranks
     rows = [
-        [Entry(model), Entry(f"{ranks.mean():.2f}"), *(Entry(f"{rank:g}") for rank in ranks)]
-        for model, ranks in ranking.ranks.items()
+        [Entry(model), Entry(f"{own.mean():.2f}"), *(Entry(f"{rank:g}") for rank in own)]
+        for model, own in zip(ranks.columns, ranks.to_numpy().T, strict=True)
     ]
-    title = f"{name}: ranks by median {comparison.measured.label} (1 is best)"
-    notes = [*rank_notes(ranking), *notes_for_marks(ranking.ranks.columns)]
-    return Table(title, ["Model", "Mean rank", *ranking.ranks.index], rows, notes=notes)
+    header = ["Model", "Mean rank", *(shown_name(standings.run, dataset) for dataset in ranks.index)]
+    notes = [*rank_notes(ranking), *notes_for_marks(ranks.columns)]
+    if any(entrant.is_grid for entrant in standings.entrants):
+        notes.append(GRID_NOTE)
+    title = f"{standings.title}: ranks by {standings.criterion.label} (1 is best)"
+    return Table(title, header, rows, notes=notes, folds=True)
 
 
 def _difference_text(value: float, digits: int) -> str:
@@ -72,15 +71,15 @@ def _digits(differences: pd.Series) -> int:
     return min(5, max(3, 1 - math.floor(math.log10(typical)))) if typical > 0 else 3
 
 
-def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo) -> Table:
+def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo, names: dict[str, str]) -> Table:
     digits, rows = _digits(pairs["difference"]), []
     for pair in pairs.itertuples():
         finding = "better" if metric.sign * pair.difference < 0 else "worse"
         texts = [
-            marked(pair.model, pair.model_looks_at_test),
-            marked(pair.against, pair.against_looks_at_test),
+            marked(names[pair.model], pair.model_looks_at_test),
+            marked(names[pair.against], pair.against_looks_at_test),
             *(_difference_text(value, digits) for value in (pair.difference, pair.low, pair.high)),
-            *map(_p_text, (pair.p, pair.p_holm)),
+            *map(p_text, (pair.p, pair.p_holm)),
             f"{pair.wins}/{pair.ties}/{pair.losses}",
             finding if pair.p_holm < LEVEL else "",
         ]
@@ -100,12 +99,15 @@ def pair_method(comparison: Comparison) -> str:
 
 
 def pair_tables(comparison: Comparison) -> list[Table]:
-    by_dataset = comparison.pairs.groupby(level=0, sort=False)
-    return [_pair_table(dataset, pairs, comparison.measured) for dataset, pairs in by_dataset]
+    run, by_problem = comparison.run, comparison.pairs.groupby(level=0, sort=False)
+    names = {run.cell_name(cell): shown_cell(run, cell) for cell in run.manifest.cells}
+    problems = {run.problem(cell): shown_problem(run, cell) for cell in run.manifest.cells}
+    return [_pair_table(problems[name], pairs, comparison.measured, names) for name, pairs in by_problem]
 
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
     pairs = pair_tables(comparison)
     if pairs:
         pairs[-1].notes.append(pair_method(comparison))
-    return [*rank_tables(comparison), *pairs]
+    conclusions = [conclusion_table(one) for one in comparison.standings if len(one.entrants) > 1]
+    return [*conclusions, *rank_tables(comparison), *pairs]

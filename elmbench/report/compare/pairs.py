@@ -1,7 +1,7 @@
 """Which cells of a data set are set against each other, and how each pair comes out."""
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from elmbench.report.compare.statistics import corrected_t_test, holm
 from elmbench.report.samples import samples
-from elmbench.results.columns import option_values
+from elmbench.results.columns import option_text, option_values
 from elmbench.results.manifest import DatasetInfo
 from elmbench.results.run import Run
 
@@ -23,11 +23,26 @@ COLUMNS = [
 Pair = tuple[int, int]
 
 
-def _same_setting(run: Run, pair: Pair) -> bool:
-    """Whether two models agree in every option that both have a grid over."""
-    a, b = (run.manifest.cells[position] for position in pair)
-    shared = set(run.varying_options[a.dataset, a.model]) & set(run.varying_options[b.dataset, b.model])
-    return all(a.options.get(name) == b.options.get(name) for name in shared)
+def _at_equal_settings(run: Run, positions: Sequence[int], rivals: Sequence[int]) -> Iterator[Pair]:
+    """Each cell with those of `rivals` that agree with it in every option that both have a grid over."""
+
+    def by_grid(some: Sequence[int]) -> dict[tuple[str, ...], list[int]]:
+        groups: dict[tuple[str, ...], list[int]] = {}
+        for p in some:
+            groups.setdefault(tuple(run.varying_options[cells[p].dataset, cells[p].model]), []).append(p)
+        return groups
+
+    def setting(position: int, names: Iterable[str]) -> tuple[Hashable, ...]:
+        values = (cells[position].options.get(name) for name in names)
+        return tuple(option_text(value) if isinstance(value, list | dict) else value for value in values)
+
+    cells = run.manifest.cells
+    for (grid, ours), (rival_grid, theirs) in product(by_grid(positions).items(), by_grid(rivals).items()):
+        shared = [name for name in grid if name in rival_grid]
+        at_setting: dict[Hashable, list[int]] = {}
+        for rival in theirs:
+            at_setting.setdefault(setting(rival, shared), []).append(rival)
+        yield from ((p, rival) for p in ours for rival in at_setting.get(setting(p, shared), ()))
 
 
 def baseline_cells(run: Run, positions: Iterable[int], baseline: str) -> list[int]:
@@ -36,18 +51,19 @@ def baseline_cells(run: Run, positions: Iterable[int], baseline: str) -> list[in
 
 
 def choose_pairs(run: Run, positions: Sequence[int], baseline: str | None) -> list[Pair]:
-    """`positions` are cells of one data set and scenario."""
+    """`positions` are cells of one data set and scenario. The time is linear in the pairs returned."""
     if baseline is not None:
         bases = baseline_cells(run, positions, baseline)
-        pairs = []
-        for position in positions:
-            every = [(position, base) for base in bases if position not in bases]
-            pairs += [pair for pair in every if _same_setting(run, pair)] or every
-        return pairs
-    every = [(later, earlier) for earlier, later in combinations(positions, 2)]
+        others = sorted(set(positions) - set(bases))
+        pairs = list(_at_equal_settings(run, others, bases))
+        unmatched = set(others) - {position for position, _ in pairs}
+        return sorted([*pairs, *product(unmatched, bases)])
     if len(positions) <= ALL_PAIRS_UP_TO:
-        return every
-    return [pair for pair in every if _same_setting(run, pair)] or every[: len(positions) - 1]
+        return [(later, earlier) for earlier, later in combinations(positions, 2)]
+    equal = sorted(pair for pair in _at_equal_settings(run, positions, positions) if pair[0] < pair[1])
+    return [(later, earlier) for earlier, later in equal] or [
+        (later, positions[0]) for later in positions[1:]
+    ]
 
 
 def split_period(info: DatasetInfo) -> int | None:
@@ -66,7 +82,7 @@ def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
     model, against = (run.manifest.cells[position] for position in pair)
     pooled = is_pooled(run, model.dataset, metric)
     values = samples(run, run.metric(metric).column, by_fold=not pooled)
-    ours, theirs = (values[position].to_numpy() for position in pair)
+    ours, theirs = (values.to_numpy()[:, position] for position in pair)
     both = ~np.isnan(ours - theirs)
     tied = np.isclose(ours, theirs, rtol=TIE, atol=0)
     differences = np.where(tied, 0.0, ours - theirs)[both]
@@ -90,7 +106,7 @@ def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
     if pooled:
         return row | {"splits": 1, "difference": differences.mean()}
     test_rows, train_rows = (
-        samples(run, side, by_fold=True)[pair[0]].to_numpy() for side in ("test_rows", "train_rows")
+        samples(run, side, by_fold=True).to_numpy()[:, pair[0]] for side in ("test_rows", "train_rows")
     )
     test = corrected_t_test(differences, test_rows[both].sum() / train_rows[both].sum())
     return row | {

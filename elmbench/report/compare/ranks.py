@@ -1,13 +1,13 @@
 """The models' ranks over data sets."""
 
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from elmbench.report.compare.statistics import critical_difference, friedman_p
-from elmbench.report.samples import marked_name, samples
+from elmbench.report.compare.entrants import CellsByDataset, entrant_values, find_entrants
+from elmbench.report.compare.statistics import critical_difference, friedman_p, friedman_statistic
+from elmbench.report.criterion import criterion_of
 from elmbench.results.run import Run
 
 ENOUGH_DATASETS = 5
@@ -26,18 +26,32 @@ class Ranking:
     def mean_ranks(self) -> pd.Series:
         return self.ranks.mean()
 
+    @property
+    def chi_squared(self) -> float:
+        return friedman_statistic(self.ranks.to_numpy())
 
-def rank_models(run: Run, cells: Mapping[str, Sequence[int]], metric: str) -> Ranking | None:
-    """By the median on each data set. None unless two models have results on all of them."""
-    medians = run.metric(metric).sign * samples(run, run.metric(metric).column).median()
-    by_dataset = [{marked_name(run, p): medians[p] for p in positions} for positions in cells.values()]
-    scores = pd.DataFrame(by_dataset, index=list(cells))
-    ranks = scores.dropna(axis="columns").rank(axis="columns")
+    @property
+    def can_separate(self) -> bool:
+        """Whether any two mean ranks could lie further apart than the critical difference."""
+        return self.critical < len(self.ranks.columns) - 1
+
+
+def rank_losses(losses: pd.DataFrame) -> Ranking | None:
+    """`losses` has a row for each data set. None unless two models have results on all of them."""
+    losses = losses[losses.count(axis="columns") > 1]
+    ranks = losses.dropna(axis="columns").rank(axis="columns")
     datasets, models = ranks.shape
-    if models < 2:
+    if models < 2 or not datasets:
         return None
     ranks = ranks[ranks.mean().sort_values(kind="stable").index]
-    left_out = [name for name in scores if name not in ranks]
+    left_out = [name for name in losses if name not in ranks]
     if datasets < 2:
         return Ranking(ranks, left_out, math.nan, math.nan)
     return Ranking(ranks, left_out, friedman_p(ranks.to_numpy()), critical_difference(models, datasets))
+
+
+def rank_models(run: Run, cells: CellsByDataset, metric: str) -> Ranking | None:
+    """By the statistic of the run's table."""
+    criterion = criterion_of(run, metric)
+    losses = criterion.metric.sign * criterion.values(run)
+    return rank_losses(entrant_values(find_entrants(run, cells, losses), cells, losses))

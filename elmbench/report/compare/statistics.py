@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from elmbench.arrays import Matrix, Vector
 
@@ -28,8 +28,8 @@ def corrected_t_test(differences: Vector, test_to_train: float) -> Difference:
     error = math.sqrt((1 / count + test_to_train) * np.var(differences, ddof=1))
     if error == 0:
         return Difference(mean, mean, mean, float(mean == 0))
-    margin = error * stats.t.isf(LEVEL / 2, count - 1)
-    return Difference(mean, mean - margin, mean + margin, 2 * stats.t.sf(abs(mean) / error, count - 1))
+    margin = error * special.stdtrit(count - 1, 1 - LEVEL / 2)
+    return Difference(mean, mean - margin, mean + margin, 2 * special.stdtr(count - 1, -abs(mean) / error))
 
 
 def holm(p_values: Vector) -> Vector:
@@ -47,7 +47,7 @@ def friedman_p(ranks: Matrix) -> float:
     if ranks.shape[1] == 2:
         first = ranks[:, 0]
         return stats.binomtest(int((first == 1).sum()), int((first != 1.5).sum())).pvalue
-    return stats.friedmanchisquare(*ranks.T).pvalue
+    return stats.chi2.sf(friedman_statistic(ranks), ranks.shape[1] - 1)
 
 
 def critical_difference(models: int, datasets: int) -> float:
@@ -64,3 +64,39 @@ def indistinct_groups(mean_ranks: Sequence[float], critical: float) -> list[tupl
         if last > first and (not groups or last > groups[-1][1]):
             groups.append((first, last))
     return groups
+
+
+def friedman_statistic(ranks: Matrix) -> float:
+    """χ², with the correction for ties. `ranks` has a row for each data set."""
+    centred = ranks - (ranks.shape[1] + 1) / 2
+    if not centred.any():
+        return 0.0
+    return float((ranks.shape[1] - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum())
+
+
+@dataclass(frozen=True)
+class FTest:
+    statistic: float
+    degrees: tuple[int, int]
+    p: float
+
+
+def iman_davenport(chi_squared: float, models: int, datasets: int) -> FTest:
+    """F is infinite, and has no p, where all data sets give one order."""
+    degrees = (models - 1, (models - 1) * (datasets - 1))
+    if math.isclose(chi_squared, most := datasets * (models - 1)):
+        return FTest(math.inf, degrees, math.nan)
+    statistic = (datasets - 1) * chi_squared / (most - chi_squared)
+    return FTest(statistic, degrees, float(stats.f.sf(statistic, *degrees)))
+
+
+def wilcoxon_p(differences: Vector) -> float:
+    """The two-sided signed-rank test, which leaves out differences of zero."""
+    if len(differences) < 2:
+        return math.nan
+    return float(stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
+
+
+def datasets_needed(tests: int = 1) -> int:
+    """The fewest on which a model that wins them all reaches `LEVEL`, as the least p of Holm's `tests`."""
+    return math.floor(math.log2(2 * tests / LEVEL)) + 1

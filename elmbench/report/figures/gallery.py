@@ -1,41 +1,76 @@
 """Drawing charts into a folder, as PDF and PNG."""
 
 import logging
-import warnings
+import time
+from collections import deque
 from collections.abc import Iterable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from io import BytesIO
+from functools import partial
 from itertools import count
 from pathlib import Path
 
-import matplotlib.style
-
+from elmbench.errors import ConfigError
 from elmbench.files import safe_name, write_atomically
-from elmbench.report.figures.fonts import font_families, missing_characters
-from elmbench.report.figures.style import SETTINGS, Chart
+from elmbench.report.figures.painter import Painting, our_settings
+from elmbench.report.figures.painters import Painters
+from elmbench.report.figures.style import Chart
 
 logger = logging.getLogger(__name__)
+_PROGRESS_SECONDS = 2
 
 
-@dataclass(frozen=True)
+@dataclass
 class Picture:
     stem: str
     caption: str
-    png: bytes
+    png: bytes = b""
+    series: str = ""
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ConfigError(f"--out {folder}: cannot be made a folder: {error.strerror}") from None
+
+
+def warn_of_boxes(name: str, characters: set[str]) -> None:
+    if characters:
+        message = "%s: no font here has %r, so the figures show boxes. Use another label or name."
+        logger.warning(message, name, "".join(sorted(characters)))
 
 
 @dataclass
 class Gallery:
     folder: Path
+    painters: Painters = field(default_factory=partial(Painters, cores=1))
     _stems: set[str] = field(default_factory=set)
     _missing: set[str] = field(default_factory=set)
+    _waiting: "deque[tuple[Picture, Future[Painting]]]" = field(default_factory=deque)
+    _told: float = field(default_factory=time.monotonic)
 
     def draw(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
-        """`charts` must be lazy, so that they are made under our settings and not the user's matplotlibrc."""
-        settings = SETTINGS | {"font.family": font_families()}
-        with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from", UserWarning)  # we say it once instead
-            return [self._save(chart, prefix) for chart in charts]
+        pictures = self.start(charts, prefix)
+        self.finish()
+        return pictures
+
+    def start(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
+        """The pictures are filled by `finish`. `charts` must be lazy, to be made under our settings."""
+        pictures = []
+        with our_settings():
+            for chart in charts:
+                stem = self._free_stem("-".join(map(safe_name, filter(None, [prefix, chart.name]))))
+                pictures.append(Picture(stem, chart.caption, series=chart.series))
+                self._waiting.append((pictures[-1], self.painters.submit(chart.figure)))
+                while self._waiting and self._waiting[0][1].done():
+                    self._save_next(of_all=False)
+        return pictures
+
+    def finish(self) -> None:
+        while self._waiting:
+            self._save_next(of_all=True)
+        logger.info("Figures drawn: %d of %d", len(self._stems), len(self._stems))
 
     def _free_stem(self, wanted: str) -> str:
         """Two labels may give one safe name, or differ only in case, which some file systems ignore."""
@@ -44,19 +79,14 @@ class Gallery:
         self._stems.add(stem.casefold())
         return stem
 
-    def _save(self, chart: Chart, prefix: str) -> Picture:
-        stem = self._free_stem("-".join(map(safe_name, filter(None, [prefix, chart.name]))))
-        png, pdf = BytesIO(), BytesIO()
-        chart.figure.savefig(png, format="png")
-        if missing := missing_characters(chart.figure) - self._missing:
-            self._missing |= missing
-            logger.warning(
-                "%s: no font here has %r, so the figures show boxes. Use another label or name.",
-                stem,
-                "".join(sorted(missing)),
-            )
-        chart.figure.set_layout_engine("none")  # the layout is settled, and is half the time
-        chart.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-        write_atomically(self.folder / f"{stem}.png", png.getvalue())
-        write_atomically(self.folder / f"{stem}.pdf", pdf.getvalue())
-        return Picture(stem, chart.caption, png.getvalue())
+    def _save_next(self, of_all: bool) -> None:
+        picture, painting = self._waiting.popleft()
+        files, missing = painting.result()
+        warn_of_boxes(picture.stem, missing - self._missing)
+        self._missing |= missing
+        picture.png = files.pop("preview")
+        for suffix, content in files.items():
+            write_atomically(self.folder / f"{picture.stem}.{suffix}", content)
+        if time.monotonic() - self._told > _PROGRESS_SECONDS and (self._waiting or not of_all):
+            self._told, done = time.monotonic(), len(self._stems) - len(self._waiting)
+            logger.info("Figures drawn: %s", f"{done} of {len(self._stems)}" if of_all else done)

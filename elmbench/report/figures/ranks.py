@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 
 from elmbench.report.compare.comparison import Comparison
-from elmbench.report.compare.display import rank_notes
+from elmbench.report.compare.entrants import GRID_NOTE
+from elmbench.report.compare.findings import rank_notes
 from elmbench.report.compare.ranks import Ranking
+from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL, indistinct_groups
 from elmbench.report.figures.style import COLOURS, MOST_MODELS, Chart, fitted, panels, with_test_note
 
@@ -13,16 +15,18 @@ _BAR_STEP = 0.4
 
 
 def rank_charts(comparison: Comparison) -> Iterator[Chart]:
-    for scenario, ranking in comparison.rankings.items():
-        if not math.isnan(ranking.critical):
-            yield _chart(ranking, comparison.measured.label, scenario)
+    """None where the critical difference is longer than the axis, since it could show nothing."""
+    for standings in comparison.standings:
+        if standings.ranking and standings.ranking.can_separate:
+            yield _chart(standings, standings.ranking)
 
 
-def _chart(ranking: Ranking, measure: str, scenario: str) -> Chart:
+def _chart(standings: Standings, ranking: Ranking) -> Chart:
+    measure, scenario = standings.criterion.label, standings.scenario_name
     ranks, models = ranking.mean_ranks[:MOST_MODELS], len(ranking.mean_ranks)
     # Nemenyi's test may part two models only once Friedman's has found a difference.
     groups = indistinct_groups(list(ranks), ranking.critical if ranking.p < LEVEL else math.inf)
-    last = models if models <= MOST_MODELS else math.ceil(ranks.max())
+    last = models if models <= MOST_MODELS else math.ceil(max(ranks.max(), 1 + ranking.critical))
     left = math.ceil(len(ranks) / 2)
     first_line = _BAR_STEP * len(groups) + 0.8
     figure, (axes,) = panels([""], 1, 0.1 + 0.27 * (first_line + left + 1))
@@ -43,10 +47,8 @@ def _chart(ranking: Ranking, measure: str, scenario: str) -> Chart:
             annotation_clip=False,
         )
     bottom = first_line + left
-    ruler = min(ranking.critical, last - 1)
-    axes.plot([1, 1 + ruler], [bottom] * 2, "|-", color="0.35", clip_on=False)
-    beyond = " (longer than the axis)" if ruler < ranking.critical else ""
-    axes.text(1, bottom + 0.25, f"Critical difference: {ranking.critical:.2f}{beyond}", va="top")
+    axes.plot([1, 1 + ranking.critical], [bottom] * 2, "|-", color="0.35", clip_on=False)
+    axes.text(1, bottom + 0.25, f"Critical difference: {ranking.critical:.2f}", va="top")
     axes.set(xlim=(1, max(2, last)), ylim=(bottom + 0.8, 0), yticks=[])
     title = f"Mean rank by {measure} over {len(ranking.ranks)} data sets"
     axes.set_title(fitted(f"{title}, {scenario}" if scenario else title, 90))
@@ -59,6 +61,8 @@ def _chart(ranking: Ranking, measure: str, scenario: str) -> Chart:
         "Mean ranks; 1 is best. A bar joins models that the tests cannot tell apart.",
         *rank_notes(ranking),
     ]
+    if any(entrant.is_grid for entrant in standings.entrants):
+        caption.append(GRID_NOTE)
     if models > len(ranks):
         caption.append(f"The best {len(ranks)} of {models} are drawn.")
     return Chart(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.report.figures.style import Chart, add_legend, fit_scale, fitted, panels, series_style
+from elmbench.report.names import shown_cell, shown_problem
 from elmbench.report.samples import marked, samples
 from elmbench.results.columns import option_text
 from elmbench.results.run import Run
@@ -23,8 +24,8 @@ def _twins(runs: Iterable[Run]) -> dict[str, dict[str, dict[str, pd.Series]]]:
             scoring = str(options.pop("select_on", None))
             if scoring in _SCORINGS and len(errors := samples(run, "test_rmse")[position].dropna()):
                 setting = option_text([info.fingerprint, info.protocol, cell.scenario, cell.kind, options])
-                name = run.cell_name(cell, ("select_on",))
-                found.setdefault(setting, {}).setdefault(scoring, (run.problem(cell), name, errors))
+                name = shown_cell(run, cell, ("select_on",))
+                found.setdefault(setting, {}).setdefault(scoring, (shown_problem(run, cell), name, errors))
     twins: dict[str, dict[str, dict[str, pd.Series]]] = {}
     for pair in found.values():
         if len(pair) == len(_SCORINGS):

@@ -1,4 +1,4 @@
-"""Test error against hidden neurons, a panel for each committee size: the first paper's Figures 1 and 2."""
+"""Test error against hidden neurons, a panel for each committee size."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,7 +15,8 @@ from elmbench.report.figures.style import (
     series_style,
     with_test_note,
 )
-from elmbench.report.samples import filled_cells, marked_name, samples
+from elmbench.report.names import shown_problem
+from elmbench.report.samples import first_scenario_cells, marked_name, samples
 from elmbench.results.run import Run
 
 MOST_PANELS = 12
@@ -35,10 +36,10 @@ def size_lines(run: Run, positions: Sequence[int]) -> Lines:
     return lines
 
 
-def _chart(run: Run, dataset: str, lines: Lines, metric: str) -> Chart:
+def _chart(run: Run, dataset: str, problem: str, lines: Lines, metric: str) -> Chart:
     counts = sorted({members for line in lines.values() for members in line if members is not None})
     shown: list[Any] = counts[:MOST_PANELS] or [None]
-    titles = [dataset if members is None else f"{dataset}, {members} members" for members in shown]
+    titles = [problem if members is None else f"{problem}, {members} members" for members in shown]
     figure, grid = panels(titles, 3, 2.1, sharey=True)
     styles = {name: series_style(number) for number, name in enumerate(list(lines)[:MOST_LINES])}
     label = run.metric(metric).label
@@ -57,13 +58,13 @@ def _chart(run: Run, dataset: str, lines: Lines, metric: str) -> Chart:
     figure.supxlabel("Hidden neurons")
     figure.supylabel(f"Median {label}")
     add_legend(figure, styles)
-    caption = f"{dataset}: {label} against size. Lines are medians; bands run between the quartiles."
+    caption = f"{problem}: {label} against size. Lines are medians; bands run between the quartiles."
     if len(counts) > MOST_PANELS or len(lines) > MOST_LINES:
         caption += f" Only the first {MOST_PANELS} committee sizes and {MOST_LINES} models are drawn."
-    return Chart(f"sizes-{dataset}", with_test_note(caption, styles), figure)
+    return Chart(f"sizes-{dataset}", with_test_note(caption, styles), figure, "Error against size")
 
 
 def size_charts(run: Run, metric: str) -> Iterator[Chart]:
-    for dataset, positions in filled_cells(run, run.metric(metric).column).items():
+    for dataset, positions in first_scenario_cells(run, run.metric(metric).column).items():
         if lines := size_lines(run, positions):
-            yield _chart(run, dataset, lines, metric)
+            yield _chart(run, dataset, shown_problem(run, run.manifest.cells[positions[0]]), lines, metric)

@@ -2,9 +2,9 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,28 +17,16 @@ from elmbench.report.tables.escape import one_line
 from elmbench.report.tables.table import notes_for_marks
 
 WIDTH = 7.0  # inches: the text width of a two-column page
-SETTINGS = {
-    "text.parse_math": False,  # a label's dollar signs are text
-    "font.size": 8,
-    "axes.titlesize": 8.5,
-    "figure.labelsize": 8.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
-    "grid.color": "0.9",
-    "legend.frameon": False,
-    "lines.linewidth": 1.2,
-    "lines.markersize": 4,
-    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
-    "savefig.dpi": 200,
-}
 # Okabe and Ito's palette, without its yellow, which vanishes on paper.
 COLOURS = ("#0072B2", "#E69F00", "#000000", "#009E73", "#D55E00", "#56B4E9", "#CC79A7")
 _MARKERS = "os^Dv<>P"
+_FILLS = ("full", "none", "left", "top")
 _DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
-MOST_LINES, MOST_MODELS = 8, 20
+MOST_LINES, MOST_MODELS, MOST_PANELS = 8, 20, 36
 _LOG_FROM = 4
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -46,6 +34,8 @@ class Chart:
     name: str
     caption: str
     figure: Figure
+    series: str = ""
+    """The heading of the figures, one for each data set, that this is one of."""
 
 
 def with_test_note(caption: str, names: Iterable[str]) -> str:
@@ -54,7 +44,10 @@ def with_test_note(caption: str, names: Iterable[str]) -> str:
 
 def series_style(number: int, **changes: Any) -> dict[str, Any]:
     options: dict[str, Sequence[Any]] = {"color": COLOURS, "marker": _MARKERS, "linestyle": _DASHES}
-    return {name: values[number % len(values)] for name, values in options.items()} | changes
+    style = {name: values[number % len(values)] for name, values in options.items()}
+    if number >= len(_MARKERS):  # a marker that comes again is hollow, and then half full
+        style["fillstyle"] = _FILLS[number // len(_MARKERS) % len(_FILLS)]
+    return style | changes
 
 
 def fitted(text: str, width: int = 44) -> str:
@@ -65,24 +58,47 @@ def fitted(text: str, width: int = 44) -> str:
     return textwrap.fill(text, width)
 
 
-def panels(titles: Sequence[str], columns: int, height: float, **sharing: Any) -> tuple[Figure, list[Axes]]:
+def panels(
+    titles: Sequence[str], columns: int, height: float, width: float = WIDTH, **sharing: Any
+) -> tuple[Figure, list[Axes]]:
     """`height` is that of a row of panels, in inches."""
     rows = math.ceil(len(titles) / columns)
     columns = math.ceil(len(titles) / rows)
-    figure = Figure((WIDTH, rows * height + 0.6), layout="constrained")
+    figure = Figure((width, rows * height + 0.6), layout="constrained")
     grid = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
     for unused in grid[len(titles) :]:
         unused.remove()
     for axes, title in zip(grid, titles, strict=False):
-        axes.set_title(fitted(title, 90 // columns))
+        axes.set_title(fitted(title, int(90 * width / WIDTH / columns)))
         axes.grid(True)
     return figure, grid[: len(titles)]
+
+
+def panel_grid(titles: Sequence[str], width: float = WIDTH, columns: int = 0) -> tuple[Figure, list[Axes]]:
+    """Panels shrink as they grow in number, so that `MOST_PANELS` fit a page."""
+    count = len(titles)
+    usual = 2 if count == 4 else min(count, 3) if count <= 9 else 4 if count <= 20 else 5
+    columns = columns or max(1, min(usual, int(width / 1.35)))
+    height = min(2.4, 0.78 * width / columns) if columns > 1 else min(2.6, 0.6 * width)
+    figure, grid = panels(titles, columns, height + 0.1, width)
+    if width / columns < 2:
+        for axes in grid:
+            axes.tick_params(labelsize=6.5, length=2, pad=1.5)
+            axes.title.set_fontsize(7.5)
+    return figure, grid
+
+
+def in_pages(by_panel: Mapping[Key, Value]) -> list[dict[Key, Value]]:
+    """Evenly, with at most `MOST_PANELS` to a figure."""
+    items = list(by_panel.items())
+    size = math.ceil(len(items) / math.ceil(len(items) / MOST_PANELS)) if items else 1
+    return [dict(items[start : start + size]) for start in range(0, len(items), size)]
 
 
 def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
     names = [fitted(name) for name in styles]
     widest = max(len(line) for name in names for line in name.split("\n"))
-    columns = max(1, min(len(names), 110 // (widest + 8)))
+    columns = max(1, min(len(names), int(110 * figure.get_figwidth() / WIDTH) // (widest + 8)))
     handles = [Line2D([], [], **style) for style in styles.values()]
     legend = figure.legend(
         handles, ["?"] * len(names), loc="outside upper center", ncols=columns, handlelength=2.8
@@ -107,10 +123,10 @@ def fit_scale(axes: Axes, side: str, values: Any) -> None:
     low, high = np.nanmin(values), np.nanmax(values)
     if low > 0 and high > _LOG_FROM * low:
         log_scale(axes, side, high / low)
-    elif low < -_LOG_FROM:  # R² has no floor
+    elif low < _LOG_FROM * min(high, -1):  # R² and a log-likelihood have no floor
         getattr(axes, f"set_{side}scale")("symlog", linthresh=1, linscale=2)
         getattr(axes, f"{side}axis").set_major_formatter("{x:g}")
-        axes.set(**{f"{side}lim": (1.5 * low, 1.05)})
+        axes.set(**{f"{side}lim": (1.5 * low, 1.05 if high <= 1 else 1.5 * high)})
 
 
 def draw_band(axes: Axes, x: Any, values: Any, style: dict[str, Any]) -> np.ndarray:

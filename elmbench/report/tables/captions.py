@@ -14,7 +14,7 @@ from elmbench.results.manifest import CellInfo, MetricInfo
 from elmbench.results.run import Run
 
 
-def _units(protocol: dict[str, Any], layout: Layout) -> str:
+def units_phrase(protocol: dict[str, Any], layout: Layout) -> str:
     if layout.metric in ("r2", "seconds", "mape"):
         return ""
     if layout.metric not in ("mae", "rmse") or layout.units == "original" or protocol["scale"] == "none":
@@ -30,6 +30,10 @@ def _usual_repetitions(run: Run) -> int:
 
 
 def caption(run: Run, layout: Layout, test_only: bool, measure: str | None = None) -> str:
+    return f"{layout.title or run.manifest.name}: {contents(run, layout, test_only, measure)}"
+
+
+def contents(run: Run, layout: Layout, test_only: bool, measure: str | None = None) -> str:
     """`measure` names what the table shows, where that is not the metric."""
     protocol, count = run.manifest.config["protocol"], _usual_repetitions(run)
     stat = f"{layout.stat} ± standard deviation of" if layout.spread else layout.stat
@@ -37,9 +41,11 @@ def caption(run: Run, layout: Layout, test_only: bool, measure: str | None = Non
     over = counted(count, "repetition").replace(",", "")
     if folds := protocol.get("folds"):
         over += f" ({count // folds} × {folds} folds)"
-    units = _units(protocol, layout) if measure is None or metric in measure or "width" in measure else ""
+    units = (
+        units_phrase(protocol, layout) if measure is None or metric in measure or "width" in measure else ""
+    )
     shown = measure[0].lower() + measure[1:] if measure else metric
-    return f"{layout.title or run.manifest.name}: {stat} {shown} over {over}{units}"
+    return f"{stat} {shown} over {over}{units}"
 
 
 def protocol_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:

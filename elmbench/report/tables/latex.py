@@ -29,7 +29,7 @@ SIZES = (  # the last is the least legible
     Size([r"\fontsize{6}{7}\selectfont", r"\setlength{\tabcolsep}{2pt}"], 7.35, 4, 7),
 )
 LABEL_WIDTHS = (40, 32, 27, 23, 19, 16)
-_NARROW_HEADING, _HEADING_WIDTH, _LONGEST_HEADING = 9, 15, 24
+_NARROW_HEADING, _HEADING_WIDTH, _LONGEST_HEADING = 10, 15, 24
 _BOLD_WIDENING = 1.16
 _EMS = {**dict.fromkeys("il.,:;'|![]", 0.28), **dict.fromkeys(" -fj", 0.34), **dict.fromkeys("rst()I", 0.4)}
 _EMS |= {**dict.fromkeys("cez", 0.45), **dict.fromkeys("0123456789ago/$*–", 0.5)}

@@ -10,7 +10,7 @@ import pandas as pd
 
 from elmbench.data.wording import listed
 from elmbench.protocol.scenarios import CLEAN
-from elmbench.report.criterion import Criterion, every_criterion
+from elmbench.report.criterion import Criterion, criterion_of, every_criterion
 from elmbench.results.columns import option_text, option_values
 from elmbench.results.frames import options_frame
 from elmbench.results.manifest import CellInfo
@@ -108,6 +108,21 @@ def quoted_criteria(run: Run, asked: Mapping[str, Any]) -> list[Criterion]:
             for key, value in criterion.layout_keys().items()
         )
     ]
+
+
+def criterion_for_quotes(run: Run, asked: Mapping[str, Any], insist: bool = False) -> Criterion:
+    """The run's usual criterion, but in the units of its reported rows if that lets them stand beside ours.
+
+    With `insist`, their metric and statistic are taken too. What is `asked` always holds.
+    """
+    usual = criterion_of(run, **asked)
+    fitting = quoted_criteria(
+        run, asked if insist else {"metric": usual.metric.name, "stat": usual.stat, **asked}
+    )
+    if not fitting or any(criterion.measure == usual.measure for criterion in fitting):
+        return usual
+    nearest = min(fitting, key=lambda one: (one.metric != usual.metric, one.stat != usual.stat))
+    return criterion_of(run, **{**asked, **nearest.layout_keys()})
 
 
 def no_quotes_reason(run: Run) -> str:

@@ -62,7 +62,9 @@ class TableRequest:
     def _changes(self, run: Run, times: bool) -> dict[str, Any]:
         if not times:
             return self.changes
-        layout = Layout(metric="seconds", stat=criterion_of(run).stat, names=given_names(run))
+        layout = Layout(
+            title="Times", metric="seconds", digits=4, stat=criterion_of(run).stat, names=given_names(run)
+        )
         return layout.model_dump() | self.changes
 
     def results(self, output_format: str, label: str | None = None, times: bool = False) -> str:

@@ -1,0 +1,136 @@
+"""The tests over data sets, in words."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from elmbench.data.wording import counted, listed
+from elmbench.report.compare.ranks import ENOUGH_DATASETS, Ranking
+from elmbench.report.compare.standings import Standings
+from elmbench.report.compare.statistics import LEVEL, datasets_needed, iman_davenport
+from elmbench.report.names import shown_name
+from elmbench.report.tables.table import number
+from elmbench.results.run import Run
+
+_NAMED_ONE_BY_ONE = 3
+
+
+def p_text(p: float) -> str:
+    return "<0.001" if p < 0.001 else number(p, 3)
+
+
+def _p_equals(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def _friedman(ranking: Ranking) -> str:
+    datasets, models = ranking.ranks.shape
+    finding = "the models differ" if ranking.p < LEVEL else "no difference is shown"
+    exact = " by the exact sign test" if models == 2 else ""
+    f_test = iman_davenport(ranking.chi_squared, models, datasets)
+    if math.isinf(f_test.statistic):
+        f_value = "is infinite, as all data sets give one order"
+    else:
+        f_value = f"= {f_test.statistic:.2f}, {_p_equals(f_test.p)}"
+    return (
+        f"Friedman's χ² = {ranking.chi_squared:.2f} with {counted(models - 1, 'degree')} of freedom, "
+        f"{_p_equals(ranking.p)}{exact}, so {finding} at the {LEVEL:.0%} level. "
+        f"Iman–Davenport F{f_test.degrees} {f_value}. "
+        f"Nemenyi's critical difference is {ranking.critical:.2f}."
+    )
+
+
+def rank_notes(ranking: Ranking) -> Iterator[str]:
+    datasets, models = ranking.ranks.shape
+    if datasets == 1:
+        yield "One data set is too few for Friedman's test."
+    else:
+        yield _friedman(ranking)
+        enough = datasets_needed() if models == 2 else ENOUGH_DATASETS
+        if datasets < enough:
+            yield f"{datasets} data sets are too few for these tests, which need {enough} or more."
+        elif not ranking.can_separate:
+            yield f"{datasets} data sets are too few to tell any two of {models} models apart by rank."
+    if ranking.left_out:
+        yield f"Not ranked, for want of a result on every data set: {listed(ranking.left_out)}."
+
+
+def power_notes(standings: Standings) -> list[str]:
+    """Said where no outcome at all could have reached the level."""
+    tests = standings.tests
+    datasets, family = (tests["wins"] + tests["losses"] + tests["ties"]).max(), tests["p_wilcoxon"].count()
+    if not standings.baseline or datasets >= datasets_needed(max(family, 1)):
+        return []
+    subject = "One data set is" if datasets == 1 else f"{datasets} data sets are"
+    needs = f"it needs {datasets_needed()}"
+    if family > 1:
+        needs += f", and {datasets_needed(family)} with Holm's correction over {family} models"
+    corrected = " once it is corrected" if datasets >= datasets_needed() else ""
+    return [f"{subject} too few for Wilcoxon's test to reach {LEVEL:.0%}{corrected}: {needs}."]
+
+
+def same_source_notes(run: Run, datasets: Collection[str]) -> list[str]:
+    cards = Counter(run.dataset(name).card for name in sorted(datasets))
+    return [
+        f"{count} data sets come from {card}, though the test over data sets takes them as independent."
+        for card, count in cards.items()
+        if card and count > 1
+    ]
+
+
+def wilcoxon_method(standings: Standings) -> str:
+    assert standings.baseline
+    if not standings.has_common_unit:
+        basis = " of relative differences, as the data sets' units differ"
+    else:
+        basis = " of scaled errors" if standings.criterion.has_two_units else ""
+    chosen = "" if standings.named_baseline else ", the best by rank"
+    return (
+        f"W/T/L: the data sets on which a model wins, ties and loses against {standings.baseline.shown}"
+        f"{chosen}. p: Wilcoxon's signed-rank test{basis}; then with Holm's correction."
+    )
+
+
+def _leader(standings: Standings) -> str:
+    label = standings.criterion.label
+    if not standings.ranking:
+        return "There are no ranks, as fewer than two models have results on every data set."
+    ranks, datasets = standings.ranking.mean_ranks, standings.ranking.ranks.index
+    leaders = ranks.index[ranks == ranks.iloc[0]]
+    subject = f"{listed(leaders, 4)} {'has' if len(leaders) == 1 else 'share'} the best"
+    if len(datasets) == 1:
+        return f"{subject} {label} on {shown_name(standings.run, datasets[0])}."
+    extent = f"{len(ranks)} models on {len(datasets)} data sets"
+    return f"{subject} mean rank, {ranks.iloc[0]:.2f}, of {extent}, by {label}."
+
+
+def _duel(standings: Standings, rival: str, baseline: str) -> str:
+    wins, ties, losses, p, p_holm = standings.tests.loc[rival, "wins":"p_holm"]
+    ahead, behind = (rival, baseline) if wins > losses else (baseline, rival)
+    outcome = f"{ahead} beats {behind} on" if wins != losses else f"{ahead} and {behind} each win"
+    corrected = f"; with Holm's correction {_p_equals(p_holm)}" if p_holm > p else ""
+    doubt = "" if p_holm < LEVEL else ", not significant"
+    count = f"{max(wins, losses):.0f} of {wins + ties + losses:.0f}"
+    return f"{outcome} {count} (Wilcoxon {_p_equals(p)}{corrected}{doubt})."
+
+
+def _against_baseline(standings: Standings, baseline: str) -> list[str]:
+    p_holm = standings.tests["p_holm"].dropna().to_dict()
+    rivals = [one for one in standings.by_rank if one.shown in p_holm]
+    if len(rivals) <= _NAMED_ONE_BY_ONE:
+        return [_duel(standings, rival.shown, baseline) for rival in rivals]
+    different = [one for one in rivals if p_holm[one.shown] < LEVEL]
+    better = [one.shown for one in different if standings.is_better(one)]
+    findings = [f"worse than {listed(better, 4)}"] if better else []
+    if beaten := len(different) - len(better):
+        findings.insert(0, f"better than {beaten} of the {len(rivals)} others")
+    finding = " and ".join(findings) or f"not shown to differ from any of the {len(rivals)} others"
+    return [f"By Wilcoxon's test at {LEVEL:.0%} with Holm's correction, {baseline} is {finding}."]
+
+
+def conclusion(standings: Standings) -> str:
+    """Empty where there is one model."""
+    if len(standings.entrants) < 2:
+        return ""
+    tests = _against_baseline(standings, standings.baseline.shown) if standings.baseline else []
+    return " ".join([_leader(standings), *tests])

@@ -1,0 +1,126 @@
+"""How the models stand over the data sets of one scenario: ranks, and tests against a baseline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elmbench.report.compare.entrants import CellsByDataset, Entrant, entrant_values, find_entrants
+from elmbench.report.compare.ranks import Ranking, rank_losses
+from elmbench.report.compare.statistics import holm, wilcoxon_p
+from elmbench.report.criterion import Criterion
+from elmbench.results.columns import option_values
+from elmbench.results.run import Run
+
+# A difference in log-likelihood is the same in any unit of the target.
+_IN_ONE_UNIT = ("test_r2", "test_mape", "test_log_likelihood", "seconds")
+_COUNTS = ["wins", "ties", "losses"]
+
+
+@dataclass(frozen=True)
+class Standings:
+    run: Run
+    criterion: Criterion
+    cells: CellsByDataset
+    named_baseline: str | None = None
+
+    @cached_property
+    def _first_position(self) -> int:
+        return next(iter(self.cells.values()))[0]
+
+    @property
+    def scenario(self) -> dict[str, Any]:
+        return self.run.manifest.cells[self._first_position].scenario
+
+    @property
+    def scenario_name(self) -> str:
+        return self.run.scenario_name(self.run.manifest.cells[self._first_position])
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.run.manifest.name, self.scenario_name]))
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        losses = self.criterion.metric.sign * self.criterion.values(self.run)
+        return find_entrants(self.run, self.cells, losses, self.named_baseline)
+
+    @cached_property
+    def losses(self) -> pd.DataFrame:
+        return self._losses(self.criterion)
+
+    def _losses(self, criterion: Criterion) -> pd.DataFrame:
+        return criterion.metric.sign * entrant_values(self.entrants, self.cells, criterion.values(self.run))
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        return rank_losses(self.losses)
+
+    @cached_property
+    def by_rank(self) -> list[Entrant]:
+        """Best first, and the unranked last."""
+        ranks = self.ranking.mean_ranks.to_dict() if self.ranking else {}
+        return sorted(self.entrants, key=lambda one: (ranks.get(one.shown, np.inf), -len(one.cells)))
+
+    @cached_property
+    def baseline(self) -> Entrant | None:
+        """Unless one is named: the best by rank, of those that keep off the test set if there are any."""
+        named = [one for one in self.by_rank if self.named_baseline in (None, one.name)]
+        return min(named, key=lambda one: one.looks_at_test) if named and len(self.entrants) > 1 else None
+
+    @property
+    def has_common_unit(self) -> bool:
+        """Whether differences on two data sets can be set side by side."""
+        if self.criterion.has_two_units:
+            scales = {self.run.dataset(name).protocol["scale"] for name in self.cells}
+            return len(scales) == 1 and "none" not in scales
+        return self.criterion.metric.key in _IN_ONE_UNIT
+
+    @cached_property
+    def _differences(self) -> pd.DataFrame:
+        """From the baseline, for Wilcoxon's test, which ranks them over data sets and so needs one unit."""
+        losses, baseline = self._losses(replace(self.criterion, units="scaled")), self.baseline
+        assert baseline
+        differences = losses.sub(losses[baseline.shown], axis="index")
+        if self.has_common_unit:
+            return differences
+        sizes = losses.abs().add(losses[baseline.shown].abs(), axis="index") / 2
+        return differences / sizes.replace(0, 1)
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """A row for each entrant, by its shown name: over the data sets that it shares with the baseline."""
+        frame = pd.DataFrame(np.nan, self.losses.columns, ["mean_rank", *_COUNTS, "p_wilcoxon", "p_holm"])
+        if self.ranking:
+            frame["mean_rank"] = self.ranking.mean_ranks
+        if self.baseline:
+            name = self.baseline.shown
+            gaps = self.losses.drop(columns=name).sub(self.losses[name], axis="index")
+            for column, outcome in zip(_COUNTS, (gaps < 0, gaps == 0, gaps > 0), strict=True):
+                frame[column] = outcome.sum()
+            differences = self._differences.drop(columns=name)
+            p_values = [wilcoxon_p(column[~np.isnan(column)]) for column in differences.to_numpy().T]
+            frame["p_wilcoxon"] = pd.Series(p_values, differences.columns)
+            frame["p_holm"] = holm(frame["p_wilcoxon"].to_numpy())
+        return frame.astype(dict.fromkeys(_COUNTS, "Int64"))
+
+    def is_better(self, entrant: Entrant) -> bool:
+        """Than the baseline, by the sum of the signed ranks: the side that Wilcoxon's p speaks for."""
+        differences = self._differences[entrant.shown].dropna()
+        differences = differences[differences != 0]
+        return bool((np.sign(differences) * differences.abs().rank()).sum() < 0)
+
+
+def standings_frame(all_standings: Sequence[Standings]) -> pd.DataFrame:
+    """The CSV of `compare --summary`."""
+    frames = []
+    for standings in all_standings:
+        frame = standings.tests.reset_index(drop=True)
+        frame.insert(0, "model", [entrant.name for entrant in standings.entrants])
+        frame["against"] = standings.baseline.name if standings.baseline else None
+        frame["looks_at_test"] = [entrant.looks_at_test for entrant in standings.entrants]
+        frames.append(frame.assign(**option_values(standings.scenario)))
+    return pd.concat(frames, ignore_index=True)

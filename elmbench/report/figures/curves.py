@@ -1,0 +1,141 @@
+"""The metric against an option or a scenario key: a line for each model and a panel for each data set."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from elmbench.report.criterion import Criterion
+from elmbench.report.figures.keys import (
+    are_numbers,
+    caption_start,
+    criterion_title,
+    in_order,
+    key_title,
+    label_ticks,
+    number_axis,
+    settings_of,
+)
+from elmbench.report.figures.style import (
+    WIDTH,
+    Chart,
+    add_legend,
+    fit_scale,
+    panel_grid,
+    series_style,
+    with_test_note,
+)
+from elmbench.report.names import shown_problem
+from elmbench.report.samples import marked_name, samples
+from elmbench.report.tables.table import value_text
+from elmbench.results.run import Run
+
+_MOST_BANDS, _MOST_MARKERS = 6, 15
+
+Lines = dict[str, list[int]]
+"""By model, the positions of its cells."""
+
+
+def curve_panels(run: Run, positions: Iterable[int], key: str) -> dict[str, Lines]:
+    found: dict[str, Lines] = {}
+    for position in positions:
+        lines = found.setdefault(shown_problem(run, run.manifest.cells[position], (key,)), {})
+        lines.setdefault(marked_name(run, position, (key,)), []).append(position)
+    cells = run.manifest.cells
+    return {
+        title: lines
+        for title, lines in found.items()
+        if any(key in settings_of(cells[p]) for line in lines.values() for p in line)
+    }
+
+
+def line_names(panels: dict[str, Lines]) -> list[str]:
+    return list(dict.fromkeys(name for lines in panels.values() for name in lines))
+
+
+def _x_values(run: Run, positions: list[int], key: str) -> dict[int, Any]:
+    """A sample may be given as a share or as a count, so a learning curve goes by the rows that it had."""
+    if key == "subsample":
+        return {p: round(samples(run, "train_rows", by_fold=True)[p].median()) for p in positions}
+    settings = {position: settings_of(run.manifest.cells[position]) for position in positions}
+    return {position: own[key] for position, own in settings.items() if key in own}
+
+
+def _low_centre_high(run: Run, criterion: Criterion, positions: list[int]) -> np.ndarray:
+    values = samples(run, criterion.column)[positions]
+    if criterion.stat == "median":
+        return np.nanquantile(values, [0.25, 0.5, 0.75], axis=0)
+    mean, deviation = values.mean(), values.std().fillna(0)
+    return np.array([mean - deviation, mean, mean + deviation])
+
+
+def _draw_panel(
+    axes: Axes,
+    run: Run,
+    criterion: Criterion,
+    key: str,
+    lines: Lines,
+    styles: dict[str, dict[str, Any]],
+    ticks: int,
+) -> None:
+    x_of = _x_values(run, [position for line in lines.values() for position in line], key)
+    values = in_order(x_of.values())
+    if not (numeric := are_numbers(values)):
+        places = {value_text(value): place for place, value in enumerate(values)}
+        x_of = {position: places[value_text(value)] for position, value in x_of.items()}
+    drawn, banded = [], len(styles) <= _MOST_BANDS
+    for name, line in lines.items():
+        if not (points := sorted((p for p in line if p in x_of), key=x_of.__getitem__)):
+            level = _low_centre_high(run, criterion, line)[1]
+            axes.axhline(level[0], **styles[name])
+            drawn.append(level)
+            continue
+        x, (low, centre, high) = [x_of[p] for p in points], _low_centre_high(run, criterion, points)
+        axes.plot(x, centre, **styles[name], markevery=-(-len(x) // _MOST_MARKERS))
+        if banded and numeric and len(x) > 1:
+            axes.fill_between(x, low, high, color=styles[name]["color"], alpha=0.16, linewidth=0)
+        elif banded:
+            axes.vlines(x, low, high, color=styles[name]["color"], alpha=0.5, linewidth=1)
+        drawn += [low, high] if banded and criterion.stat == "median" else [centre]
+    if numeric:
+        number_axis(axes, key, values, ticks)
+    else:
+        label_ticks(axes, "x", values, ticks)
+        axes.set_xlim(-0.3, len(values) - 0.7)
+    axes.locator_params(axis="y", nbins=5)
+    fit_scale(axes, "y", np.hstack(drawn))
+
+
+def curve_chart(
+    run: Run, criterion: Criterion, key: str, panels: dict[str, Lines], width: float = WIDTH
+) -> Chart:
+    figure, grid = panel_grid(list(panels), width)
+    cells, columns = run.manifest.cells, grid[0].get_gridspec().ncols  # type: ignore[union-attr]
+    sloped = {
+        name
+        for lines in panels.values()
+        for name, line in lines.items()
+        if key in settings_of(cells[line[0]])
+    }
+    styles = {
+        name: series_style(number, markersize=4 if columns < 4 else 2.5)
+        | ({} if name in sloped else {"marker": ""})
+        for number, name in enumerate(line_names(panels))
+    }
+    for axes, lines in zip(grid, panels.values(), strict=True):
+        _draw_panel(
+            axes, run, criterion, key, lines, styles, ticks=max(4, min(9, int(2.8 * width / columns)))
+        )
+    title = "Training rows" if key == "subsample" else key_title(run, key)
+    figure.supxlabel(title)
+    figure.supylabel(criterion_title(criterion))
+    add_legend(figure, styles)
+    caption = f"{caption_start(run, criterion)} against {'training rows' if key == 'subsample' else key}."
+    if len(styles) <= _MOST_BANDS:
+        spread = "between the quartiles" if criterion.stat == "median" else "one standard deviation each way"
+        caption += f" Bands run {spread}."
+    if len(sloped) < len(styles):
+        caption += f" A level line is a model with no set {key}."
+    name = "learning-curve" if key == "subsample" else f"curve-{key}"
+    return Chart(name, with_test_note(caption, styles), figure)

@@ -1,0 +1,92 @@
+"""An option or a scenario key as an axis."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator, PercentFormatter
+
+from elmbench.experiment.config import Layout
+from elmbench.report.criterion import Criterion
+from elmbench.report.figures.style import fitted, log_scale
+from elmbench.report.names import shown_name
+from elmbench.report.tables.captions import units_phrase
+from elmbench.report.tables.table import value_text
+from elmbench.results.manifest import CellInfo
+from elmbench.results.run import Run
+
+_TITLES = {
+    "neurons": "Hidden neurons",
+    "members": "Members",
+    "outliers": "Outliers among the training targets",
+    "target_noise": "Noise on the targets, in standard deviations",
+    "input_noise": "Noise on the inputs, in standard deviations",
+}
+_LOG_FROM = 16
+
+
+def settings_of(cell: CellInfo) -> dict[str, Any]:
+    return cell.options | cell.scenario
+
+
+def key_title(run: Run, key: str) -> str:
+    name = shown_name(run, key)
+    return fitted(_TITLES.get(key, key) if name == key else name, 60)
+
+
+def criterion_title(criterion: Criterion) -> str:
+    return fitted(criterion.label[0].upper() + criterion.label[1:], 50)
+
+
+def caption_start(run: Run, criterion: Criterion) -> str:
+    units = units_phrase(run.manifest.config["protocol"], Layout(**criterion.layout_keys()))
+    return f"The {criterion.label}{units}{',' if units else ''}"
+
+
+def are_numbers(values: Iterable[Any]) -> bool:
+    return all(type(value) in (int, float) for value in values)
+
+
+def in_order(values: Iterable[Any]) -> list[Any]:
+    """Each value once: numbers rising, and anything else as the config has it."""
+    distinct = list({value_text(value): value for value in values}.values())
+    return sorted(distinct) if are_numbers(distinct) else distinct
+
+
+def label_ticks(axes: Axes, side: str, values: Sequence[Any], most: int) -> None:
+    """For values that stand at 0, 1, 2 and so on."""
+    places = range(0, len(values), -(-len(values) // most) if are_numbers(values) else 1)
+    labels = [
+        f"{values[p]:.3g}" if type(values[p]) is float else fitted(value_text(values[p]), 14) for p in places
+    ]
+    crowded = side == "x" and sum(map(len, labels)) > 4 * most
+    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    getattr(axes, f"set_{side}ticks")(places, labels, **slant)
+
+
+def _is_geometric(values: Sequence[float]) -> bool:
+    """Whether the values are spread more evenly on a logarithmic axis."""
+    if len(values) < 3 or values[0] <= 0 or values[-1] < _LOG_FROM * values[0]:
+        return False
+    linear, logarithmic = np.diff(values), np.diff(np.log(values))
+    return bool(logarithmic.max() / logarithmic.sum() < linear.max() / linear.sum())
+
+
+def number_axis(axes: Axes, key: str, values: Sequence[float], most_ticks: int) -> None:
+    """`values` rise."""
+    steps = np.diff(values)
+    if _is_geometric(values):
+        log_scale(axes, "x", values[-1] / values[0])
+        axes.xaxis.set_minor_locator(NullLocator())
+        steps = np.diff(np.log(values))
+    else:
+        axes.locator_params(axis="x", nbins=most_ticks - 1, integer=all(type(v) is int for v in values))
+    if len(values) <= most_ticks and (len(steps) < 2 or steps.min() / steps.sum() > 0.7 / most_ticks):
+        axes.set_xticks(values)
+    elif axes.get_xscale() == "log":
+        axes.set_xticks(values[:: -(-len(values) // most_ticks) + (len(values) <= most_ticks)])
+    if key == "outliers":
+        axes.xaxis.set_major_formatter(
+            PercentFormatter(1, decimals=0 if steps.min(initial=1) >= 0.01 else None)
+        )

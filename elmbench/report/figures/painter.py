@@ -1,0 +1,85 @@
+"""From a figure to the bytes of its files. Run as a module, this serves `painters.py` over its pipes."""
+
+import os
+import pickle
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from PIL import Image
+
+from elmbench.report.figures.fonts import font_families, missing_characters
+
+SETTINGS = {
+    "text.parse_math": False,  # a label's dollar signs are text
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "figure.labelsize": 8.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "0.9",
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    "savefig.dpi": 200,
+    "svg.hashsalt": "elmbench",
+}
+# With no date in it, a file changes only when its figure does.
+FORMATS: dict[str, dict[str, Any]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+Painting = tuple[dict[str, bytes], set[str]]
+"""The file in each format, and the characters that no font has."""
+
+
+@contextmanager
+def our_settings() -> Iterator[None]:
+    """In place of the user's matplotlibrc. A figure must be both made and painted under them."""
+    with (
+        matplotlib.style.context(["default", SETTINGS | {"font.family": font_families()}]),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing from", UserWarning)  # we say it once instead
+        yield
+
+
+def paint(figure: Figure, formats: Sequence[str] = ("png", "pdf")) -> Painting:
+    files = {}
+    for suffix in formats:
+        stream = BytesIO()
+        figure.savefig(stream, format=suffix, metadata=FORMATS[suffix])
+        figure.set_layout_engine(None)  # the layout is settled, and is half the time
+        files[suffix] = stream.getvalue()
+    return files, missing_characters(figure)
+
+
+def paint_for_report(figure: Figure) -> Painting:
+    """Beside the files, a `preview` to embed: with a palette it is a third the size, and looks the same."""
+    files, missing = paint(figure)
+    stream = BytesIO()
+    Image.open(BytesIO(files["png"])).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(
+        stream, "png"
+    )
+    return files | {"preview": stream.getvalue()}, missing
+
+
+def _serve() -> None:
+    """Until the pipes close, as they do when the parent ends, however it ends."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    with our_settings(), suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        while True:
+            figure = pickle.loads(pickle.load(sys.stdin.buffer))
+            pickle.dump(paint_for_report(figure), replies)
+            replies.flush()
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,139 @@
+"""The one figure that `elmbench plot` is asked for."""
+
+import logging
+from collections.abc import Collection, Sequence, Sized
+from dataclasses import dataclass
+from pathlib import Path
+
+from elmbench.data.wording import listed
+from elmbench.errors import ConfigError, check_names, suggest
+from elmbench.files import write_atomically
+from elmbench.report.criterion import Criterion
+from elmbench.report.figures.curves import curve_chart, curve_panels, line_names
+from elmbench.report.figures.gallery import make_folder, warn_of_boxes
+from elmbench.report.figures.keys import in_order, settings_of
+from elmbench.report.figures.maps import map_chart, map_panels
+from elmbench.report.figures.painter import FORMATS, our_settings, paint
+from elmbench.report.figures.searches import search_chart, search_curves
+from elmbench.report.figures.style import WIDTH, Chart
+from elmbench.report.figures.times import time_chart, time_panels
+from elmbench.report.names import wanted_cells
+from elmbench.report.samples import filled_positions
+from elmbench.report.tables.table import value_text
+from elmbench.results.published.picking import is_same
+from elmbench.results.run import Run
+
+logger = logging.getLogger(__name__)
+
+TIME, EVALUATIONS = "seconds", "evaluations"
+MOST_PLOT_LINES, MOST_PLOT_PANELS = 40, 150
+
+
+def narrowed(
+    run: Run, datasets: Collection[str], models: Collection[str], where: Collection[str]
+) -> list[int]:
+    """Each of `where` is KEY=VALUE. A key given twice keeps both values, and a cell without it stays."""
+    settings = {p: settings_of(run.manifest.cells[p]) for p in wanted_cells(run, datasets, models)}
+    wanted: dict[str, list[str]] = {}
+    for condition in where:
+        key, equals, text = (part.strip() for part in condition.partition("="))
+        if not equals:
+            raise ConfigError(f"--where {condition}: write KEY=VALUE, such as --where members=100")
+        check_names("--where", [key], {name: None for own in settings.values() for name in own})
+        values = in_order(own[key] for own in settings.values() if key in own)
+        if not any(is_same(text, value) for value in values):
+            raise ConfigError(f"--where {condition}: here {key} is {listed(map(value_text, values))}.")
+        wanted.setdefault(key, []).append(text)
+    return [
+        position
+        for position, own in settings.items()
+        if all(key not in own or any(is_same(text, own[key]) for text in wanted[key]) for key in wanted)
+    ]
+
+
+@dataclass(frozen=True)
+class Plot:
+    run: Run
+    criterion: Criterion
+    positions: Sequence[int]
+    width: float = WIDTH
+
+    def _check_key(self, option: str, key: str) -> None:
+        cells = [self.run.manifest.cells[position] for position in self.positions]
+        values: dict[str, set[str]] = {}
+        for cell in cells:
+            for name, value in settings_of(cell).items():
+                values.setdefault(name, set()).add(value_text(value))
+        if len(values.get(key, ())) > 1:
+            return
+        if any(key in cell.options.get("select_from", ()) for cell in cells):
+            raise ConfigError(
+                f"{option} {key}: `select` chooses it, so there is no result for each value. "
+                "`elmbench table --chosen` shows the choices; without `select`, each value is a cell."
+            )
+        if key in values:
+            raise ConfigError(
+                f"{option} {key}: it has one value here. List several in the config, and run it."
+            )
+        keys = [name for name in values if len(values[name]) > 1 and name != "select_from"]
+        hint = suggest(key, [*keys, TIME, EVALUATIONS] if option == "--x" else keys)
+        raise ConfigError(f"{option} {key}: no option or scenario key here has that name. {hint}".strip())
+
+    def _check_size(self, panels: Sized, if_none: str, lines: Sized = ()) -> None:
+        if not len(panels):
+            raise ConfigError(if_none)
+        for noun, count, most in (
+            ("panels", len(panels), MOST_PLOT_PANELS),
+            ("lines", len(lines), MOST_PLOT_LINES),
+        ):
+            if count > most:
+                raise ConfigError(
+                    f"{count} {noun} are too many for a figure, which may have {most}. "
+                    "Keep fewer with --dataset, --model or --where KEY=VALUE."
+                )
+
+    def chart(self, x: str, y: str | None = None) -> Chart:
+        run, criterion, width = self.run, self.criterion, self.width
+        filled = sorted(set(self.positions).intersection(filled_positions(run, criterion.column)))
+        if not filled:
+            raise ConfigError(
+                f"{run.path}: no cell here has a {criterion.metric.label}. `elmbench table` says why."
+            )
+        is_option = any(x in run.manifest.cells[position].options for position in filled)
+        if x in (TIME, EVALUATIONS) and not is_option:
+            if y:
+                raise ConfigError(
+                    f"--y {y}: a heat map needs two options or scenario keys, and {x} is neither"
+                )
+            if x == EVALUATIONS:
+                curves = search_curves(run, filled)
+                self._check_size(curves, f"--x {x}: no model here is a search")
+                return search_chart(curves, width=width)
+            points = time_panels(run, criterion, filled)
+            self._check_size(points, f"--x {x}: no data set here has two cells whose times differ")
+            return time_chart(run, criterion, points, width)
+        self._check_key("--x", x)
+        if y is None:
+            panels = curve_panels(run, filled, x)
+            self._check_size(panels, f"--x {x}: no model that has it has results", line_names(panels))
+            return curve_chart(run, criterion, x, panels, width)
+        if x == y:
+            raise ConfigError(f"--x and --y are both {x}. Leave --y out for a curve.")
+        self._check_key("--y", y)
+        maps = map_panels(run, filled, (x, y))
+        self._check_size(maps, f"no model here has results over both {x} and {y}")
+        return map_chart(run, criterion, (x, y), maps, width)
+
+    def write(self, out: Path, x: str, y: str | None = None) -> None:
+        """The caption is logged, for the paper to use."""
+        if (suffix := out.suffix.lower().removeprefix(".")) not in FORMATS:
+            raise ConfigError(f"--out {out}: end the name with .pdf, .png or .svg")
+        if out.is_dir():
+            raise ConfigError(f"--out {out}: it is a folder")
+        with our_settings():
+            chart = self.chart(x, y)
+            files, missing = paint(chart.figure, [suffix])
+        warn_of_boxes(str(out), missing)
+        make_folder(out.parent)
+        write_atomically(out, files[suffix])
+        logger.info("%s", chart.caption)
