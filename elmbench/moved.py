@@ -90,9 +90,7 @@ NAMES: dict[str, dict[str, str]] = {
     "report.samples": dict.fromkeys(["loss_sign", "measure_of"], "retired"),
     "report.layout": {"Column": "report.tables.measures:Statistic"},
     "report.tables": dict.fromkeys(["dataset_rows", "run_tables"], "report.tables.layouts"),
-    "report.verify.papers": dict.fromkeys(
-        ["RESAMPLES", "STATS", "central_range", "median_interval"], "report.verify.intervals"
-    ),
+    "report.verify.papers": dict.fromkeys(["RESAMPLES", "STATS"], "report.verify.intervals"),
     "runner.coordinator": {"run_experiment": "api"},
     "runner.scoring": {"score": "retired"},
 }

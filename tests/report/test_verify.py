@@ -9,8 +9,9 @@ from elmbench.report.verify.claims import published_figures
 from elmbench.report.verify.committee_claims import count_wins
 from elmbench.report.verify.display import verification_tables
 from elmbench.report.verify.intervals import median_interval
-from elmbench.report.verify.papers import COMMITTEE, PUBLISHED
-from elmbench.report.verify.verdicts import verdict
+from elmbench.report.verify.matching import match_paper
+from elmbench.report.verify.papers import COMMITTEE, PUBLISHED, Paper, Place, Value
+from elmbench.report.verify.verdicts import verdict, verdict_frame
 from elmbench.report.verify.verification import all_verdicts, verify_runs
 from elmbench.results.frames import export_frame
 from elmbench.results.run import Run
@@ -177,6 +178,13 @@ def test_a_papers_verdicts_follow_from_its_file_alone(reference, verified, tmp_p
     )
     (one,) = verify_runs({name: reference[name]}, tmp_path / "mine.csv")
     assert one.claims == [] and one.verdicts.equals(verified[name].verdicts)
+
+
+def test_a_program_can_still_make_a_paper_of_its_own(copy):
+    value = Value(Place("add10", "ls-committee", 20, 20), "test_mae", "median", 0.2)
+    paper = Paper("Mine", "Table 1", "bayes_committee", lambda: [value], 3, median_interval, "an interval")
+    run = with_manifest(copy, cells=copy.manifest.cells[:1])
+    assert [verdict_frame(match)["verdict"][0] for match in match_paper(run, paper)] == ["differs"]
 
 
 def test_the_command_gives_csv_and_warns_beside_it(copy):

@@ -10,7 +10,6 @@ from elmbench.report.verify.departures import paper_experiment
 from elmbench.report.verify.intervals import WIDEST, interval, sampling_reach, statistic
 from elmbench.report.verify.matching import Match
 from elmbench.report.verify.papers import SIZES, Value
-from elmbench.results.published.rows import decimals
 
 CLOSE = 0.05
 FEW_REPETITIONS = 10
@@ -30,14 +29,20 @@ def verdict(published: float, ours: float, low: float, high: float, rounding: fl
 
 
 def _row(match: Match, value: Value) -> dict[str, Any]:
-    position = match.position(value)
-    sample, rounding = match.sample_at(position, value.measure), 0.5 * 10.0 ** -decimals(value.row.printed)
+    paper, position, rounding = match.paper, match.position(value), value.rounding
+    sample = match.sample_at(position, value.measure)
     ours = statistic(sample, value.stat)
-    low, high = interval(value.row.interval, sample, value.stat, rounding)
+    low, high = (
+        paper.interval(sample)
+        if paper.interval
+        else interval(value.row.interval, sample, value.stat, rounding)
+    )
     if math.isnan(ours):
         judged = NOT_RUN
+    elif value.row.misprint or value.place.dataset == paper.misprinted:
+        judged = MISPRINT
     else:
-        judged = MISPRINT if value.row.misprint else verdict(value.published, ours, low, high, rounding)
+        judged = verdict(value.published, ours, low, high, rounding)
     row = value.place._asdict() | {
         "measure": value.row.measure,
         "published": value.published,
@@ -80,7 +85,7 @@ def cautions(match: Match, verdicts: pd.DataFrame) -> list[str]:
         count = fewest if fewest == ran["repetitions"].max() else f"as few as {fewest}"
         papers = f", where the paper has {needed}" if paper.config else ""
         notes.append(f"Too few repetitions: {count}{papers}. The verdicts are rough.")
-    differing = verdicts["ours"][verdicts["verdict"] == DIFFERS]
+    differing = {} if paper.interval else verdicts["ours"][verdicts["verdict"] == DIFFERS]
     if unsettled := sum(_is_unsettled(match, paper.values()[at], ours) for at, ours in differing.items()):
         notes.append(
             f"Our spread is so wide that chance may explain {counted(unsettled, 'difference')} of over "

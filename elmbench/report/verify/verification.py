@@ -49,7 +49,7 @@ def _matches(run: Run, given: Path | None, datasets: Collection[str]) -> list[Ma
         # The run's own table had its names checked against the config, which may have had more data sets.
         check_rows(rows, run, datasets if given else {row.dataset for row in rows})
         name = Path(given or run.manifest.config["published"]).name
-        return [match_table(run, Paper(UNTITLED, name, None, rows))]
+        return [match_table(run, Paper.of(UNTITLED, name, None, rows))]
     if paper in PAPERS and (matches := list(match_paper(run, paper))):
         return matches
     on_its_data = Picker(run).datasets.keys() & {row.dataset for row in rows}
