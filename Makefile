@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: run install test lint smoke kills visual package bench
+.PHONY: run install test lint smoke floors kills visual package bench
 
 run: $(INSTALLED)
 	ELMBENCH_OFFLINE=1 $(BIN)/elmbench run quickstart
@@ -34,6 +34,15 @@ smoke: $(INSTALLED)
 	$(BIN)/elmbench run huang2006 --out build/smoke/huang2006 --repetitions 1
 	$(BIN)/elmbench run liang2006 --out build/smoke/liang2006 --repetitions 1 --dataset autompg
 
+# The smoke configs and a report, with the lowest version allowed of every dependency.
+floors:
+	$(PYTHON) -m venv --clear build/floors
+	$(PYTHON) checks/floors.py > build/floors/pins.txt
+	build/floors/bin/python -m pip install --quiet --constraint build/floors/pins.txt --editable '.[dask,catboost]'
+	touch build/floors/.installed build/floors/.installed-dev
+	$(MAKE) smoke VENV=build/floors
+	build/floors/bin/elmbench report build/smoke/quickstart --out build/smoke/report
+
 kills: $(INSTALLED)
 	$(BIN)/python checks/kill_and_resume.py --kills 20
 
@@ -49,6 +58,7 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.member
 	$(BIN)/python -m benchmarks.fitness
 	$(BIN)/python -m benchmarks.field
+	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.analysis
 

@@ -1,6 +1,8 @@
 """The data, the peers and the stopwatch of the kernel benchmarks."""
 
 import io
+import os
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
@@ -13,6 +15,7 @@ from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
 from elmbench.protocol.splits import Split, make_split
 from elmbench.runner.provenance import environment
+from elmbench.runner.threads import ALLOCATOR
 
 
 def first_split(config: str, dataset: str) -> Split:
@@ -49,6 +52,12 @@ def best_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) ->
     return best
 
 
+def as_in_a_worker() -> None:
+    """Start again with a worker's allocator settings, which then hold for every contender."""
+    if not ALLOCATOR.items() <= os.environ.items():
+        os.execve(sys.executable, sys.orig_argv, os.environ | ALLOCATOR)
+
+
 def print_machine() -> None:
     facts = environment()
     avx512 = np._core._multiarray_umath.__cpu_features__.get("AVX512F", False)
@@ -58,5 +67,5 @@ def print_machine() -> None:
 def print_ratios(title: str, seconds: Mapping[str, float], count: int = 1) -> None:
     print(title)
     for name, taken in seconds.items():
-        ratio = "" if name == "elmbench" else f"  elmbench is {taken / seconds['elmbench']:.1f} times as fast"
+        ratio = "" if name == "elmbench" else f"  elmbench is {taken / seconds['elmbench']:.2f} times as fast"
         print(f"  {name:16}{1000 * taken / count:9.3f} ms{ratio}")

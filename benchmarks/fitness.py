@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from benchmarks.common import best_seconds, by_hpelm, by_pinv, first_split, print_machine, print_ratios
+from benchmarks.common import (
+    as_in_a_worker,
+    best_seconds,
+    by_hpelm,
+    by_pinv,
+    first_split,
+    print_machine,
+    print_ratios,
+)
 from elmbench.arrays import Vector
 from elmbench.models.base import Training
 from elmbench.models.evolved.anhna import chromosome_fitness
@@ -51,5 +59,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    as_in_a_worker()
     print_machine()
     main()

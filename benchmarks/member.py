@@ -1,16 +1,64 @@
 """One committee member at five sizes, each side predicting the training and the test rows."""
 
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from subprocess import PIPE
 from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.common import best_seconds, by_hpelm, by_pinv, first_split, print_machine, print_ratios
+from benchmarks.common import (
+    as_in_a_worker,
+    best_seconds,
+    by_hpelm,
+    by_pinv,
+    first_split,
+    print_machine,
+    print_ratios,
+)
 from elmbench.arrays import Matrix
 from elmbench.models.committees.members import fit_member
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 
 SIZES = [20, 40, 60, 80, 100]
+FIRST_RELEASE = "f8f6b2b"
+_RELEASED = """
+import sys, numpy as np
+from elmbench.models.hidden import HiddenLayer, with_ones
+from elmbench.models.members import fit_member
+work = dict(np.load("work.npz"))
+for _ in sys.stdin:
+    layer = HiddenLayer(work["weights"])
+    weights, train, _ = fit_member(layer, with_ones(work["x"]), work["y"], work["sizes"].tolist())
+    layer.predict(weights, with_ones(work["x_test"]))
+    print()
+"""
+
+
+@contextmanager
+def first_release(**arrays: object) -> Iterator[Callable[[], None]]:
+    """The same work by the first release, in a process that does it once for each line it is sent."""
+    root = Path(__file__).parents[1]
+    source = subprocess.run(
+        ["git", "archive", FIRST_RELEASE, "elmbench"], cwd=root, capture_output=True, check=True
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["tar", "-x"], cwd=folder, input=source.stdout, check=True)
+        np.savez(Path(folder) / "work.npz", **arrays)
+        with subprocess.Popen(
+            [sys.executable, "-uc", _RELEASED], cwd=folder, stdin=PIPE, stdout=PIPE, bufsize=0
+        ) as process:
+
+            def work() -> None:
+                process.stdin.write(b"\n")
+                assert process.stdout.readline(), "the first release failed"
+
+            yield work
 
 
 def measure(dataset: str, rounds: int) -> None:
@@ -36,10 +84,13 @@ def measure(dataset: str, rounds: int) -> None:
     }
     for peer in ("hpelm", "pinv"):  # a race means something only if all give the same answer
         np.testing.assert_allclose(np.hstack(ours()), [np.hstack(p) for p in contenders[peer]()], atol=1e-6)
-    print_ratios(f"A member at five sizes on {dataset}", best_seconds(contenders, rounds))
+    with first_release(weights=weights, x=x, y=y, x_test=x_test, sizes=SIZES) as released:
+        seconds = best_seconds(contenders | {"first release": released}, rounds)
+    print_ratios(f"A member at five sizes on {dataset}", seconds)
 
 
 if __name__ == "__main__":
+    as_in_a_worker()
     print_machine()
     measure("add10", rounds=20)
     measure("housing", rounds=200)

@@ -2,18 +2,15 @@
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from benchmarks.common import print_machine
+from benchmarks.processes import command
 from elmbench.experiment.load import load_experiment
 from elmbench.report.tables.files import table_files
 from elmbench.results.manifest import MANIFEST
@@ -21,33 +18,6 @@ from elmbench.results.run import Run
 from elmbench.results.store import open_store
 from elmbench.runner.coordinator import RunOptions, plan_experiment
 from elmbench.runner.task import run_task
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    largest_mb: float
-    """The peak resident memory of the largest process."""
-    total_mb: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, largest process {self.largest_mb:.0f} MB, all {self.total_mb:.0f} MB"
-
-
-def command(*arguments: object) -> Cost:
-    start, largest, total = time.perf_counter(), 0, 0
-    line = [sys.executable, "-m", "elmbench", *map(str, arguments)]
-    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                parent = psutil.Process(process.pid)
-                sizes = [each.memory_info().rss for each in [parent, *parent.children()]]
-                largest, total = max(largest, *sizes), max(total, sum(sizes))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.1)
-    if process.returncode:
-        raise SystemExit(f"failed: {' '.join(line)}")
-    return Cost(time.perf_counter() - start, largest / 1e6, total / 1e6)
 
 
 def jobs(scratch: Path) -> None:

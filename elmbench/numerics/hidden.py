@@ -32,7 +32,10 @@ class ColumnsOnDemand:
         return self.x.shape[1] + 1, len(self.x)
 
     def __getitem__(self, index: tuple[slice, slice]) -> Matrix:
-        return with_ones(self.x[index[1]])[index[0]]
+        rows = self.x[index[1]]
+        return np.hstack([rows, np.ones((len(rows), 1))]).T[
+            index[0]
+        ]  # BLAS transposes far faster than a copy
 
 
 Columns = Matrix | ColumnsOnDemand

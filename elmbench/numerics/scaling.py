@@ -8,7 +8,7 @@ import numpy as np
 from elmbench.arrays import Matrix, Vector
 
 ROUNDING = 1e-14  # values closer than this share of their size, as 0.3 and 0.1 + 0.2 are, count as equal
-_COLUMNS_AT_ONCE = 64
+_COLUMNS_AT_ONCE = 16
 
 
 def _extent(values: Matrix) -> tuple[Any, Any, Any]:

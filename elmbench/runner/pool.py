@@ -20,7 +20,7 @@ from elmbench.errors import RunError
 from elmbench.models.base import ignore_progress
 from elmbench.results.records import TaskRecord
 from elmbench.runner.jobs import Job, crash_record, pack_job
-from elmbench.runner.threads import ONE_THREAD
+from elmbench.runner.threads import ALLOCATOR, ONE_THREAD
 
 ATTEMPTS = 2
 
@@ -31,16 +31,13 @@ class WorkerDiedError(Exception):
 
 class _Worker:
     def __init__(self) -> None:
-        # Keeps glibc from handing large temporary arrays back to the system after each use. It must
-        # win over the environment, in which Dask's nanny sets the opposite.
-        allocator = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
         search_path = {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
         self._lifeline = os.pipe() if sys.platform == "linux" else ()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-u", "-m", "elmbench.runner.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=dict(os.environ) | allocator | ONE_THREAD | search_path,
+            env=dict(os.environ) | ALLOCATOR | ONE_THREAD | search_path,
             pass_fds=self._lifeline[:1],
             start_new_session=True,  # Ctrl-C then reaches the coordinator alone
         )
