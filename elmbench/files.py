@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import sys
 import uuid
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def safe_name(text: str) -> str:
     """One path component that cannot lead out of its folder, on any system."""
-    name = re.sub(r"[^\w.+-]+", "_", text)[:60].strip("._-") or "unnamed"
+    storable = os.fsdecode(text.encode(sys.getfilesystemencoding(), "replace"))
+    name = re.sub(r"[^\w.+-]+", "_", storable)[:60].strip("._-") or "unnamed"
     reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE)
     return f"_{name}" if reserved else name

@@ -68,6 +68,7 @@ def run(
         experiment = load_experiment(config, overrides, entries, repetitions=repetitions, seed=seed)
 
         from elmbench.api import run_experiment
+        from elmbench.runner.budget import affordable_jobs
         from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment
 
         folder = out or default_folder(experiment, own_data=bool(data))
@@ -75,6 +76,8 @@ def run(
         if dry_run:
             study, plan = plan_experiment(experiment, folder, options)
             _print_plan(plan, folder)
+            if not scheduler:
+                affordable_jobs(study, plan, jobs)
             raise typer.Exit(1 if study.unavailable else 0)
         finished = run_experiment(experiment, folder, options)
     except KeyboardInterrupt:

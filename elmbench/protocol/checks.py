@@ -20,6 +20,8 @@ def check_protocol(name: str, dataset: Dataset, protocol: Protocol) -> None:
     if protocol.splits and (dataset.groups is not None or dataset.fixed_test_rows):
         own = "test rows" if dataset.fixed_test_rows else "groups"
         raise ConfigError(f"{name} has {own} of its own, which splits: {protocol.splits} would ignore")
+    if protocol.folds and dataset.fixed_test_rows:
+        raise ConfigError(f"{name} has test rows of its own, so folds cannot apply")
     if dataset.fixed_test_rows:
         return
     group_sizes = None if dataset.groups is None else np.unique(dataset.groups, return_counts=True)[1]

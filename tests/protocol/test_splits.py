@@ -77,7 +77,14 @@ def test_a_constant_column_scales_to_zero(scale):
     assert not make_split(constant, Protocol(scale=scale), 0, 1).x_test.any()
 
 
-@pytest.mark.parametrize(("data", "protocol"), [(DATA, Protocol(train=101)), (GROUPED, Protocol(folds=14))])
+@pytest.mark.parametrize(
+    ("data", "protocol"),
+    [
+        (DATA, Protocol(train=101)),
+        (GROUPED, Protocol(folds=14)),
+        (replace(DATA, fixed_test_rows=4), Protocol(folds=3)),
+    ],
+)
 def test_an_impossible_split_is_refused(data, protocol):
     with pytest.raises(ConfigError, match="mine has"):
         check_protocol("mine", data, protocol)

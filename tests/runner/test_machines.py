@@ -122,3 +122,18 @@ def test_a_hungry_model_is_refused_with_its_option(tmp_path, monkeypatch):
         jobs_for(tmp_path, frame, {"model": "gp-ard", "max_rows": 200}, train=200)
     with pytest.raises(ConfigError, match="Lower `members`"):
         jobs_for(tmp_path, frame, {"model": "ls-committee", "members": 100_000})
+
+
+@pytest.mark.parametrize(
+    ("name", "locale"),
+    [
+        (b"caf\xe9.csv", {}),
+        ("café.csv".encode(), {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}),
+    ],
+)
+def test_any_file_name_runs_and_reports(space, name, locale):
+    data = space.data.rename(space.folder / os.fsdecode(name))
+    config, options = space.config("elm", repetitions=1), {"cwd": space.folder, "env": os.environ | locale}
+    assert "caf" in cli("run", config, "--data", data.name, "--jobs", 1, **options).stdout
+    cli("report", "results", **options)
+    assert "caf" in (space.folder / "report" / "index.html").read_text("utf-8")
