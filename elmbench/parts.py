@@ -61,6 +61,10 @@ class Part:
         code = _InMemory(value)
         return cls(name_of(value), str(code.identity()), code)
 
+    def detached(self) -> "Part":
+        """Holding the code itself, so that a pickle of it needs no file."""
+        return Part(self.place, self.code_id, _InMemory(self.load()))
+
     def __str__(self) -> str:
         return self.name
 

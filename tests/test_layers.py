@@ -10,7 +10,7 @@ PACKAGE = Path(elmbench.__file__).parent
 LAYERS = [
     ["__main__", "__init__"],
     ["cli", "retired"],
-    ["api", "bundles", "estimators"],
+    ["api", "bundles", "saved", "estimators"],
     ["report", "runner"],
     ["results"],
     ["experiment"],

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import elmbench
-from elmbench.cli import analysis, bundle, catalogue, datasets, pack, plot, results, run, verify
+from elmbench.cli import analysis, bundle, catalogue, datasets, pack, plot, results, run, saved, verify
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -31,10 +31,10 @@ def _options(
     """
 
 
-_ANALYSES = (verify.verify, analysis.compare, plot.plot, analysis.report)
-for command in (run.run, results.table, results.export, *_ANALYSES, catalogue.models, catalogue.init):
+_COMMANDS = [
+    *(run.run, results.table, results.export, verify.verify, analysis.compare, plot.plot, analysis.report),
+    *(saved.fit, saved.predict, bundle.bundle, bundle.rerun, pack.pack, catalogue.models, catalogue.init),
+]
+for command in _COMMANDS:
     app.command()(command)
-app.command()(pack.pack)
-app.command()(bundle.bundle)
-app.command()(bundle.rerun)
 app.add_typer(datasets.app, name="datasets")

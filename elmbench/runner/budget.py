@@ -1,13 +1,14 @@
 """Whether a run's tasks fit in memory, and how many at once."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.wording import counted, setting
 from elmbench.errors import ConfigError
 from elmbench.experiment.plan import Plan, Task
+from elmbench.models.base import Model
 from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
 from elmbench.protocol.splits import training_size
 from elmbench.runner.executors import usable_cores
@@ -28,21 +29,23 @@ def _data_advice(dataset: Dataset) -> str:
     return f"The text column {name!r} becomes {levels:,} inputs: {cure}."
 
 
-def task_need(task: Task, dataset: Dataset) -> tuple[str, Need]:
-    """The label of the hungriest model, and the whole task's need, with advice on its larger share."""
-    whole = training_size(dataset.rows, task.protocol, dataset.fixed_test_rows)
-    train, test = (
-        task.scenario.sample_size(whole),
-        min(dataset.rows - whole, task.protocol.max_test or dataset.rows),
-    )
+def fit_need(models: Sequence[Model], dataset: Dataset, train: int, test: int) -> Need:
+    """Of the data and of models that share work, with advice on the larger of the two."""
     inputs = len(dataset.input_names) + sum(len(levels) - 1 for levels in dataset.levels.values())
-    scaled = dataset.rows if task.protocol.scale_on == "all" else train + test
-    data = FLOAT * scaled * inputs + _RAW_COPIES * dataset.inputs.nbytes
-    need, label = max((cell.model.memory(train, inputs), cell.label) for cell in task.cells)
-    models = [cell.model for cell in task.cells]
+    data = FLOAT * (train + test) * inputs + _RAW_COPIES * dataset.inputs.nbytes
+    need = max(model.memory(train, inputs) for model in models)
     own = need.bytes + models[0].prepared_bytes(models, train, test)
-    advice = need.advice if own > data and need.advice else _data_advice(dataset)
-    return label, replace(need, bytes=own + data, advice=advice)
+    return replace(
+        need, bytes=own + data, advice=need.advice if own > data and need.advice else _data_advice(dataset)
+    )
+
+
+def _task_need(task: Task, dataset: Dataset) -> Need:
+    whole = training_size(dataset.rows, task.protocol, dataset.fixed_test_rows)
+    test = dataset.rows - whole
+    if task.protocol.max_test and task.protocol.scale_on == "train":
+        test = min(test, task.protocol.max_test)
+    return fit_need([cell.model for cell in task.cells], dataset, task.scenario.sample_size(whole), test)
 
 
 def _distinct(plan: Plan) -> Iterator[Task]:
@@ -58,10 +61,10 @@ def affordable_jobs(study: Study, plan: Plan, asked: int | None) -> int:
     """Raises ConfigError if a task would not fit even alone."""
     jobs, largest, problems = asked or usable_cores(), 0.0, []
     for task in _distinct(plan):
-        label, need = task_need(task, study.payloads[task.fingerprint])
+        need = _task_need(task, study.payloads[task.fingerprint])
         if need.bytes > largest or need.bytes > need.limit:
             try:
-                need.check(f"{label} on {task.dataset}")
+                need.check(f"{task.cells[0].label} on {task.dataset}")
                 largest = need.bytes
             except ValueError as error:
                 problems.append(str(error))

@@ -23,7 +23,7 @@ from elmbench.stopwatch import Stopwatch
 
 
 @contextmanager
-def _noting_convergence(messages: list[str]) -> Iterator[None]:
+def noting_convergence(messages: list[str]) -> Iterator[None]:
     """By the warning's name, so that scikit-learn's counts without our importing it."""
     show = warnings.showwarning
 
@@ -89,7 +89,7 @@ def run_task(
             split.x_train, split.y_train, streams, groups, progress, ordered, stopwatch=stopwatch
         )
         trial = Trial(training, split.x_test)
-        with using_parts(models[0], part_seed), _noting_convergence(shared_warnings), stopwatch.timing("fit"):
+        with using_parts(models[0], part_seed), noting_convergence(shared_warnings), stopwatch.timing("fit"):
             prepared = models[0].prepare(models, trial)
     except caught as error:
         return failed_record(task, error_line(error))
@@ -106,7 +106,7 @@ def run_task(
     for cell in task.cells:
         model, messages = cell.model, list(shared_warnings)
         try:
-            with using_parts(model, part_seed), _noting_convergence(messages), stopwatch.timing("fit"):
+            with using_parts(model, part_seed), noting_convergence(messages), stopwatch.timing("fit"):
                 outcome = model.evaluate(
                     replace(trial, y_test=split.y_test) if model.looks_at_test else trial, prepared
                 )

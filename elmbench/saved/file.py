@@ -1,0 +1,117 @@
+"""A saved model's file: a zip of model.json, arrays, and a pickle only where nothing else will do."""
+
+import io
+import json
+import pickle
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from elmbench.errors import ElmbenchError
+from elmbench.experiment.user_code import error_line
+from elmbench.files import write_atomically
+from elmbench.models.memory import Need
+from elmbench.saved.model import SavedModel
+from elmbench.saved.values import Packer, unpack
+
+FORMAT, FORMAT_VERSION = "elmbench model", 1
+_INDEX, _ARRAY, _OBJECTS = "model.json", "arrays/{}.npy", "objects.pickle"
+_VALUES = ("ranges", "preprocessor", "fitted")
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+)
+
+
+class SavedModelError(ElmbenchError):
+    """A saved model cannot be written or opened."""
+
+
+def save_model(model: SavedModel, path: Path) -> bool:
+    """Returns whether opening it will need trust."""
+    packer, content = Packer(), io.BytesIO()
+    values = {name: packer.pack(getattr(model, name)) for name in _VALUES}
+    index = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "about": model.about,
+        "reading": model.reading,
+    }
+    index |= {"arrays": len(packer.arrays), "needs_trust": bool(packer.objects), "values": values}
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_INDEX), json.dumps(index), zipfile.ZIP_DEFLATED)
+        for position, array in enumerate(packer.arrays):
+            with archive.open(zipfile.ZipInfo(_ARRAY.format(position)), "w", force_zip64=True) as stream:
+                np.save(stream, array, allow_pickle=False)
+        if packer.objects:
+            archive.writestr(zipfile.ZipInfo(_OBJECTS), _pickled(packer.objects, path), zipfile.ZIP_DEFLATED)
+    write_atomically(path, content.getvalue())
+    return bool(packer.objects)
+
+
+def _pickled(objects: list[Any], path: Path) -> bytes:
+    """A class from a user's file cannot be imported by name, so cloudpickle stores its code too."""
+    try:
+        return cloudpickle.dumps(objects)
+    except Exception as error:
+        raise SavedModelError(f"{path}: this model cannot be pickled: {error_line(error)}") from error
+
+
+def _index(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+    try:
+        Need(sum(member.file_size for member in archive.infolist())).check(f"{path}: opening it")
+    except ValueError as error:
+        raise SavedModelError(str(error)) from None
+    index = json.loads(archive.read(_INDEX))
+    if index["format"] != FORMAT:
+        raise ValueError("another format")
+    if index["format_version"] > FORMAT_VERSION:
+        raise SavedModelError(
+            f"{path} has model format {index['format_version']}, and this elmbench reads up to "
+            f"format {FORMAT_VERSION}. Upgrade elmbench."
+        )
+    return index
+
+
+def _objects(pickled: bytes, path: Path, about: dict[str, Any], trust: bool) -> list[Any]:
+    if not trust:
+        raise SavedModelError(
+            f"{path} holds a pickle or a user's code ({about['model']!r}), and opening it runs that code. "
+            "If you know where it came from, add --trust."
+        )
+    try:
+        return pickle.loads(pickled)
+    except Exception as error:
+        made_with = ", ".join(f"{name} {version}" for name, version in about["versions"].items())
+        raise SavedModelError(f"{path}: {error_line(error)}. It was made with {made_with}.") from error
+
+
+def load_model(path: Path, trust: bool = False) -> SavedModel:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise SavedModelError(f"{path}: cannot be read: {error.strerror}") from None
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            index = _index(archive, path)
+            members = (archive.read(_ARRAY.format(position)) for position in range(index["arrays"]))
+            arrays = [np.load(io.BytesIO(member), allow_pickle=False) for member in members]
+            objects = (
+                _objects(archive.read(_OBJECTS), path, index["about"], trust) if index["needs_trust"] else []
+            )
+        values = {name: unpack(index["values"][name], arrays, objects) for name in _VALUES}
+        return SavedModel(index["about"], index["reading"], **values)
+    except _DAMAGE as error:
+        raise SavedModelError(
+            f"{path} is damaged, or was not written by `elmbench fit` ({error_line(error)})."
+        ) from error

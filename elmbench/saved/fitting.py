@@ -1,0 +1,77 @@
+"""Fitting one model to all the rows of a data set."""
+
+import logging
+import sys
+from contextlib import redirect_stdout
+
+import numpy as np
+
+from elmbench.data.dataset import Dataset
+from elmbench.errors import ConfigError, RunError
+from elmbench.experiment.load import Experiment
+from elmbench.experiment.user_code import error_line
+from elmbench.experiment.variants import Variant
+from elmbench.models.base import NeedsTestRowsError, Training
+from elmbench.parts import using_parts
+from elmbench.protocol.preprocessor import Preprocessor
+from elmbench.protocol.splits import repetition_streams
+from elmbench.runner.budget import fit_need
+from elmbench.runner.progress import Progress
+from elmbench.runner.provenance import environment
+from elmbench.runner.task import noting_convergence
+from elmbench.saved.model import SavedModel
+
+logger = logging.getLogger(__name__)
+
+
+def _about(variant: Variant, dataset: Dataset, seed: int) -> dict[str, object]:
+    software = environment()
+    return {
+        "model": variant.kind,
+        "options": variant.model.options(),
+        "seed": seed,
+        "target": dataset.target_name,
+        "inputs": dataset.input_names,
+        "rows": dataset.rows,
+        "fingerprint": dataset.fingerprint,
+        "versions": {name: software[name] for name in ("elmbench", "python")} | software["libraries"],
+    }
+
+
+def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> SavedModel:
+    """Of the experiment's protocol, only the scaling and the order of the rows count."""
+    model, protocol, seed = variant.model, experiment.protocol, experiment.settings.seed
+    try:
+        if model.looks_at_test:
+            raise NeedsTestRowsError(variant.label)
+        fit_need([model], dataset, dataset.rows, 0).check(variant.label)
+    except ValueError as error:
+        raise ConfigError(str(error)) from None
+    rows, bar, doubts = np.arange(dataset.rows), Progress(1), list[str]()
+
+    def progress(share: float) -> None:
+        bar.advance(0, share)
+        bar.draw()
+
+    preprocessor = Preprocessor.fit(dataset, protocol, rows, rows)
+    x, y = preprocessor.features(dataset.inputs), preprocessor.target.apply(dataset.target)
+    streams = repetition_streams(seed, dataset, 1)
+    training = Training(x, y, streams, dataset.groups, progress, ordered=not protocol.shuffle)
+    try:
+        with (
+            redirect_stdout(sys.stderr),
+            using_parts(model, streams.integer("parts")),
+            noting_convergence(doubts),
+        ):
+            fitted = model.fit(training)
+            if not np.isfinite(fitted.predict(x[:10]).mean).all():
+                raise ValueError("its predictions are NaN or infinite")
+    except (Exception, SystemExit) as error:
+        raise RunError(f"{variant.label} failed: {error_line(error)}") from error
+    bar.finish(0)
+    bar.draw(last=True)
+    for doubt in dict.fromkeys(doubts):
+        logger.warning("%s did not converge: %s", variant.label, doubt)
+    ranges = np.column_stack([np.fmin.reduce(dataset.inputs), np.fmax.reduce(dataset.inputs)])
+    ranges[list(dataset.levels)] = np.nan
+    return SavedModel(_about(variant, dataset, seed), dataset.reading, ranges, preprocessor, fitted)
