@@ -1,5 +1,6 @@
 """The list of commands."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -31,7 +32,7 @@ def _options(
     """
 
 
-_COMMANDS = [
+_COMMANDS: list[Callable[..., None]] = [
     *(run.run, results.table, results.export, verify.verify, analysis.compare, plot.plot, analysis.report),
     *(saved.fit, saved.predict, bundle.bundle, bundle.rerun, pack.pack, catalogue.models, catalogue.init),
 ]

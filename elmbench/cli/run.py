@@ -68,12 +68,14 @@ def run(
         experiment = load_experiment(config, overrides, entries, repetitions=repetitions, seed=seed)
 
         from elmbench.api import run_experiment
+        from elmbench.results.published.checks import checked_table
         from elmbench.runner.budget import affordable_jobs
         from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment
 
         folder = out or default_folder(experiment, own_data=bool(data))
         options = RunOptions(dataset or (), model or (), recompute or (), jobs, scheduler, timeout, debug)
         if dry_run:
+            checked_table(experiment)
             study, plan = plan_experiment(experiment, folder, options)
             _print_plan(plan, folder)
             if not scheduler:

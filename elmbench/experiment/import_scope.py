@@ -29,9 +29,9 @@ class ImportScope:
             yield
         finally:
             self._active, sys.dont_write_bytecode = False, caching
-            sys.path.remove(str(self.folder))
             fresh = sys.modules.keys() - outside
             packages = {name for name in fresh if "." not in name and self._is_local(name)}
+            sys.path.remove(str(self.folder))  # only now: a package with no __init__.py looks itself up there
             own = [name for name in fresh if name.partition(".")[0] in packages]
             self.modules |= {name: sys.modules.pop(name) for name in own}
             sys.modules.update(shadowed)
