@@ -113,11 +113,11 @@ class ColumnReader:
             return Numbers(np.full(len(dated), np.nan), np.flatnonzero(dated))
         numbers = self.numbers.read(column)
         if _has_only_words(numbers):
-            words, rows = distinct(column.cells.take(numbers.word_rows))
-            if all(str(word).lower() in _BOOLEANS for word in words):
-                numbers.values[numbers.word_rows] = np.array([_BOOLEANS[str(w).lower()] for w in words])[rows]
+            cells, rows = distinct(column.cells)
+            truths = np.array([_BOOLEANS.get(str(cell).lower(), np.nan) for cell in cells])[rows]
+            if not np.isnan(truths[numbers.word_rows]).any():
                 self._table.notes.append(f"in {column.name!r}, true is 1 and false is 0")
-                return Numbers(numbers.values)
+                return Numbers(truths)
         return numbers
 
     def _only_numbers(self, column: RawColumn, numbers: Numbers, cure: str) -> Vector:
@@ -184,7 +184,9 @@ def _mostly_words(column: RawColumn, numbers: Numbers) -> bool:
     known = ~np.isnan(numbers.values)
     if len(numbers.word_rows) <= np.count_nonzero(known):
         return False
-    return len(distinct(column.cells.take(numbers.word_rows))[0]) >= len(np.unique(numbers.values[known]))
+    return len(np.unique(distinct(column.cells)[1][numbers.word_rows])) >= len(
+        np.unique(numbers.values[known])
+    )
 
 
 def _dates_as_days(column: RawColumn, numbers: Numbers) -> Numbers:

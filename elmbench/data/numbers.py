@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -80,12 +79,11 @@ class NumberReader:
         mark = self._decimal or (shown[1] if shown else None)
         if mark != "." and pc.match_substring(cells, ".").true_count:
             return None
-        if (gaps := pc.is_in(cells, self._gaps)).true_count:
-            cells = pc.if_else(gaps, "nan", cells)
-        with suppress(pa.ArrowInvalid):
-            cells = pc.replace_substring(cells, ",", ".") if mark == "," else cells
-            return np.from_dlpack(cells.cast(pa.float64())), mark
-        return None
+        # Looking for gaps costs half as much as the cast, so it waits for a cast that fails.
+        values = None if self._missing_marks else _floats(cells, mark)
+        if values is None:
+            values = _floats(pc.if_else(pc.is_in(cells, self._gaps), text_cells(["nan"])[0], cells), mark)
+        return None if values is None else (values, mark)
 
     def _one_by_one(self, cells: Cells) -> np.ndarray:
         different, positions = distinct(cells)
@@ -169,6 +167,15 @@ class NumberReader:
         if (mark := "".join(marks) or self._decimal) == ",":
             self._table.notes.append("numbers have a decimal comma")
         return mark
+
+
+def _floats(cells: Cells, mark: str | None) -> np.ndarray | None:
+    cells = pc.replace_substring(cells, ",", ".") if mark == "," else cells
+    try:
+        cells[:20].cast(pa.float64())  # a cast fails only at its end, which is slow among words
+        return np.from_dlpack(cells.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
 
 
 def _readable(readings: np.ndarray) -> np.ndarray:

@@ -118,12 +118,9 @@ def _as_on_card(table: RawTable, card: Card) -> RawTable | None:
     """OpenML's copy with the card's columns, if its values are the card's."""
     for positions in _arrangements(table, card):
         # OpenML declares some columns of numbers as nominal, so its types are set aside.
+        cells = {name: table.columns[position].cells for name, position in positions.items()}
         columns = [
-            RawColumn(
-                name,
-                table.columns[positions[name]].cells if name in positions else np.full(table.main_rows, ""),
-            )
-            for name in card.columns or ()
+            RawColumn(name, cells.get(name, np.full(table.main_rows, ""))) for name in card.columns or ()
         ]
         candidate = replace(table, columns=columns, targets=(), ignored=())
         with suppress(DataError):

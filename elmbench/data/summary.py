@@ -60,12 +60,7 @@ def _row(name: str, role: str, values: Vector, levels: tuple[str, ...] | None) -
     known = values[~np.isnan(values)]
     gaps = str(len(values) - len(known) or "")
     if levels is not None:
-        return [
-            name,
-            role,
-            "text",
-            gaps,
-            f"{counted(len(levels), 'level')}: {listed((v[:20] for v in levels), 5)}",
-        ]
+        some = listed((level[:20] for level in levels), 5)
+        return [name, role, "text", gaps, f"{counted(len(levels), 'level')}: {some}"]
     spread = f"{known.min():.6g} to {known.max():.6g}, mean {known.mean():.6g}" if known.size else ""
     return [name, role, "number", gaps, spread]

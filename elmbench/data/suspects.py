@@ -12,7 +12,7 @@ from elmbench.data.wording import counted, listed, quoted, setting
 
 _ENOUGH_ROWS = 5
 _SAMPLE_ROWS = 5_000
-_NINES = re.compile(r"-9+(\.9+)?|99+(\.9+)?|-[1-9]00+")
+_NINES = re.compile(r"-9+(\.9+|\.25)?|99+(\.9+)?|-[1-9]00+")
 _ID_NAME = re.compile(r"(.*[\W_])?(id|idx|index|no|nr|row|#)\.?|unnamed: 0")
 
 

@@ -9,7 +9,9 @@ def table(**columns):
     return pd.DataFrame(columns).round(2).to_csv(index=False)
 
 
-@pytest.mark.parametrize(("mark", "times"), [(-200, 8), (-999, 1), (9999, 1), (99.9, 2), (-1, 3), (32767, 2)])
+@pytest.mark.parametrize(
+    ("mark", "times"), [(-200, 8), (-999, 1), (9999, 1), (99.9, 2), (-999.25, 1), (-1, 3), (32767, 2)]
+)
 @pytest.mark.parametrize("name", ["a", "y"])
 def test_a_likely_mark_for_missing_is_named(read, name, mark, times):
     columns = {"a": A.copy(), "y": B.copy()}

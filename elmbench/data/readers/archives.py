@@ -19,11 +19,9 @@ _NO_TABLE = re.compile(r"(^|/)(\.|__MACOSX|readme|licen[cs]e)|(/|\.(names|md|pdf
 
 
 def read_to_limit(stream: IO[bytes], source: str) -> bytes:
-    content = io.BytesIO()
-    while chunk := stream.read(2**22):
-        content.write(chunk)
-        limits.check_bytes(source, content.tell())
-    return content.getvalue()
+    content = stream.read(limits.MAX_BYTES + 1)
+    limits.check_bytes(source, len(content))
+    return content
 
 
 def unpacked(content: bytes, source: str) -> tuple[bytes, str]:

@@ -19,7 +19,7 @@ from elmbench.errors import DataError
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _QUOTED_VALUE = re.compile(rf"(?<![^\s,])(?:{_QUOTED})")
 _DECLARATION = re.compile(r"@(\w+)\s*(.*)")
-_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-zA-Z]+).*")
+_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(\{{(?:{_QUOTED}|[^}}])*\}}|[a-zA-Z]+).*")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<![\s'\"}}])%)*")
 _BEFORE_PERCENT = re.compile(rf"((?:{_QUOTED}|[^%'\"])*)%\s*[^\s,].*")
 _WEIGHT = re.compile(r"[\s,]\{\s*[-+.0-9eE]+\s*\}$")

@@ -13,7 +13,8 @@ _ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *LEGACY_ENC
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text and its encoding. Only an encoding that is given can fail, with UnicodeError."""
     if encoding is None:
-        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+        sample = content[:4096] if content.isascii() else content
+        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
         # The library's own ranking is meant for prose, and takes some short tables for Chinese.
         fitting = [name for name in _ENCODINGS if any(name == m.encoding.replace("_", "-") for m in matches)]
         encoding = min(fitting, key=lambda name: _odd_share(content[:4096].decode(name, "ignore")))

@@ -80,9 +80,9 @@ def _regular_block(lines: list[str], separator: str, source: str, start: int) ->
         table = pyarrow.csv.read_csv(
             pa.BufferReader(content),
             pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=len(content), autogenerate_column_names=True
+                use_threads=False, block_size=len(content) + 1, autogenerate_column_names=True
             ),
-            pyarrow.csv.ParseOptions(delimiter=separator),
+            pyarrow.csv.ParseOptions(delimiter=separator, quote_char='"' if '"' in text else False),
             pyarrow.csv.ConvertOptions(column_types={f"f{index}": pa.string() for index in range(most)}),
         )
     except ValueError:

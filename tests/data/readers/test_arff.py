@@ -105,3 +105,7 @@ def test_a_row_may_end_in_a_comment_or_a_weight(read, row):
 def test_outputs_are_never_inputs_to_each_other(read):
     text = KEEL.replace("@inputs a, b\n@outputs y", "@outputs y, unused")
     assert read(text, target="y").input_names == ("a", "b")
+
+
+def test_the_weight_of_an_attribute_is_no_level(read):
+    assert read("@attribute a {x,y} {2}\n@attribute y real {1}\n@data\nx,1\ny,2\n").levels == {0: ("x", "y")}
