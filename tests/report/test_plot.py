@@ -84,10 +84,9 @@ def test_the_report_draws_what_the_grids_call_for(run):
 def test_the_suffix_picks_the_format(run, tmp_path, suffix, start):
     out = tmp_path / "new" / f"figure.{suffix}"
     assert command("plot", run.path, "--x", "C", "--where", "subsample=1", "--out", out) == f"{out}\n"
-    assert (
-        out.read_bytes().startswith(start)
-        and b"<b>" not in out.read_bytes()[: 10**7 if suffix == "svg" else 0]
-    )
+    assert out.read_bytes().startswith(start)
+    if suffix == "svg":
+        assert "<b>" not in out.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,20 @@ def test_eight_wins_of_eight_whichever_way_the_metric_runs(tmp_path, metric):
     assert "mine beats rival on 8 of 8 (Wilcoxon p = 0.008)." in text[:200]
 
 
+def test_on_one_data_set_the_conclusion_is_the_paired_tests(tmp_path):
+    text = flat(command("compare", saved(study(1), tmp_path / "run"), "--baseline", "mine"))
+    assert (
+        "By the corrected t-test at 5% with Holm's correction over 2 tests, mine is better than rival."
+        in text[:200]
+    )
+
+
+def test_among_many_models_the_conclusion_counts_those_that_differ(tmp_path):
+    errors = {f"d{n}": {f"m{m}": [1 + n + m * (n + 1) / 100] for m in range(5)} for n in range(8)}
+    text = flat(command("compare", saved(made_up_run(errors), tmp_path / "run"), "--baseline", "m1"))
+    assert "m1 is better than 3 of the 4 others and worse than m0." in text[:250]
+
+
 def test_the_table_has_means_marks_and_tests(tmp_path):
     text = flat(summary(study(), tmp_path, "--baseline", "mine", "--stat", "mean", "--digits", "4"))
     rival, mine, twin = (pd.Series(values) for values in (0.5 + NOISE[0], 0.4 + NOISE[1], 0.4 + NOISE[2]))
@@ -154,6 +168,11 @@ def test_gaps_and_cheats_are_marked_and_a_cheat_is_not_the_default_baseline(tmp_
     text = flat(summary(made_up_run(errors, cheats={"a"}), tmp_path))
     assert "a † b c" in text and "2.000 [1]" in text and "Mean rank *1.00 2.00 –" in text
     assert "W/T/L 2/0/0 baseline 0/0/1" in text and "c failed on e in 2 fits" in text
+
+
+def test_what_has_no_result_at_all_is_named(tmp_path):
+    run = made_up_run({"d": {"a": [1.0], "b": [None]}, "e": {"a": [None]}})
+    assert "No test MAE for b, e." in summary(run, tmp_path)
 
 
 def test_large_grids_are_ranked_by_model_and_not_by_their_luckiest_cell():

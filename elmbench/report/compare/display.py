@@ -29,7 +29,7 @@ def conclusion_table(standings: Standings) -> Table:
         if entrant is standings.baseline:
             texts = ["baseline", "", "", ""]
         elif row.p_holm < LEVEL:
-            texts[-1] = "better" if standings.is_better(entrant) else "worse"
+            texts[-1] = "better" if standings.side(entrant) > 0 else "worse"
         table.rows.append(list(map(Entry, [entrant.shown, number(row.mean_rank, 2), *texts])))
     table.notes = [wilcoxon_method(standings), *table.notes, *notes_for_marks(tests.index)]
     return table

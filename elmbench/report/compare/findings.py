@@ -114,18 +114,35 @@ def _duel(standings: Standings, rival: str, baseline: str) -> str:
     return f"{outcome} {count} (Wilcoxon {_p_equals(p)}{corrected}{doubt})."
 
 
+def _tally(test: str, baseline: str, outcomes: dict[str, int]) -> str:
+    """`outcomes` are the rivals': 1 where one is better than the baseline, and −1 where it is worse."""
+    better, worse = ([name for name in outcomes if outcomes[name] == side] for side in (1, -1))
+    few, findings = len(outcomes) <= _NAMED_ONE_BY_ONE, []
+    if worse:
+        findings.append(
+            f"better than {listed(worse) if few else f'{len(worse)} of the {len(outcomes)} others'}"
+        )
+    if better:
+        findings.append(f"worse than {listed(better, 4)}")
+    others = " or ".join(outcomes) if few else f"any of the {len(outcomes)} others"
+    finding = " and ".join(findings) or f"not shown to differ from {others}"
+    corrected = f" with Holm's correction over {len(outcomes)} tests" if len(outcomes) > 1 else ""
+    return f"By {test} at {LEVEL:.0%}{corrected}, {baseline} is {finding}."
+
+
 def _against_baseline(standings: Standings, baseline: str) -> list[str]:
+    if len(standings.cells) == 1:
+        cells = ((one.shown, position) for one in standings.by_rank for position in one.cells.values())
+        outcomes = {name: standings.outcomes[p] for name, p in cells if p in standings.outcomes}
+        return [_tally("the corrected t-test", baseline, outcomes)] if outcomes else []
     p_holm = standings.tests["p_holm"].dropna().to_dict()
     rivals = [one for one in standings.by_rank if one.shown in p_holm]
     if len(rivals) <= _NAMED_ONE_BY_ONE:
         return [_duel(standings, rival.shown, baseline) for rival in rivals]
-    different = [one for one in rivals if p_holm[one.shown] < LEVEL]
-    better = [one.shown for one in different if standings.is_better(one)]
-    findings = [f"worse than {listed(better, 4)}"] if better else []
-    if beaten := len(different) - len(better):
-        findings.insert(0, f"better than {beaten} of the {len(rivals)} others")
-    finding = " and ".join(findings) or f"not shown to differ from any of the {len(rivals)} others"
-    return [f"By Wilcoxon's test at {LEVEL:.0%} with Holm's correction, {baseline} is {finding}."]
+    if power_notes(standings):
+        return [f"That is too few data sets to test {len(rivals)} models against {baseline}."]
+    outcomes = {one.shown: standings.side(one) if p_holm[one.shown] < LEVEL else 0 for one in rivals}
+    return [_tally("Wilcoxon's test", baseline, outcomes)]
 
 
 def conclusion(standings: Standings) -> str:

@@ -52,7 +52,7 @@ class ComparisonRequest:
         contest = self._contest(criterion)
         if not contest.standings:
             raise ResultsError(
-                f"{run.path}: no cell here has a {criterion.metric.label}. `elmbench table` says why."
+                f"{run.path}: no cell here has its {criterion.metric.label}. `elmbench table` says why."
             )
         if output_format == "csv":
             for note in dict.fromkeys(note for one in contest.standings for note in power_notes(one)):

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from elmbench.report.compare.entrants import CellsByDataset, Entrant, entrant_values, find_entrants
+from elmbench.report.compare.pairs import paired_tests
 from elmbench.report.compare.ranks import Ranking, rank_losses
-from elmbench.report.compare.statistics import holm, wilcoxon_p
+from elmbench.report.compare.statistics import LEVEL, holm, wilcoxon_p
 from elmbench.report.criterion import Criterion
 from elmbench.results.columns import option_values
 from elmbench.results.run import Run
@@ -107,11 +108,27 @@ class Standings:
             frame["p_holm"] = holm(frame["p_wilcoxon"].to_numpy())
         return frame.astype(dict.fromkeys(_COUNTS, "Int64"))
 
-    def is_better(self, entrant: Entrant) -> bool:
-        """Than the baseline, by the sum of the signed ranks: the side that Wilcoxon's p speaks for."""
+    @cached_property
+    def outcomes(self) -> dict[int, int]:
+        """By position, against the baseline's cell on the same splits: 1 better, −1 worse, 0 not shown to be.
+
+        Each data set is a family for Holm's correction. A cell that has no test is left out.
+        """
+        found = {}
+        for dataset, base in self.baseline.cells.items() if self.baseline else ():
+            rivals = [p for one in self.entrants if (p := one.cells.get(dataset, base)) != base]
+            pairs = paired_tests(self.run, [(rival, base) for rival in rivals], self.criterion.metric.name)
+            gains = -self.criterion.metric.sign * pairs["difference"]
+            for rival, gain, p in zip(rivals, gains, pairs["p_holm"], strict=True):
+                if not np.isnan(p):
+                    found[rival] = int(np.sign(gain)) if p < LEVEL else 0
+        return found
+
+    def side(self, entrant: Entrant) -> int:
+        """1 if its signed ranks favour it over the baseline, else −1: the side that Wilcoxon's p is for."""
         differences = self._differences[entrant.shown].dropna()
         differences = differences[differences != 0]
-        return bool((np.sign(differences) * differences.abs().rank()).sum() < 0)
+        return 1 if (np.sign(differences) * differences.abs().rank()).sum() < 0 else -1
 
 
 def standings_frame(all_standings: Sequence[Standings]) -> pd.DataFrame:

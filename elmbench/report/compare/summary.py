@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from elmbench.data.wording import listed
 from elmbench.experiment.config import Layout
@@ -15,9 +14,8 @@ from elmbench.report.compare.findings import (
     same_source_notes,
     wilcoxon_method,
 )
-from elmbench.report.compare.pairs import paired_tests
 from elmbench.report.compare.standings import Standings
-from elmbench.report.compare.statistics import LEVEL, holm
+from elmbench.report.compare.statistics import LEVEL
 from elmbench.report.names import shown_cell, shown_name
 from elmbench.report.samples import samples, shared_times
 from elmbench.report.tables.captions import contents, failure_notes, metric_failure_notes, protocol_notes
@@ -25,9 +23,12 @@ from elmbench.report.tables.numbers import PARTIAL_NOTE, error_text, time_marks
 from elmbench.report.tables.paper import latex_label
 from elmbench.report.tables.quotes import Quote, quote_notes, quoted_name, quotes, with_quotes
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
+from elmbench.results.manifest import CellInfo
 
 BETTER, WORSE, ALIKE = "+", "−", "≈"
+_MARKS = {1: BETTER, -1: WORSE, 0: ALIKE}
 _MOST_GRID_COLUMNS = 20
+_ABSENT = math.nan, Entry("–")
 
 
 class _Summary:
@@ -37,7 +38,7 @@ class _Summary:
         self.quoted = self._quoted() if reported else {}
         self.samples = samples(self.run, self.criterion.column)
         self.fits = samples(self.run, "test_mae", by_fold=True).count()
-        self.marks, self.untested = self._marks()
+        self.marks = {position: _MARKS[outcome] for position, outcome in standings.outcomes.items()}
         self.mark_notes: set[str] = set()
 
     def _shown_entrants(self) -> list[Entrant]:
@@ -59,22 +60,6 @@ class _Summary:
                 found.setdefault(heading, {})[cell.dataset] = quote
         return found
 
-    def _marks(self) -> tuple[dict[int, str], list[str]]:
-        """By position, how each cell differs from the baseline's; and the data sets that have no test."""
-        marks, untested, baseline = {}, [], self.standings.baseline
-        for dataset, base in baseline.cells.items() if baseline else ():
-            rivals = [
-                one.cells[dataset] for one in self.entrants if one is not baseline and dataset in one.cells
-            ]
-            pairs = paired_tests(self.run, [(rival, base) for rival in rivals], self.criterion.metric.name)
-            gains = -self.criterion.metric.sign * pairs["difference"]
-            for rival, gain, p in zip(rivals, gains, holm(pairs["p"].to_numpy(float)), strict=True):
-                if not np.isnan(p):
-                    marks[rival] = ALIKE if p >= LEVEL else BETTER if gain > 0 else WORSE
-            if rivals and pairs["p"].isna().all():
-                untested.append(shown_name(self.run, dataset))
-        return marks, untested
-
     def _text(self, position: int) -> str:
         cell, column, digits = self.run.manifest.cells[position], self.criterion.column, self.criterion.digits
         values, info = self.samples[position], self.run.dataset(cell.dataset)
@@ -87,52 +72,47 @@ class _Summary:
         self.mark_notes.update(marks.values())
         return " ".join([text, *marks])
 
+    def _ours(self, entrant: Entrant, dataset: str) -> tuple[float, Entry]:
+        """The loss, and the entry."""
+        if (position := entrant.cells.get(dataset)) is None:
+            return _ABSENT
+        entry = Entry(self._text(position), mark=self.marks.get(position, ""))
+        return self.standings.losses.at[dataset, entrant.shown], entry
+
+    def _theirs(self, quote: Quote | None) -> tuple[float, Entry]:
+        if quote is None:
+            return _ABSENT
+        measure, with_spread = self.criterion.measure, self.criterion.stat == "mean"
+        return self.criterion.metric.sign * quote.value(measure), Entry(quote.text(measure, with_spread))
+
     def _row(self, dataset: str) -> list[Entry]:
-        measure, sign = self.criterion.measure, self.criterion.metric.sign
-        found = []
-        for entrant in self.entrants:
-            position, loss = entrant.cells.get(dataset), self.standings.losses.at[dataset, entrant.shown]
-            found.append(
-                (loss, "–", "")
-                if position is None
-                else (loss, self._text(position), self.marks.get(position, ""))
-            )
-        for by_dataset in self.quoted.values():
-            quote, spread = by_dataset.get(dataset), self.criterion.stat == "mean"
-            found.append(
-                (sign * quote.value(measure), quote.text(measure, spread), "")
-                if quote
-                else (math.nan, "–", "")
-            )
-        printed = [
-            math.nan if math.isnan(loss) else float(number(loss, self.criterion.digits)) for loss, *_ in found
-        ]
-        best = np.nanmin(printed) if np.isfinite(printed).sum() > 1 else None
-        entries = [
-            Entry(text, value == best, mark) for value, (_, text, mark) in zip(printed, found, strict=True)
-        ]
-        return [Entry(shown_name(self.run, dataset)), *entries]
+        found = [self._ours(entrant, dataset) for entrant in self.entrants]
+        found += [self._theirs(by_dataset.get(dataset)) for by_dataset in self.quoted.values()]
+        printed = {
+            loss: float(number(loss, self.criterion.digits)) for loss, _ in found if not math.isnan(loss)
+        }
+        contested = sum(loss in printed for loss, _ in found) > 1
+        best = {loss for loss in printed if contested and printed[loss] == min(printed.values())}
+        return [Entry(shown_name(self.run, dataset)), *(replace(e, bold=loss in best) for loss, e in found)]
 
     def _foot(self) -> list[list[Entry]]:
-        tests = self.standings.tests.loc[[entrant.shown for entrant in self.entrants]]
+        tests, baseline = (
+            self.standings.tests.loc[[one.shown for one in self.entrants]],
+            self.standings.baseline,
+        )
         lines: dict[str, list[Entry]] = {}
         if self.standings.ranking:
             ranks = tests["mean_rank"]
             lines["Mean rank"] = [Entry(number(rank, 2), rank == ranks.min()) for rank in ranks]
-        if baseline := self.standings.baseline:
-            counts = (f"{row.wins}/{row.ties}/{row.losses}" for row in tests.itertuples())
-            texts = {
-                "W/T/L": counts,
-                "p": map(p_text, tests["p_wilcoxon"]),
-                "p (Holm)": map(p_text, tests["p_holm"]),
-            }
-            for heading, line in texts.items():
-                own = "baseline" if heading == "W/T/L" else ""
-                if heading == "W/T/L" or tests["p_holm"].count():
+        if baseline:
+            counts = {row.Index: f"{row.wins}/{row.ties}/{row.losses}" for row in tests.itertuples()}
+            lines["W/T/L"] = list(map(Entry, (counts | {baseline.shown: "baseline"}).values()))
+            for heading, column in (("p", tests["p_wilcoxon"]), ("p (Holm)", tests["p_holm"])):
+                if column.count():
                     lines[heading] = [
-                        Entry(own if e is baseline else t) for e, t in zip(self.entrants, line, strict=True)
+                        Entry("" if name == baseline.shown else p_text(p)) for name, p in column.items()
                     ]
-        return [[Entry(heading), *line, *[Entry("")] * len(self.quoted)] for heading, line in lines.items()]
+        return [[Entry(heading), *line, *(Entry("") for _ in self.quoted)] for heading, line in lines.items()]
 
     def _test_notes(self) -> list[str]:
         standings, notes = self.standings, []
@@ -142,8 +122,14 @@ class _Summary:
                 f"{ALIKE} no difference shown: the Nadeau–Bengio corrected t-test at {LEVEL:.0%}, "
                 "with Holm's correction within a data set."
             )
-        if self.untested:
-            notes.append(f"Too few different splits for a test on {listed(self.untested, 5)}.")
+        untested = [
+            shown_name(self.run, dataset)
+            for dataset, positions in standings.cells.items()
+            if standings.baseline and dataset in standings.baseline.cells
+            if len(positions) > 1 and self.marks.keys().isdisjoint(positions)
+        ]
+        if untested:
+            notes.append(f"Too few different splits for a test on {listed(untested, 5)}.")
         if standings.baseline:
             notes += [wilcoxon_method(standings), *power_notes(standings)]
         elif standings.named_baseline and len(standings.entrants) > 1:
@@ -152,6 +138,15 @@ class _Summary:
             notes += [f"Ranks are by the unrounded {self.criterion.stat}.", *rank_notes(standings.ranking)]
             notes += same_source_notes(self.run, standings.cells)
         return notes
+
+    def _absence_notes(self, wanted: Sequence[CellInfo]) -> list[str]:
+        """On the models and data sets that have no column or row."""
+        cells = [self.run.manifest.cells[p] for positions in self.standings.cells.values() for p in positions]
+        models, datasets = {cell.model for cell in cells}, self.standings.cells
+        absent = [cell.model for cell in wanted if cell.model not in models]
+        absent += [cell.dataset for cell in wanted if cell.dataset not in datasets]
+        names = [shown_name(self.run, name) for name in dict.fromkeys(absent)]
+        return [f"No {self.criterion.metric.label} for {listed(names)}."] if names else []
 
     def _notes(self, wanted: Sequence[int]) -> list[str]:
         run, notes = self.run, self._test_notes()
@@ -165,6 +160,7 @@ class _Summary:
         notes += notes_for_marks(entrant.shown for entrant in self.entrants) + sorted(self.mark_notes)
         quoted = (quote for by_dataset in self.quoted.values() for quote in by_dataset.values())
         notes += quote_notes(quote.rows[self.criterion.measure] for quote in quoted)
+        notes += self._absence_notes(cells)
         notes += protocol_notes(run, cells) + failure_notes(run, wanted, limit=3)
         return notes + metric_failure_notes(run, cells, self.criterion.metric)
 

@@ -1,5 +1,6 @@
 """The metric against an option or a scenario key: a line for each model and a panel for each data set."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -92,7 +93,7 @@ def _draw_panel(
             drawn.append(level)
             continue
         x, (low, centre, high) = [x_of[p] for p in points], _low_centre_high(run, criterion, points)
-        axes.plot(x, centre, **styles[name], markevery=-(-len(x) // _MOST_MARKERS))
+        axes.plot(x, centre, **styles[name], markevery=math.ceil(len(x) / _MOST_MARKERS))
         if banded and numeric and len(x) > 1:
             axes.fill_between(x, low, high, color=styles[name]["color"], alpha=0.16, linewidth=0)
         elif banded:

@@ -1,5 +1,6 @@
 """An option or a scenario key as an axis."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -24,6 +25,7 @@ _TITLES = {
     "input_noise": "Noise on the inputs, in standard deviations",
 }
 _LOG_FROM = 16
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def settings_of(cell: CellInfo) -> dict[str, Any]:
@@ -54,15 +56,24 @@ def in_order(values: Iterable[Any]) -> list[Any]:
     return sorted(distinct) if are_numbers(distinct) else distinct
 
 
+def _tick_texts(values: Sequence[Any]) -> list[str]:
+    """A grid of powers of ten or of two is written so, where the digits would be long."""
+    texts = [f"{value:.3g}" if type(value) is float else fitted(value_text(value), 14) for value in values]
+    if are_numbers(values) and min(values) > 0 and max(map(len, texts)) > 4:
+        for base in (10, 2):
+            powers = [math.log(value, base) for value in values]
+            if all(abs(power - round(power)) < 1e-4 for power in powers):
+                return [f"{base}{str(round(power)).translate(_RAISED)}" for power in powers]
+    return texts
+
+
 def label_ticks(axes: Axes, side: str, values: Sequence[Any], most: int) -> None:
     """For values that stand at 0, 1, 2 and so on."""
-    places = range(0, len(values), -(-len(values) // most) if are_numbers(values) else 1)
-    labels = [
-        f"{values[p]:.3g}" if type(values[p]) is float else fitted(value_text(values[p]), 14) for p in places
-    ]
+    step = math.ceil(len(values) / most) if are_numbers(values) else 1
+    labels = _tick_texts(values)[::step]
     crowded = side == "x" and sum(map(len, labels)) > 4 * most
     slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    getattr(axes, f"set_{side}ticks")(places, labels, **slant)
+    getattr(axes, f"set_{side}ticks")(range(0, len(values), step), labels, **slant)
 
 
 def _is_geometric(values: Sequence[float]) -> bool:
@@ -83,9 +94,10 @@ def number_axis(axes: Axes, key: str, values: Sequence[float], most_ticks: int) 
     else:
         axes.locator_params(axis="x", nbins=most_ticks - 1, integer=all(type(v) is int for v in values))
     if len(values) <= most_ticks and (len(steps) < 2 or steps.min() / steps.sum() > 0.7 / most_ticks):
-        axes.set_xticks(values)
+        axes.set_xticks(values, _tick_texts(values))
     elif axes.get_xscale() == "log":
-        axes.set_xticks(values[:: -(-len(values) // most_ticks) + (len(values) <= most_ticks)])
+        step = max(2, math.ceil(len(values) / most_ticks))
+        axes.set_xticks(values[::step], _tick_texts(values)[::step])
     if key == "outliers":
         axes.xaxis.set_major_formatter(
             PercentFormatter(1, decimals=0 if steps.min(initial=1) >= 0.01 else None)

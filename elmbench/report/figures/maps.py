@@ -118,6 +118,9 @@ def map_chart(
             mesh = _draw_map(axes_of[panel], run, criterion, keys, cells, norm, inches)
             if not a_row_each or panel == panels[-1]:
                 _add_colour_bar(figure, axes_of[panel], mesh)
+    if len({tuple(label.get_text() for label in axes.get_yticklabels()) for axes in grid}) == 1:
+        for number, axes in enumerate(grid):
+            axes.tick_params(labelleft=number % columns == 0)
     heading = criterion_title(criterion) + (f" of {models[0]}" if len(models) == 1 else "")
     figure.suptitle(fitted(heading, int(13 * width)), fontsize=8.5)
     figure.supxlabel(key_title(run, keys[0]))

@@ -63,10 +63,10 @@ def paint(figure: Figure, formats: Sequence[str] = ("png", "pdf")) -> Painting:
 def paint_for_report(figure: Figure) -> Painting:
     """Beside the files, a `preview` to embed: with a palette it is a third the size, and looks the same."""
     files, missing = paint(figure)
-    stream = BytesIO()
-    Image.open(BytesIO(files["png"])).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(
-        stream, "png"
-    )
+    preview = Image.open(BytesIO(files["png"])).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    # The background shares its entry with the faintest greys, and would be tinted.
+    preview.putpalette([255 if level > 250 else level for level in preview.getpalette() or ()])
+    preview.save(stream := BytesIO(), "png")
     return files | {"preview": stream.getvalue()}, missing
 
 

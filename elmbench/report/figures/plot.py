@@ -97,7 +97,7 @@ class Plot:
         filled = sorted(set(self.positions).intersection(filled_positions(run, criterion.column)))
         if not filled:
             raise ConfigError(
-                f"{run.path}: no cell here has a {criterion.metric.label}. `elmbench table` says why."
+                f"{run.path}: no cell here has its {criterion.metric.label}. `elmbench table` says why."
             )
         is_option = any(x in run.manifest.cells[position].options for position in filled)
         if x in (TIME, EVALUATIONS) and not is_option:

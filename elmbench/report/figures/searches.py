@@ -31,7 +31,7 @@ _CURVES = {
     "fitness": (
         "convergence",
         "Fitness",
-        "The best candidate's fitness, which is its error on the rows that score the search",
+        "The best candidate's RMSE (for a robust search, its MAE) on the rows that score the search",
     ),
     "active_neurons": ("active-neurons", "Active neurons", "The best candidate's active neurons"),
 }

@@ -24,6 +24,12 @@ _FILLS = ("full", "none", "left", "top")
 _DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
 MOST_LINES, MOST_MODELS, MOST_PANELS = 8, 20, 36
 _LOG_FROM = 4
+_LOG_TICKS = {
+    6: (1, 1.5, 2, 3, 5, 7),
+    12: (1, 2, 3, 5),
+    50: (1, 2, 5),
+    500: (1, 3),
+}  # for spans under each limit
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -112,7 +118,7 @@ def log_scale(axes: Axes, side: str, span: float) -> None:
     """With plain numbers on the ticks. `span` is the largest value over the smallest."""
     axes.set(**{f"{side}scale": "log"})
     axis: Axis = getattr(axes, f"{side}axis")
-    steps = (1, 2, 3, 5) if span < 12 else (1, 2, 5) if span < 50 else (1, 3) if span < 500 else (1,)
+    steps = next((steps for limit, steps in _LOG_TICKS.items() if span < limit), (1,))
     axis.set_major_locator(LogLocator(subs=steps, numticks=8))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_formatter(NullFormatter())

@@ -60,12 +60,14 @@ def time_chart(run: Run, criterion: Criterion, panels: dict[str, Lines], width: 
         for name, line in lines.items():
             axes.plot(seconds[line], values[line], **styles[name])
         drawn = [position for line in lines.values() for position in line]
-        axes.locator_params(nbins=4)
+        axes.locator_params(axis="x", nbins=3)
+        axes.locator_params(axis="y", nbins=4)
         axes.margins(0.08)
         fit_scale(axes, "x", seconds[drawn])
         fit_scale(axes, "y", values[drawn])
-        if seconds[drawn].max() > 20 * seconds[drawn].min():
-            axes.xaxis.set_major_locator(LogLocator(numticks=5))
+        if axes.get_xscale() == "log":  # times have long labels, so few of them
+            decades = seconds[drawn].max() > 20 * seconds[drawn].min()
+            axes.xaxis.set_major_locator(LogLocator(subs=(1,) if decades else (1, 2, 5), numticks=5))
             axes.xaxis.set_minor_locator(NullLocator())
     figure.supxlabel(f"{criterion.stat.title()} CPU seconds")
     figure.supylabel(criterion_title(criterion))

@@ -170,7 +170,7 @@ class Arrangement:
         if self.layout.stat != "median" and "active_neurons" in measures:
             notes.append("Neurons: the median number of active neurons.")
         notes += sorted(self.marks)
-        if self.lacks_times:
+        if self.lacks_times and any(self.summary[position]["repetitions"] for position in ours):
             notes.append("These records are of an earlier format, which kept only the whole time.")
         if measures & {"coverage", "interval_width", "interval_width_original"}:
             coverages = {p: self.summary[p][f"coverage_{self.layout.stat}"] for p in ours}
