@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import elmbench
 from elmbench.experiment.config import Layout, Settings
 from elmbench.experiment.load import load_experiment
 from elmbench.models.registry import MODELS
@@ -60,6 +61,14 @@ def test_the_walk_from_a_spreadsheet_to_a_latex_table(tmp_path):
     follow("own-model.md", tmp_path)
     table = (tmp_path / "table.tex").read_text()
     assert all(part in table for part in (r"\toprule", r"\textbf", "neighbours", "bayes-committee", "ridge"))
+
+
+def test_the_python_page_runs_and_lists_every_estimators_parameters(tmp_path):
+    assert "ridge" in follow("python.md", tmp_path)
+    for name in (name for name in elmbench.__all__ if name.endswith("Regressor")):
+        row = next(line for line in page("python.md").splitlines() if line.startswith(f"| `{name}` |"))
+        parameters = getattr(elmbench, name)().get_params().keys() - {"standardize", "random_state"}
+        assert [parameter for parameter in parameters if f"`{parameter}`" not in row] == []
 
 
 def test_the_example_config_loads(tmp_path):

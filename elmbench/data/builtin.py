@@ -1,8 +1,5 @@
 """The tables that need no download. In each, the target is the last column."""
 
-import importlib.util
-from pathlib import Path
-
 import numpy as np
 
 from elmbench.arrays import Matrix
@@ -29,12 +26,7 @@ def sinc() -> Matrix:
 
 
 def diabetes() -> Matrix:
-    """scikit-learn's copy in its original units, read from its files to spare a slow import."""
-    package = importlib.util.find_spec("sklearn")
-    folder = Path(package.origin or "" if package else "").parent / "datasets" / "data"
-    files = [folder / "diabetes_data_raw.csv.gz", folder / "diabetes_target.csv.gz"]
-    if all(file.is_file() for file in files):
-        return np.column_stack([np.loadtxt(file) for file in files])
+    """scikit-learn's copy, in its original units."""
     from sklearn.datasets import load_diabetes
 
     return np.column_stack(load_diabetes(return_X_y=True, scaled=False))

@@ -87,7 +87,7 @@ def _check_split(document: Document, entry: DatasetEntry, protocol: Protocol, lo
     rival = "folds" if protocol.folds else "splits" if protocol.splits else None
     if entry.test_path and rival:
         document.complain((*location, "test_path"), f"test_path fixes the split, so {rival} cannot apply")
-    if (entry.train or "train" in protocol.model_fields_set) and (entry.test_path or rival):
+    if (entry.train or protocol.train != Protocol().train) and (entry.test_path or rival):
         logger.warning("%s: %s decides the split, not train", entry.name, rival or "test_path")
 
 

@@ -13,10 +13,12 @@ from distributed import Client
 
 import elmbench
 from elmbench.errors import ConfigError
+from elmbench.results.frames import export_frame
 from elmbench.results.records import ERRORS
 from elmbench.runner import cluster
-from tests.helpers import cli
+from tests.helpers import cli, run_here
 from tests.processes import descendants, is_running, started, wait_for
+from tests.runner.test_own_parts import PARTS
 
 QUIET = {"command": [sys.executable, "-m"], "stderr": subprocess.DEVNULL}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -61,6 +63,22 @@ def test_a_cluster_that_loses_a_worker_gives_the_errors_of_a_local_run(space):
     assert len(json.loads((space.out / "run.json").read_text())["environments"]) == 1
     remote = elmbench.load_results(space.out)
     pd.testing.assert_frame_equal(remote[list(ERRORS)], local[list(ERRORS)], check_exact=True)
+
+
+def test_users_parts_reach_a_cluster(space):
+    (space.folder / "parts.py").write_text(PARTS)
+    models = [
+        {"model": "anhna", "optimiser": "parts.py:Wander", "population": 4, "generations": 2},
+        {"model": "committee", "rule": "parts.py:Average", "activation": "parts.py:tanh", "members": 2},
+    ]
+    config = space.config(*models, metrics=["parts.py:absolute"], save_predictions=True)
+    local = export_frame(run_here(config, space.folder / "local"))
+    with dask_cluster(space.folder / "cluster", 1) as (address, _, _):
+        elmbench.run(config, space.out, scheduler=address)
+        remote = elmbench.run(
+            config, space.out, scheduler=address, overrides={"metrics": ["parts.py:closeness"]}
+        )
+    assert list(remote["test_closeness"]) == list(-local["test_absolute"])
 
 
 def test_a_cluster_copes_with_a_timeout_a_killed_run_and_a_lost_scheduler(space):
