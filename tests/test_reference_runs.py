@@ -16,7 +16,16 @@ from tests.helpers import run_here
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "results" / "reference"
-NAMES = ["bayes_committee", "anhna", "anhna_holdout", "leaderboard", "huang2006", "liang2006", "outliers"]
+NAMES = [
+    "bayes_committee",
+    "anhna",
+    "anhna_holdout",
+    "leaderboard",
+    "huang2006",
+    "liang2006",
+    "field",
+    "outliers",
+]
 
 
 @cache
@@ -43,6 +52,7 @@ def test_the_shipped_config_finds_nothing_left_to_compute(shared_datasets, name)
         ("bayes_committee", ["ls-committee", "bayes-committee"]),
         ("anhna", ["elm", "elm-bip"]),
         ("leaderboard", ["bayes-elm", "ridge-committee", "tuned-committee"]),
+        ("field", ["kernel-elm", "ed-rvfl", "op-elm", "robust-elm"]),
         ("outliers", ["ridge-elm", "weighted-elm"]),
     ],
 )
