@@ -29,7 +29,8 @@ def diabetes() -> Matrix:
     """scikit-learn's copy, in its original units."""
     from sklearn.datasets import load_diabetes
 
-    return np.column_stack(load_diabetes(return_X_y=True, scaled=False))
+    # Some releases have 4.803999999999999 for 4.804.
+    return np.column_stack(load_diabetes(return_X_y=True, scaled=False)).round(6)
 
 
 BUILTIN = {"add10": add10, "diabetes": diabetes, "sinc": sinc}

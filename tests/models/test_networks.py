@@ -65,7 +65,9 @@ def test_a_layer_too_large_to_keep_gives_the_same_answer(monkeypatch):
     trial = curved_trial(1500)
     kept = evaluate(Elm(), trial).test.mean
     monkeypatch.setattr(hidden, "KEPT_VALUES", 0)
-    np.testing.assert_array_equal(evaluate(Elm(), trial).test.mean, kept)
+    np.testing.assert_allclose(
+        evaluate(Elm(), trial).test.mean, kept, atol=1e-10
+    )  # BLAS meets another layout
 
 
 def test_weights_follow_the_named_distribution():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from elmbench.models.evolved import anhna, e_elm
+from elmbench.models.evolved import anhna, weight_search
 from elmbench.models.registry import model_class
 from elmbench.search.base import minimise
 from tests.helpers import curved_trial
@@ -22,7 +22,7 @@ def scored(monkeypatch):
             seen.append(candidate.copy())
             return fitness(*divmod(len(seen) - 1, options["population"]))
 
-        for module in (anhna, e_elm):
+        for module in (anhna, weight_search):
             monkeypatch.setattr(
                 module, "minimise", lambda optimiser, _, *rest: minimise(optimiser, watched, *rest)
             )
@@ -109,7 +109,7 @@ def test_a_users_optimiser_gives_its_best_or_else_the_best_ever_scored():
 
 def test_the_best_ever_scored_outlives_its_generation(scored, monkeypatch):
     layers = []
-    monkeypatch.setattr(e_elm.Network, "solve", lambda layer, *_, **__: layers.append(layer))
+    monkeypatch.setattr(weight_search.Network, "solve", lambda layer, *_, **__: layers.append(layer))
 
     class Restless(Scripted):
         def tell(self, fitness):

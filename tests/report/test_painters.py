@@ -14,7 +14,8 @@ from tests.processes import descendants, is_running, started, wait_for
 from tests.report.made_up import made_up_run, saved
 
 # It has no main guard, and claims two cores on any machine.
-SCRIPT = """import os, sys, pathlib
+SCRIPT = """import os, signal, sys, pathlib
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 os.sched_getaffinity = lambda _: {0, 1}
 from elmbench.report.page import write_report
 print("started", flush=True)
@@ -42,7 +43,7 @@ def test_other_processes_paint_the_same_files_and_then_end(tmp_path):
 @pytest.mark.parametrize("ending", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_a_script_that_is_stopped_leaves_no_process(tmp_path, ending):
     (script := tmp_path / "script.py").write_text(SCRIPT)
-    folder = saved(many(60), tmp_path / "run")
+    folder = saved(many(40), tmp_path / "run")
     command = [sys.executable, script]
     with started(folder, tmp_path / "out", command=command, stdout=subprocess.PIPE) as process:
         wait_for(lambda: len(list(tmp_path.glob("out/*.pdf"))) > 3)
