@@ -19,7 +19,7 @@ lint: $(INSTALLED)-dev
 	$(BIN)/mypy
 
 # Every shipped config, cut down to seconds. Needs the benchmark data.
-smoke: $(INSTALLED)
+smoke: $(INSTALLED)-dev
 	rm -rf build/smoke
 	$(BIN)/elmbench run quickstart --out build/smoke/quickstart --repetitions 2
 	$(BIN)/elmbench run bayes_committee --out build/smoke/bayes_committee --repetitions 1
@@ -33,6 +33,8 @@ smoke: $(INSTALLED)
 		--set generations=1 --set members=3
 	$(BIN)/elmbench run huang2006 --out build/smoke/huang2006 --repetitions 1
 	$(BIN)/elmbench run liang2006 --out build/smoke/liang2006 --repetitions 1 --dataset autompg
+	$(BIN)/elmbench run uci --out build/smoke/uci --repetitions 1 --dataset yacht
+	$(BIN)/elmbench run suite --out build/smoke/suite --repetitions 1 --dataset servo
 
 # The smoke configs and a report, with the lowest version allowed of every dependency.
 floors:
@@ -41,7 +43,7 @@ floors:
 	build/floors/bin/python -m pip install --quiet --constraint build/floors/pins.txt --editable '.[dask,catboost]'
 	touch build/floors/.installed build/floors/.installed-dev
 	$(MAKE) smoke VENV=build/floors
-	build/floors/bin/elmbench report build/smoke/quickstart --out build/smoke/report
+	build/floors/bin/elmbench report build/smoke/uci --out build/smoke/report
 
 kills: $(INSTALLED)
 	$(BIN)/python checks/kill_and_resume.py --kills 20

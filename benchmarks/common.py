@@ -13,9 +13,18 @@ import numpy as np
 from elmbench.arrays import Matrix, Vector
 from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
+from elmbench.numerics.jit import has_avx512
 from elmbench.protocol.splits import Split, make_split
 from elmbench.runner.provenance import environment
 from elmbench.runner.threads import ALLOCATOR
+
+# Makes NumPy 2.4, OpenBLAS and Numba treat a processor with AVX-512 as one without.
+_AVX2_ONLY = {
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "+avx2,+fma",
+}
 
 
 def first_split(config: str, dataset: str) -> Split:
@@ -54,13 +63,14 @@ def best_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) ->
 
 def as_in_a_worker() -> None:
     """Start again with a worker's allocator settings, which then hold for every contender."""
-    if not ALLOCATOR.items() <= os.environ.items():
-        os.execve(sys.executable, sys.orig_argv, os.environ | ALLOCATOR)
+    wanted = ALLOCATOR | (_AVX2_ONLY if "--without-avx512" in sys.argv else {})
+    if not wanted.items() <= os.environ.items():
+        os.execve(sys.executable, sys.orig_argv, os.environ | wanted)
 
 
 def print_machine() -> None:
     facts = environment()
-    avx512 = np._core._multiarray_umath.__cpu_features__.get("AVX512F", False)
+    avx512 = has_avx512()
     print(f"{facts['cpu']}, AVX-512: {'yes' if avx512 else 'no'}; {facts['libraries']}; one thread")
 
 

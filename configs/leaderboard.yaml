@@ -1,4 +1,4 @@
-# Every model on the same splits, under the first paper's protocol. Nothing is selected on the test set.
+# Every model on the same splits, under the committee paper's protocol. Nothing is selected on the test set.
 seed: 0
 repetitions: 20
 

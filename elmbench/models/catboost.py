@@ -16,7 +16,7 @@ def _regressor_class() -> Any:
     try:
         from catboost import CatBoostRegressor
     except ModuleNotFoundError:
-        raise ModuleNotFoundError("the model catboost needs: pip install 'elmbench[catboost]'") from None
+        raise ModuleNotFoundError("it needs its extra: in a checkout, pip install '.[catboost]'") from None
     return CatBoostRegressor
 
 

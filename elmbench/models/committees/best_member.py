@@ -1,4 +1,4 @@
-"""Two readings of the first paper's "Min.". Both choose by test error, so neither is a usable method."""
+"""Two readings of the committee paper's "Min.". Both choose by test error, so neither is a usable method."""
 
 from dataclasses import replace
 from typing import NoReturn
