@@ -32,12 +32,13 @@ models:
     datasets: [housing, concrete, energy, wine_red, yacht]
 
 table:
-  - {title: UCI suite, metric: rmse, stat: mean, units: original, spread: true, columns: model, bold_best: true}
-  - title: UCI suite
-    metric: log_likelihood
+  - &scores
+    title: UCI suite
+    metric: rmse
     stat: mean
-    spread: true
+    units: original
     digits: 2
-    rows: {model: [stacked-committee, tuned-committee, bayes-committee]}
-    columns: model
-    bold_best: true
+    columns: dataset
+    reported: true
+  - {<<: *scores, metric: log_likelihood}
+  - {title: UCI suite, metric: seconds, stat: mean, digits: 1, columns: dataset}
