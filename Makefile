@@ -62,6 +62,7 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.field
 	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.stacked
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.analysis
 

@@ -25,6 +25,8 @@ NAMES = [
     "liang2006",
     "field",
     "outliers",
+    "suite",
+    "uci",
 ]
 
 

@@ -1,0 +1,111 @@
+"""The figures on the stacked committee's page are those of the committed runs."""
+
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from elmbench.results.frames import summary_frame
+from elmbench.results.run import Run
+
+ROOT = Path(__file__).parents[3]
+OURS = "stacked-committee"
+UNSEEN = ["abalone", "autoprice", "delta_elevators", "diabetes"]
+UNSEEN += ["ailerons", "bank8fm", "california", "delta_ailerons", "fish_toxicity", "stock", "wine_white"]
+
+
+@cache
+def summary(run):
+    return summary_frame({".": Run.open(ROOT / "results" / "reference" / run)})
+
+
+def measure(run, name):
+    return summary(run).pivot(index="dataset", columns="model", values=name)
+
+
+def against_catboost(stat="mean"):
+    errors = measure("suite", f"test_rmse_{stat}")
+    return errors[OURS] / errors["catboost"]
+
+
+def row(*cells):
+    return f"| {' | '.join(cells)} |"
+
+
+def models_table():
+    errors, seconds = measure("suite", "test_rmse_mean"), measure("suite", "seconds_mean").mean()
+    lines = []
+    for model, rank in errors.rank(axis=1).mean().sort_values().items():
+        ratios = errors[OURS] / errors[model]
+        versus = [
+            str((ratios < 1).sum()),
+            f"{ratios.median():.2f}",
+            f"{ratios.max():.2f} ({ratios.idxmax()})",
+        ]
+        lines.append(
+            row(
+                f"`{model}`",
+                f"{rank:.2f}",
+                *(["–"] * 3 if model == OURS else versus),
+                f"{seconds[model]:.1f}",
+            )
+        )
+    return "\n".join(lines)
+
+
+def losses_table():
+    errors, lines = measure("suite", "test_rmse_mean"), []
+    for dataset, own in errors.iterrows():
+        if better := [
+            f"`{model}` {own[OURS] / error:.3f}"
+            for model, error in own.sort_values().items()
+            if error < own[OURS]
+        ]:
+            lines.append(row(dataset, ", ".join(better)))
+    return "\n".join(lines)
+
+
+def uci_table():
+    published = pd.read_csv(ROOT / "configs" / "published" / "uci.csv")
+    lines = []
+    for dataset, ours in summary("uci").query("model == @OURS").set_index("dataset").iterrows():
+        quoted = published[published["dataset"] == dataset].groupby("measure")["value"]
+        rmse, likelihood = "test_rmse_original_mean", "test_log_likelihood_mean"
+        figures = ours[rmse], quoted.min()[rmse], ours[likelihood], quoted.max()[likelihood]
+        printed = [f"{figure:.2f}".replace("-", "−") for figure in figures]
+        lines.append(row(dataset, *printed, f"{ours['coverage_mean']:.1%}", f"{ours['seconds_mean']:.1f}"))
+    return "\n".join(lines)
+
+
+def coverage_range():
+    coverage = measure("suite", "coverage_mean")[OURS]
+    return (
+        f"between {coverage.min():.1%} and {coverage.max():.1%} of the test rows on all {len(coverage)} sets"
+    )
+
+
+def time_ratio():
+    seconds = measure("suite", "seconds_mean").sum()
+    return f"{seconds[OURS] / seconds['catboost']:.1f} times CatBoost's CPU time"
+
+
+def by_medians():
+    ratios = against_catboost("median")
+    wins, worst = (ratios < 1).sum(), ratios.idxmax()
+    return f"beats CatBoost on {wins} sets, and its worst ratio is {ratios[worst]:.2f} ({worst})"
+
+
+def on_unseen_sets():
+    ratios = against_catboost()[UNSEEN]
+    wins, median = (ratios < 1).sum(), ratios.median()
+    return f"beats CatBoost on {wins} of these {len(ratios)}, with a median ratio of {median:.2f}"
+
+
+FIGURES = [models_table, losses_table, uci_table, coverage_range, time_ratio, by_medians, on_unseen_sets]
+
+
+@pytest.mark.parametrize("figures", FIGURES, ids=lambda figures: figures.__name__)
+def test_the_page_says_what_the_records_do(figures):
+    page = (ROOT / "docs" / "stacked-committee.md").read_text("utf-8")
+    assert " ".join(figures().split()) in " ".join(page.split())
