@@ -21,5 +21,5 @@ def test_it_is_catboost_with_its_own_defaults_and_writes_nothing(tmp_path, monke
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "catboost", None)
-    with pytest.raises(ModuleNotFoundError, match=r"elmbench\[catboost\]"):
+    with pytest.raises(ModuleNotFoundError, match=r"pip install .*\[catboost\]"):
         CatBoost().warm_up()
