@@ -58,6 +58,7 @@ package: $(INSTALLED)-dev
 
 bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.member
+	$(BIN)/python -m benchmarks.member --without-avx512
 	$(BIN)/python -m benchmarks.fitness
 	$(BIN)/python -m benchmarks.field
 	$(BIN)/python -m benchmarks.size

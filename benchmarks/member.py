@@ -92,5 +92,5 @@ def measure(dataset: str, rounds: int) -> None:
 if __name__ == "__main__":
     as_in_a_worker()
     print_machine()
-    measure("add10", rounds=20)
+    measure("add10", rounds=40)
     measure("housing", rounds=200)

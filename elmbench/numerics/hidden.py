@@ -90,16 +90,16 @@ class HiddenLayer:
             )
             yield rows, self.outputs(columns[:, rows], out)
 
-    def predict(self, output_weights: Vector | Matrix, columns: Columns) -> Matrix:
-        width, count = self.width(), columns.shape[1]
-        reused, predictions = (
-            scratch(width * min(count, BLOCK_ROWS)),
-            np.empty((*output_weights.shape[:-1], count)),
-        )
+    def passing_blocks(self, columns: Columns) -> Iterator[tuple[slice, Matrix]]:
+        """As `blocks`, but each overwrites the last, so that all stay in the processor's cache."""
+        width = self.width()
+        reused = scratch(width * min(columns.shape[1], BLOCK_ROWS))
         for rows in _spans(columns):
             out = reused[: width * (rows.stop - rows.start)].reshape(width, -1)
-            predictions[..., rows] = output_weights @ self.outputs(columns[:, rows], out)
-        return predictions
+            yield rows, self.outputs(columns[:, rows], out)
+
+    def predict(self, output_weights: Vector | Matrix, columns: Columns) -> Matrix:
+        return np.concatenate([output_weights @ block for _, block in self.passing_blocks(columns)], axis=-1)
 
 
 class Blocks:
@@ -122,3 +122,14 @@ class Blocks:
             made.append(block)
             yield block
         self._kept = made
+
+
+@dataclass(frozen=True)
+class PassingBlocks:
+    """Worked out again on each pass, for readers that are done with a block before they take the next."""
+
+    layer: HiddenLayer
+    columns: Columns
+
+    def __iter__(self) -> Iterator[tuple[slice, Matrix]]:
+        return self.layer.passing_blocks(self.columns)

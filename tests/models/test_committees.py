@@ -56,6 +56,17 @@ def test_fixed_priors_give_the_closed_form_posterior(rows, prior):
     np.testing.assert_allclose(ours.std**2, 0.2 + np.diag(test @ covariance @ test.T), atol=1e-6)
 
 
+@pytest.mark.parametrize("avx512", [False, True])
+def test_long_members_are_those_of_pinv_on_either_processor(monkeypatch, avx512):
+    monkeypatch.setattr("elmbench.numerics.jit.has_avx512", lambda: avx512)
+    trial = curved_trial(1500, inputs=6)
+    train, test = member_predictions(trial, 100, 2)
+    ours = evaluate(MeanCommittee(neurons=100, members=2), trial)
+    np.testing.assert_allclose(
+        np.r_[ours.train, ours.test.mean], np.vstack([train, test]).mean(axis=1), atol=1e-8
+    )
+
+
 def test_plain_rules_match_their_definitions():
     trial = curved_trial()
     train, test = member_predictions(trial, 15, 12)

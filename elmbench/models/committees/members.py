@@ -9,16 +9,29 @@ import numpy as np
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Outcome
 from elmbench.numerics.evidence import NULL_SPACE_CUT
-from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer
-from elmbench.numerics.least_squares import Spectrum, Triangle, solve_nested
+from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer, PassingBlocks
+from elmbench.numerics.least_squares import FeatureBlocks, Spectrum, Triangle, solve_nested
 from elmbench.numerics.prediction import Prediction
+
+_CACHED_VALUES, _FEW_INPUTS = 2**17, 24  # 1 MB, about a second-level cache
+
+
+def _is_cheaper_to_recompute(layer: HiddenLayer, columns: Columns) -> bool:
+    """With AVX-512, a tanh of few inputs costs less than a trip to memory and back."""
+    from elmbench.numerics.jit import has_avx512  # planning and tables should not wait for Numba
+
+    inputs, rows = columns.shape
+    is_long = rows > layer.neurons and rows * layer.neurons > _CACHED_VALUES
+    return is_long and inputs <= _FEW_INPUTS and layer.activation == "tanh" and has_avx512()
 
 
 def fit_member(
     layer: HiddenLayer, columns: Columns, y: Vector, sizes: Sequence[int]
-) -> tuple[Matrix, Matrix, Blocks]:
+) -> tuple[Matrix, Matrix, FeatureBlocks]:
     """Output weights and training predictions, a row for each size, and the layer's outputs."""
-    blocks = Blocks(layer, columns)
+    blocks = (
+        PassingBlocks(layer, columns) if _is_cheaper_to_recompute(layer, columns) else Blocks(layer, columns)
+    )
     weights = solve_nested(blocks, y, sizes)
     return weights, np.hstack([weights @ block for _, block in blocks]), blocks
 

@@ -101,7 +101,7 @@ class TunedCommittee(Model):
         weights[:, :-1] *= gains[:, :-1]
         return weights
 
-    def _tuned_layers(self, training: Training) -> list[HiddenLayer]:
+    def tuned_layers(self, training: Training) -> list[HiddenLayer]:
         sample, layers = at_most(training, self.tuning_rows), []
         columns = with_ones(sample.x)
         for member in range(self.members):
@@ -112,7 +112,7 @@ class TunedCommittee(Model):
         return layers
 
     def _fit(self, training: Training) -> CalibratedCommittee:
-        layers, columns, y = self._tuned_layers(training), columns_of(training.x), training.y
+        layers, columns, y = self.tuned_layers(training), columns_of(training.x), training.y
         fits = [fit_weighted(layer, columns, y, np.ones(len(y))) for layer in layers]
         mean, std = mixture([fit.left_out for fit in fits])
         if self.robust:

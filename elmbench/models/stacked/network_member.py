@@ -56,7 +56,7 @@ def fit_network(committee: TunedCommittee, sample: Sample, tuning: Indices, stre
     """The first member of `committee`, with its scales tuned on some rows and its weights fitted to all."""
     bend = Bend.towards_normal(sample.x)
     sample = Sample(tame(bend.apply(sample.x)), sample.y, sample.weights, sample.groups)
-    layer = committee._tuned_layers(Training(sample.x[tuning], sample.y[tuning], streams))[0]
+    layer = committee.tuned_layers(Training(sample.x[tuning], sample.y[tuning], streams))[0]
     fit = fit_weighted(layer, with_ones(sample.x), sample.y, sample.weights)
     if sample.groups is None:
         left_out = _moments(fit.left_out)
