@@ -43,13 +43,14 @@ def towns(scratch: Path, rows: int) -> Path:
 
 
 def text_column(scratch: Path) -> None:
-    run = ("run", "quickstart", *ONCE, "--set", "members=3", "--out", scratch / "towns", "--data")
-    print(f"quickstart on 100,000 rows with 900 towns: {command(*run, towns(scratch, 100_000))}")
+    run = ("run", "quickstart", *ONCE, "--set", "members=3", "--data")
+    cost = command(*run, towns(scratch, 100_000), "--out", scratch / "run")
+    print(f"quickstart on 100,000 rows with 900 towns: {cost}")
     line = [sys.executable, "-m", "elmbench", *map(str, (*run, towns(scratch, 400_000)))]
     for cap in (CAP, CAP // 2):
         start = time.perf_counter()
         done = subprocess.run(
-            line,
+            [*line, "--out", scratch / f"cap{cap}"],
             capture_output=True,
             text=True,
             preexec_fn=lambda cap=cap: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),

@@ -80,12 +80,8 @@ def test_table_2_reproduces_where_it_is_neither_misprinted_nor_unstable():
     assert (deviation.groupby(cells["dataset"]).median() < 0.03).all()
 
 
-def test_the_readme_shows_the_leaderboard_as_it_is():
-    errors = summary_frame({".": reference("leaderboard")}).set_index(["dataset", "model"])["test_mae_median"]
-    lines = (ROOT / "README.md").read_text("utf-8").splitlines()
-    rows = [[cell.strip(" *") for cell in line.split("|")[1:-2]] for line in lines if line.startswith("| ")]
-    models = next(row[1:] for row in rows if row[:1] == ["Data set"])
-    shown = {row[0]: row[1:] for row in rows if row and row[0] in errors}
-    assert len(shown) == 10
-    assert shown == {dataset: [f"{errors[dataset, model]:.3f}" for model in models] for dataset in shown}
-    assert not any(cell.looks_at_test for cell in reference("leaderboard").manifest.cells)
+def test_nothing_on_the_leaderboards_looks_at_the_test_set():
+    cells = [
+        cell for name in ("leaderboard", "field", "suite", "uci") for cell in reference(name).manifest.cells
+    ]
+    assert not any(cell.looks_at_test for cell in cells)

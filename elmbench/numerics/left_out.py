@@ -9,6 +9,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.numerics.hidden import BLOCK_ROWS
+from elmbench.numerics.partitions import rows_by_group
 from elmbench.numerics.shifted import Eigen
 
 Rows = slice | Indices
@@ -19,11 +20,6 @@ def spans(rows: int, length: int = BLOCK_ROWS) -> Iterator[slice]:
     return (slice(start, start + length) for start in range(0, rows, length))
 
 
-def _members(groups: Indices) -> list[Indices]:
-    order = np.argsort(groups, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
-
-
 def errors_by_kernel(kernel: Eigen, target: Vector, penalties: Vector, groups: Indices | None) -> Matrix:
     """A row for each penalty. Here I − S = λ(K + λI)⁻¹, and the λ cancels."""
     inverses, errors = 1 / (kernel.values + penalties[:, None]), kernel.solve(target, penalties)
@@ -31,7 +27,7 @@ def errors_by_kernel(kernel: Eigen, target: Vector, penalties: Vector, groups: I
         for rows in spans(len(target)):
             errors[:, rows] /= inverses @ kernel.vectors[:, rows] ** 2
         return errors
-    for members in _members(groups):
+    for members in rows_by_group(groups):
         vectors = kernel.vectors[:, members]
         for own, inverse in zip(errors, inverses, strict=True):
             own[members] = np.linalg.solve(vectors.T * inverse @ vectors, own[members])
@@ -47,7 +43,7 @@ def errors_by_features(
         for rows in spans(errors.shape[1]):
             errors[:, rows] /= np.maximum(1 - inverses @ rotated(rows) ** 2, _LEAST_SLACK)
         return errors
-    for members in _members(groups):
+    for members in rows_by_group(groups):
         features = rotated(members)
         for own, inverse in zip(errors, inverses, strict=True):
             own[members] = _without_group(features * np.sqrt(inverse)[:, None], own[members])

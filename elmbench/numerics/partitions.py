@@ -17,6 +17,11 @@ def row_order(rows: int, groups: Indices | None, rng: np.random.Generator | None
     return np.argsort(ranks, kind="stable"), np.bincount(ranks).cumsum()
 
 
+def rows_by_group(groups: Indices) -> list[Indices]:
+    order = np.argsort(groups, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+
+
 def divide(rows: int, first: int, groups: Indices | None, rng: np.random.Generator | None) -> Division:
     """`first` rows, or as near as whole groups allow, and the others. Neither side is empty."""
     order, ends = row_order(rows, groups, rng)

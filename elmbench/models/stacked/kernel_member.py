@@ -10,7 +10,8 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.stacked.cells import Cell, Cells, divide_into_cells
 from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
 from elmbench.models.stacked.member import Candidate, Member, shares
-from elmbench.models.stacked.sample import Sample, rows_by_group
+from elmbench.models.stacked.sample import Sample
+from elmbench.numerics.partitions import rows_by_group
 
 # The rows that a cell owns, and that it is padded to. A variance needs a factor, which is too large to keep,
 # so it is worked out again from small cells. It only guides the noise model, which is fitted to the same.

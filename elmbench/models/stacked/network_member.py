@@ -10,8 +10,9 @@ from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
 from elmbench.models.stacked.bends import Bend, tame
 from elmbench.models.stacked.member import Candidate, Member, shares
-from elmbench.models.stacked.sample import Sample, rows_by_group
+from elmbench.models.stacked.sample import Sample
 from elmbench.numerics.hidden import with_ones
+from elmbench.numerics.partitions import rows_by_group
 from elmbench.numerics.prediction import Prediction
 from elmbench.seeds import Streams
 

@@ -25,11 +25,6 @@ class Sample:
         return len(self.y if self.groups is None else np.unique(self.groups))
 
 
-def rows_by_group(groups: Indices) -> list[Indices]:
-    order = np.argsort(groups, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
-
-
 def merge_repeats(x: Matrix, y: Vector, groups: Indices | None) -> tuple[Sample, Indices]:
     """Rows with equal inputs (and group) as one, with their mean target; and which one each row became.
 

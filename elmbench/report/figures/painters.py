@@ -17,20 +17,20 @@ from matplotlib.figure import Figure
 from elmbench.errors import RunError
 from elmbench.report.figures.painter import Painting, paint_for_report
 
-_PAINTED_HERE = 3  # a process takes as long to start as these take to paint
+_PAINTED_HERE = 3  # a process takes as long to start as so many panels take to paint
 
 
 class Painters:
     def __init__(self, cores: int | None = None) -> None:
         usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._cores, self._submitted = cores or usable or 1, 0
+        self._cores, self._panels = cores or usable or 1, 0
         self._threads = ThreadPoolExecutor(self._cores)
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._lock, self._closed = threading.Lock(), False
 
     def submit(self, figure: Figure) -> "Future[Painting]":
-        self._submitted += 1
-        if self._cores > 1 and self._submitted > _PAINTED_HERE:
+        self._panels += len(figure.axes)
+        if self._cores > 1 and self._panels > _PAINTED_HERE:
             return self._threads.submit(self._ask, cloudpickle.dumps(figure))
         done: Future[Painting] = Future()
         done.set_result(paint_for_report(figure))
