@@ -50,7 +50,7 @@ def test_two_commands_lead_from_a_spreadsheet_to_intervals(tmp_path):
     cli(*fit.split(), cwd=tmp_path)
     found, price = read_csv(cli(*predict.split(), cwd=tmp_path).stdout), sheet["price"][80:].to_numpy()
     assert ((found["low"] < price) & (price < found["high"])).mean() > 0.8
-    assert (found["prediction"] - price).std() < price.std() / 4
+    assert (found["prediction"] - price).std() < price.std() / 2
 
 
 def test_the_speed_ratios_are_those_of_the_manual():

@@ -114,7 +114,7 @@ def test_changing_the_test_targets_changes_no_prediction(space):
     rows = next(split_frames(run_here(config, space.out)))
     before = elmbench.load_predictions(space.out)
 
-    table = pd.read_csv(space.data, float_precision="round_trip")
+    table = pd.read_csv(space.data, dtype=str).astype({"y": float})  # the inputs keep their last digits
     table.loc[rows["row"][rows["split"] == "test"].to_numpy() - 1, "y"] *= -3
     table.to_csv(space.data, index=False)
     run_here(config, space.out)
