@@ -71,3 +71,9 @@ def test_a_large_latex_table_is_divided_and_loses_no_value():
     assert max(map(len, re.findall(r"begin\{tabular\}\{(\w+)\}", source))) < 12
     assert set(re.findall(r"multicolumn\{(\d+)\}", source)) == {"3"}
     assert (source.count("Title"), source.count("Note"), r"\clearpage" in source) == (1, 1, True)
+
+
+def test_long_notes_move_the_last_rows_of_a_full_page_to_another():
+    rows = [[Entry("a"), Entry("1")]] * 42
+    short, long = (Table("t", ["x", "y"], rows, notes=["a note"] * lines) for lines in (2, 12))
+    assert [render([table], "latex").count(r"\begin{table}") for table in (short, long)] == [1, 2]

@@ -17,8 +17,8 @@ from elmbench.report.tables.escape import one_line
 from elmbench.report.tables.table import notes_for_marks
 
 WIDTH = 7.0  # inches: the text width of a two-column page
-# Okabe and Ito's palette, without its yellow, which vanishes on paper.
-COLOURS = ("#0072B2", "#E69F00", "#000000", "#009E73", "#D55E00", "#56B4E9", "#CC79A7")
+# Okabe and Ito's palette, with grey for its yellow, which vanishes on paper.
+COLOURS = ("#0072B2", "#E69F00", "#000000", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#888888")
 _MARKERS = "os^Dv<>P"
 _FILLS = ("full", "none", "left", "top")
 _DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))

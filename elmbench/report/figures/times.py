@@ -66,8 +66,9 @@ def time_chart(run: Run, criterion: Criterion, panels: dict[str, Lines], width: 
         fit_scale(axes, "x", seconds[drawn])
         fit_scale(axes, "y", values[drawn])
         if axes.get_xscale() == "log":  # times have long labels, so few of them
-            decades = seconds[drawn].max() > 20 * seconds[drawn].min()
-            axes.xaxis.set_major_locator(LogLocator(subs=(1,) if decades else (1, 2, 5), numticks=5))
+            span = seconds[drawn].max() / seconds[drawn].min()
+            steps = (1,) if span > 100 else (1, 3) if span > 20 else (1, 2, 5)
+            axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=5))
             axes.xaxis.set_minor_locator(NullLocator())
     figure.supxlabel(f"{criterion.stat.title()} CPU seconds")
     figure.supylabel(criterion_title(criterion))

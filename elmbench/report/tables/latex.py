@@ -10,6 +10,7 @@ from elmbench.report.tables.table import Entry, Table, with_columns, wrapped
 
 LINE_POINTS = 345
 _ROWS_ON_A_PAGE = 42
+_NOTE_WIDTH, _SPARE_NOTE_LINES = 85, 2  # characters in a line; lines that fit under a full page
 
 
 class Size(NamedTuple):
@@ -113,12 +114,14 @@ def _pages(table: Table) -> list[range]:
     """A float cannot cross a page, so a long table goes on in another, from a rule where there is one."""
     pages: list[range] = []
     start, total = 0, len(table.rows)
+    note_lines = sum(len(textwrap.wrap(note, _NOTE_WIDTH)) for note in table.notes)
+    below = max(note_lines - _SPARE_NOTE_LINES, 0)
     while True:
         # A rule takes about half a row.
         room = _ROWS_ON_A_PAGE - sum(start < row < start + _ROWS_ON_A_PAGE for row in table.breaks) // 2
-        if total - start <= room + _ROWS_ON_A_PAGE // 10:
+        if total - start <= max(room + _ROWS_ON_A_PAGE // 10 - below, 1):
             return [*pages, range(start, total)]
-        limit = start + room
+        limit = min(start + room, total - 1)  # the notes go with at least one row
         stop = max((row for row in table.breaks if start + room // 2 < row <= limit), default=limit)
         pages.append(range(start, stop))
         start = stop

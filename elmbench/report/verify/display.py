@@ -68,6 +68,7 @@ def _telling_options(paper: Paper) -> list[str]:
 
 def _values_table(one: Verification, dataset: str, verdicts: pd.DataFrame, options: list[str]) -> Table:
     paper, cells, rows = one.match.paper, one.match.run.manifest.cells, []
+    measures = list(verdicts["measure"].unique())
     for row in verdicts.itertuples():
         value = paper.values()[row.Index]
         position = one.match.position(value)
@@ -75,17 +76,21 @@ def _values_table(one: Verification, dataset: str, verdicts: pd.DataFrame, optio
         texts = [
             marked(row.model, position is not None and cells[position].looks_at_test),
             *(value.row.options.get(name, "") for name in options),
-            row.measure,
+            *([row.measure] if len(measures) > 1 else []),
             value.row.printed,
             *(number(figure, digits) for figure in (row.ours, row.low, row.high)),
             "–" if math.isnan(row.deviation) else f"{row.deviation:+.1%}",
             row.verdict,
         ]
         rows.append(list(map(Entry, texts)))
-    labels = ["Model", *(name[0].upper() + name[1:] for name in options), "Measure"]
+    labels = ["Model", *(name[0].upper() + name[1:] for name in options)]
+    labels += ["Measure"] if len(measures) > 1 else []
     header = [*labels, "Published", "Ours", "Low", "High", "Deviation", "Verdict"]
     notes = [f"Low to high: {paper.interval_name}.", *notes_for_marks(row[0].text for row in rows)]
-    return Table(f"{dataset} in {paper.table}, run {one.run_name}", header, rows, len(labels), notes=notes)
+    title = f"{dataset} in {paper.table}, run {one.run_name}"
+    return Table(
+        title if len(measures) > 1 else f"{title}: {measures[0]}", header, rows, len(labels), notes=notes
+    )
 
 
 def values_tables(one: Verification, verdicts: pd.DataFrame) -> list[Table]:
