@@ -33,9 +33,8 @@ class ColumnsOnDemand:
 
     def __getitem__(self, index: tuple[slice, slice]) -> Matrix:
         rows = self.x[index[1]]
-        return np.hstack([rows, np.ones((len(rows), 1))]).T[
-            index[0]
-        ]  # BLAS transposes far faster than a copy
+        # BLAS transposes far faster than a copy.
+        return np.hstack([rows, np.ones((len(rows), 1))]).T[index[0]]
 
 
 Columns = Matrix | ColumnsOnDemand
@@ -46,9 +45,8 @@ def columns_of(x: Matrix) -> Columns:
     return with_ones(x) if x.size <= KEPT_VALUES else ColumnsOnDemand(x)
 
 
-def _spans(columns: Columns) -> Iterator[slice]:
-    count = columns.shape[1]
-    return (slice(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS))
+def spans(rows: int, length: int = BLOCK_ROWS) -> Iterator[slice]:
+    return (slice(start, min(start + length, rows)) for start in range(0, rows, length))
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ class HiddenLayer:
     def blocks(self, columns: Columns, storage: Vector | None = None) -> Iterator[tuple[slice, Matrix]]:
         """The outputs, some rows at a time. `storage`, if given, has room for all of them."""
         width = self.width()
-        for rows in _spans(columns):
+        for rows in spans(columns.shape[1]):
             out = (
                 None
                 if storage is None
@@ -94,7 +92,7 @@ class HiddenLayer:
         """As `blocks`, but each overwrites the last, so that all stay in the processor's cache."""
         width = self.width()
         reused = scratch(width * min(columns.shape[1], BLOCK_ROWS))
-        for rows in _spans(columns):
+        for rows in spans(columns.shape[1]):
             out = reused[: width * (rows.stop - rows.start)].reshape(width, -1)
             yield rows, self.outputs(columns[:, rows], out)
 

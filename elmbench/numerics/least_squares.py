@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import LinAlgError, blas, lapack, lstsq, svd
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.numerics.hidden import spans
 
 FeatureBlocks = Iterable[tuple[slice, Matrix]]
 """Feature-major blocks, each with the data rows that it covers. Some functions pass over them twice."""
@@ -80,10 +81,7 @@ class Triangle:
     def spectrum(self, size: int, cut: float | None = None) -> Spectrum:
         """Of the first `size` features. The default relative cut is that of SciPy's and MATLAB's pinv."""
         leading, target = self.factor[:size, :size], self.factor[:, -1]
-        try:
-            left, values, right = svd(leading, full_matrices=False)
-        except LinAlgError:  # the fast driver fails to converge on rare matrices
-            left, values, right = svd(leading, full_matrices=False, lapack_driver="gesvd")
+        left, values, right = thin_svd(leading)
         kept = values > values[0] * (max(self.rows, size) * EPSILON if cut is None else cut)
         projections = target[:size] @ left
         unexplained = np.sum(projections[~kept] ** 2) + np.sum(target[size:] ** 2)
@@ -94,6 +92,13 @@ class Triangle:
         if size <= self.rows and lapack.dtrcon(leading)[0] > _SAFE_TRIANGLE_RCOND:
             return lapack.dtrtrs(leading, self.factor[:size, -1])[0]
         return self.spectrum(size).minimum_norm()
+
+
+def thin_svd(matrix: Matrix) -> tuple[Matrix, Vector, Matrix]:
+    try:
+        return svd(matrix, full_matrices=False)
+    except LinAlgError:  # the fast driver fails to converge on rare matrices
+        return svd(matrix, full_matrices=False, lapack_driver="gesvd")
 
 
 def normal_equations(
@@ -180,5 +185,4 @@ def _well_conditioned(lower_gram: Matrix, factor: Matrix) -> bool:
 
 
 def in_blocks(features: Matrix, block_rows: int = 2048) -> list[tuple[slice, Matrix]]:
-    spans = (slice(start, start + block_rows) for start in range(0, features.shape[1], block_rows))
-    return [(rows, features[:, rows]) for rows in spans]
+    return [(rows, features[:, rows]) for rows in spans(features.shape[1], block_rows)]

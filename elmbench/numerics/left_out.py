@@ -3,21 +3,17 @@
 With the hat matrix S, the errors of a set of rows g are (I − S)_gg⁻¹ times their residuals.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.numerics.hidden import BLOCK_ROWS
+from elmbench.numerics.hidden import spans
 from elmbench.numerics.partitions import rows_by_group
 from elmbench.numerics.shifted import Eigen
 
 Rows = slice | Indices
 _LEAST_SLACK = 1e-13  # a row that the fit passes through would otherwise divide by zero
-
-
-def spans(rows: int, length: int = BLOCK_ROWS) -> Iterator[slice]:
-    return (slice(start, start + length) for start in range(0, rows, length))
 
 
 def errors_by_kernel(kernel: Eigen, target: Vector, penalties: Vector, groups: Indices | None) -> Matrix:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import LinAlgError, blas, svd
+from scipy.linalg import blas
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.numerics.hidden import KEPT_VALUES
-from elmbench.numerics.least_squares import EPSILON, Triangle
-from elmbench.numerics.left_out import Rows, errors_by_features, errors_by_kernel, spans
+from elmbench.numerics.hidden import KEPT_VALUES, spans
+from elmbench.numerics.least_squares import EPSILON, Triangle, thin_svd
+from elmbench.numerics.left_out import Rows, errors_by_features, errors_by_kernel
 from elmbench.numerics.shifted import Eigen, ShiftedSolver, factorise
 
 _SAFE_SHIFT = 1e-10  # of a Gram matrix's trace: with a smaller penalty its rounding would show
@@ -83,10 +83,7 @@ class RidgeProblem:
     def _singular(self) -> tuple[Matrix, Vector, Matrix]:
         """The design's singular vectors among the features, its singular values, and those among the rows."""
         if self._wide:
-            try:
-                return svd(self._design[:], full_matrices=False)
-            except LinAlgError:  # the fast driver fails to converge on rare matrices
-                return svd(self._design[:], full_matrices=False, lapack_driver="gesvd")
+            return thin_svd(self._design[:])
         spectrum = Triangle.of(self._design, np.zeros(self._design.rows)).spectrum(self._design.width)
         return spectrum.directions.T, spectrum.singular_values, np.empty((0, 0))
 

@@ -13,11 +13,11 @@ from elmbench.experiment.corrections import corrections, has_rounding_column
 from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.plan import Block, Cell
-from elmbench.parts import parts_in
 from elmbench.protocol.checks import check_magnitudes, check_protocol, check_scenario, far_test_values
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.splits import has_small_folds, training_size
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
+from elmbench.results.own_files import experiment_parts
 from elmbench.seeds import stable_hash
 
 logger = logging.getLogger(__name__)
@@ -63,8 +63,7 @@ def prepare_study(
     check_names("--dataset", datasets, [*names, *set().union(*names.values())])
     datasets = [name for name, known_as in names.items() if known_as.intersection(datasets)]
     check_names("--model", labels, [variant.label for variant in experiment.variants])
-    parts = parts_in([*(v.model for v in experiment.variants), *(m.part for m in experiment.metrics)])
-    study = Study(experiment, payloads={part.code_id: part.code for part in parts})
+    study = Study(experiment, payloads={part.code_id: part.code for part in experiment_parts(experiment)})
     problems: list[DataError | ConfigError] = []
     # Users' files first: a mistake in one should not wait for a download.
     infos = {}

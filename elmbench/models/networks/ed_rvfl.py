@@ -11,8 +11,7 @@ from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC, total_squares
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
 from elmbench.models.networks.readout import ridge_memory
-from elmbench.numerics.hidden import HiddenLayer, with_ones
-from elmbench.numerics.left_out import spans
+from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import Features, RidgeProblem
 

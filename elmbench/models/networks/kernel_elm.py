@@ -10,7 +10,8 @@ from elmbench.models.base import Fitted, Outcome, Training, Trial
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.options import Positive
-from elmbench.numerics.left_out import errors_by_kernel, spans
+from elmbench.numerics.hidden import spans
+from elmbench.numerics.left_out import errors_by_kernel
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.radial import gaussians
 from elmbench.numerics.shifted import Eigen, factorise

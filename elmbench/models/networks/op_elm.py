@@ -9,10 +9,9 @@ from elmbench.models.memory import Need
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.models.options import Activation, Neurons
 from elmbench.numerics.activations import activate
-from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
 from elmbench.numerics.least_angle import prefix_weights, press_of_prefixes, rank_features, reordered
 from elmbench.numerics.least_squares import Triangle
-from elmbench.numerics.left_out import spans
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.radial import RadialLayer
 from elmbench.numerics.ridge import Features

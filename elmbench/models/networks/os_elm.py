@@ -12,9 +12,8 @@ from elmbench.models.networks.closed_form import ClosedForm
 from elmbench.models.networks.readout import layer_features
 from elmbench.models.options import BY_NAME, Count, Neurons, built_in_or_own
 from elmbench.numerics.activations import ACTIVATIONS, activate
-from elmbench.numerics.hidden import BLOCK_ROWS, HiddenLayer, with_ones
+from elmbench.numerics.hidden import BLOCK_ROWS, HiddenLayer, spans, with_ones
 from elmbench.numerics.least_squares import Triangle
-from elmbench.numerics.left_out import spans
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.radial import RadialLayer
 from elmbench.numerics.ridge import RidgeProblem
