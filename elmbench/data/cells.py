@@ -1,5 +1,6 @@
 """A column's cells, before they are interpreted."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -41,6 +42,11 @@ def distinct(cells: Cells) -> tuple[list[RawCell], Indices]:
         return list(seen), np.array(positions, dtype=np.intp)
     encoded = cells.dictionary_encode()
     return encoded.dictionary.tolist(), np.from_dlpack(encoded.indices).astype(np.intp)
+
+
+def mapped(cells: Cells, function: Callable[[Any], object], dtype: Any = float) -> np.ndarray:
+    different, positions = distinct(cells)
+    return np.array([function(cell) for cell in different], dtype)[positions]
 
 
 def concatenated(parts: list[Cells]) -> Cells:

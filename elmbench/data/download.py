@@ -1,82 +1,69 @@
-"""Downloading one file, with timeouts, retries and a checksum."""
+"""Downloading one file, with timeouts, retries and a checksum. Import it late: requests loads slowly."""
 
 import hashlib
-import math
 import sys
 import time
-from contextlib import suppress
+from typing import Any
+
+import requests
+import urllib3
+from tqdm import tqdm
 
 from elmbench.data import limits
 from elmbench.data.environment import fetch_seconds
 from elmbench.errors import DataUnavailableError
 
 SILENCE_SECONDS = 15.0
-RETRY_PAUSES = (0.5, 2.0)
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
-
-
-class _PassingError(DataUnavailableError):
-    """A failure that another try may not meet."""
-
-    retry_after = 0.0
+BACKOFF_SECONDS = 1.0
+_PASSING = (408, 429, 500, 502, 503, 504)
 
 
 def download(url: str, checksum: str | None, algorithm: str = "sha256", deadline: float = 0) -> bytes:
+    class RetryInTime(urllib3.Retry):
+        def sleep(self, reply: Any = None) -> None:
+            if time.monotonic() + ((reply and self.get_retry_after(reply)) or 0) >= deadline:
+                raise DataUnavailableError(f"HTTP {reply.status} {reply.reason}") if reply else out_of_time()
+            super().sleep(reply)
+
     print(f"Downloading {url}", file=sys.stderr)
     deadline = deadline or time.monotonic() + fetch_seconds()
-    for pause in (*RETRY_PAUSES, math.inf):
-        try:
-            content = _get(url, deadline)
-            break
-        except _PassingError as error:
-            if time.monotonic() + (pause := max(pause, error.retry_after)) >= deadline:
-                raise
-            print(f"  {error}; trying again in {pause:g} s", file=sys.stderr)
-            time.sleep(pause)
+    retry = RetryInTime(2, status_forcelist=_PASSING, backoff_factor=BACKOFF_SECONDS, raise_on_status=False)
+    try:
+        content = _get(url, retry, deadline)
+    except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+        cause: BaseException = error
+        while cause.__context__:  # the innermost is the plain one, such as "Connection refused"
+            cause = cause.__context__
+        raise DataUnavailableError(f"no answer, or one that was cut off ({cause})") from None
     if checksum and (found := hashlib.new(algorithm, content, usedforsecurity=False).hexdigest()) != checksum:
         raise DataUnavailableError(f"failed its checksum: the {algorithm} is {found}")
     return content
 
 
 def out_of_time() -> DataUnavailableError:
-    return DataUnavailableError(
-        f"not done after {fetch_seconds():g} seconds; ELMBENCH_FETCH_SECONDS allows more"
-    )
+    seconds = fetch_seconds()
+    return DataUnavailableError(f"not done after {seconds:g} seconds; ELMBENCH_FETCH_SECONDS allows more")
 
 
-def _get(url: str, deadline: float) -> bytes:
-    import requests
-    import urllib3
-    from tqdm import tqdm
-
-    timeout = min(SILENCE_SECONDS, fetch_seconds())
-    content = bytearray()
-    try:
-        with requests.get(url, stream=True, timeout=timeout) as reply:
-            if reply.status_code != 200:
-                status = f"HTTP {reply.status_code} {reply.reason}"
-                failure = _PassingError(status)
-                with suppress(urllib3.exceptions.InvalidHeader):
-                    failure.retry_after = urllib3.Retry().get_retry_after(reply.raw) or 0
-                raise failure if reply.status_code in _PASSING_STATUSES else DataUnavailableError(status)
+def _get(url: str, retry: urllib3.Retry, deadline: float) -> bytes:
+    session, content = requests.Session(), bytearray()
+    session.adapters = {"http": requests.adapters.HTTPAdapter(max_retries=retry)}
+    with session, session.get(url, stream=True, timeout=min(SILENCE_SECONDS, fetch_seconds())) as reply:
+        if reply.status_code != 200:
+            raise DataUnavailableError(f"HTTP {reply.status_code} {reply.reason}")
+        try:
             size = reply.raw.length_remaining
-            with tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as progress:
+            with tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
                 # read1 returns what has arrived, so a trickle cannot outlast the deadline.
                 while chunk := reply.raw.read1(2**16, decode_content=True):
                     content += chunk
-                    progress.update(reply.raw.tell() - progress.n)
+                    bar.update(reply.raw.tell() - bar.n)
                     if len(content) > limits.MAX_BYTES:
                         raise DataUnavailableError("the reply is larger than any data file may be")
                     if time.monotonic() > deadline:
                         raise out_of_time()
-    except (requests.Timeout, urllib3.exceptions.TimeoutError):
-        raise _PassingError(f"no answer for {timeout:g} seconds") from None
-    except urllib3.exceptions.HTTPError:
-        raise _PassingError(f"the reply was cut off after {len(content):,} bytes") from None
-    except requests.exceptions.SSLError:
-        raise DataUnavailableError("no secure connection; the certificate may not be trusted") from None
-    except requests.ConnectionError:
-        raise _PassingError("could not connect") from None
-    except requests.RequestException as error:
-        raise DataUnavailableError(str(error)) from None
+        except urllib3.exceptions.HTTPError as error:  # Retry does not see faults in a streamed body
+            retry = (reply.raw.retries or retry).increment("GET", url, error=error)
+            retry.sleep()
+            return _get(url, retry, deadline)
     return bytes(content)

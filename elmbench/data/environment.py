@@ -1,11 +1,13 @@
-"""The environment variables that say where data is looked for."""
+"""Where data is looked for and kept, as the environment variables say."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from elmbench.errors import ConfigError
+from elmbench.files import write_atomically
 
 
 def data_folders() -> list[Path]:
@@ -15,6 +17,16 @@ def data_folders() -> list[Path]:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("ELMBENCH_CACHE_DIR") or user_cache_path("elmbench")).expanduser()
+
+
+def keep_in_cache(path: Path, content: bytes) -> list[str]:
+    """Gives a warning if that cannot be done."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
+    except OSError as error:
+        return [f"the download could not be kept in {path.parent} ({error.strerror}); set ELMBENCH_CACHE_DIR"]
+    return []
 
 
 def is_offline() -> bool:
@@ -28,9 +40,7 @@ def openml_server() -> str:
 def fetch_seconds() -> float:
     """How long one download, or one visit to OpenML, may take."""
     text = os.environ.get("ELMBENCH_FETCH_SECONDS") or "120"
-    try:
+    with suppress(ValueError):
         if 0 < float(text) <= 86_400:
             return float(text)
-    except ValueError:
-        pass
     raise ConfigError(f"ELMBENCH_FETCH_SECONDS must be a number of seconds up to 86400, not {text!r}")

@@ -23,16 +23,12 @@ def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None
     A gap is NaN, and so is the target. A category that training lacked gets a code past the known ones.
     """
     options = options or TableSpec()
-    if (
-        options.header is None
-        and reading["layout"]["named"]
-        and any(map(is_number, reading["layout"]["names"]))
-    ):
+    layout, inputs = reading["layout"], reading["inputs"]
+    if options.header is None and layout["named"] and any(map(is_number, layout["names"])):
         options = options.model_copy(update={"header": True})
     table = renamed(read_file(path, options), options.columns)
-    inputs = reading["inputs"]
     names = tuple(each["name"] for each in inputs)
-    cells = matching_cells(reading["layout"], [each["position"] for each in inputs], table)
+    cells = matching_cells(layout, [each["position"] for each in inputs], table)
     table = replace(table, columns=list(map(RawColumn, names, cells)))
     marks = (*reading["missing_marks"], *(options.missing_marks or ()))
     codes = {each["name"]: each["codes"] for each in inputs if each["codes"]}
@@ -55,8 +51,6 @@ def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None
 def _codes(table: RawTable, column: RawColumn, levels: list[str], marks: tuple[str, ...]) -> np.ndarray:
     labels, rows = level_labels(column)
     if unseen := sorted(set(labels) - {*levels, *MISSING_AMONG_WORDS, *map(label, marks)}):
-        table.warn(
-            f"{column.name!r} has categories that training did not have: {listed(map(quoted, unseen))}"
-        )
+        table.warn(f"{column.name!r} has values that training did not have: {listed(map(quoted, unseen))}")
     codes = {level: code for code, level in enumerate([*levels, *unseen])}
     return np.array([codes.get(text, np.nan) for text in labels])[rows]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Container, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,9 +13,7 @@ MISSING_IF_DECLARED_TEXT = frozenset({"", "?", "<null>"})
 _NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 MISSING_AMONG_WORDS = MISSING_IF_DECLARED_TEXT | _NOT_AVAILABLE
 _MISSING_AMONG_NUMBERS = {mark.lower() for mark in MISSING_AMONG_WORDS} | {"none", "n.a.", ".", "-nan", "\\n"}
-EITHER_WAY = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
-"""A number such as 1,234, which both decimal marks can read."""
-
+_GROUPING = {".": ",", ",": "."}
 _ASCII = str.maketrans(
     "−–－＋．，％０１２３４５６７８９\u00a0\u202f\u2009’", "---+.,%0123456789   '", "\u200b\ufeff"
 )
@@ -29,7 +28,7 @@ _NUMBER = {
         rf"[-+]?(?:(?:[0-9]+(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
         rf"|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{3}})+(?:[{decimal}][0-9]*)?)"
     )
-    for decimal, group in (".,", ",.")
+    for decimal, group in _GROUPING.items()
 }
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?"
@@ -63,27 +62,37 @@ def undress(cell: str) -> Undressed | None:
     return Undressed(plain, match["before"] + match["after"]) if is_valid else None
 
 
-def read_number(cell: RawCell) -> tuple[float, float, str]:
-    """The value with a decimal point and with a decimal comma, NaN where that cannot be, and the unit."""
+def read_number(cell: RawCell, mark: str) -> tuple[float, str, bool]:
+    """The value with this decimal mark, or NaN; the unit; and whether the other mark groups thousands."""
     if not isinstance(cell, str):
-        return cell, cell, ""
+        return cell, "", False
     plain, unit = undress(cell) or ("", "")
-    point = float(plain.replace(",", "")) if _NUMBER["."].fullmatch(plain) else math.nan
-    comma = float(plain.replace(".", "").replace(",", ".")) if _NUMBER[","].fullmatch(plain) else math.nan
+    if not _NUMBER[mark].fullmatch(plain):
+        return math.nan, "", False
+    value = float(plain.replace(_GROUPING[mark], "").replace(",", "."))
     if unit == "%":  # in decimal, so that 7.3% is the same float as 0.073
-        point, comma = (float(Decimal(repr(value)).scaleb(-2)) for value in (point, comma))
-    return point, comma, unit
+        value = float(Decimal(repr(value)).scaleb(-2))
+    return value, unit, _GROUPING[mark] in plain
 
 
-def is_missing(cell: RawCell) -> bool:
+def shown_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that the most numbers cannot be read without. 1,234 shows neither."""
+    plain = [number.plain for number in map(undress, cells) if number]
+    needed = {mark: sum(not _NUMBER[other].fullmatch(p) for p in plain) for mark, other in _GROUPING.items()}
+    return max(needed, key=needed.__getitem__) if any(needed.values()) else None
+
+
+def is_missing(cell: RawCell, marks: Container[str] = ()) -> bool:
     """Whether the cell would be a gap in a column of numbers."""
-    return cell.lower() in _MISSING_AMONG_NUMBERS if isinstance(cell, str) else math.isnan(cell)
+    if not isinstance(cell, str):
+        return math.isnan(cell)
+    return cell.lower() in _MISSING_AMONG_NUMBERS or cell in marks
 
 
 def is_number(cell: RawCell) -> bool:
-    return (
-        bool(_NUMBER["."].fullmatch(cell) or undress(cell)) if isinstance(cell, str) else not math.isnan(cell)
-    )
+    if not isinstance(cell, str):
+        return not math.isnan(cell)
+    return bool(_NUMBER["."].fullmatch(cell) or undress(cell))
 
 
 def is_date(text: str) -> bool:

@@ -3,34 +3,36 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.cells import Cells, cell_at, distinct, holds_numbers, text_cells
-from elmbench.data.notation import EITHER_WAY, MISSING_AMONG_WORDS, is_missing, read_number
+from elmbench.data.cells import Cells, distinct, holds_numbers, mapped, text_cells
+from elmbench.data.notation import MISSING_AMONG_WORDS, is_missing, is_number, read_number, shown_mark
 from elmbench.data.raw import RawColumn, RawTable
 from elmbench.data.spec import TableSpec
-from elmbench.data.wording import quoted, setting
+from elmbench.data.wording import setting
 from elmbench.errors import DataError
 
-_READING = np.dtype([(".", float), (",", float), ("unit", "U1"), ("gap", bool)], align=True)
-_OTHER = {".": ",", ",": "."}
+_READING = np.dtype([("value", float), ("unit", "U1"), ("grouped", bool), ("gap", bool)], align=True)
 _BLOCK_ROWS = 2**15
-_EITHER_WAY = re.compile(EITHER_WAY)
+_TOP_ROWS = 20
 _CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
+_DOUBT = "may have a decimal mark or a mark between thousands"
+_CURE = f"Say which the decimal mark is: {setting('decimal', 'point')} or {setting('decimal', 'comma')}."
 
 
 @dataclass(frozen=True)
-class Numbers:
-    values: Vector
-    """NaN for a missing value and for a word."""
+class Values:
+    numbers: Vector
+    """A column's numbers, or its codes into `levels`. NaN for a missing value and for a word."""
     word_rows: Indices = field(default_factory=lambda: np.arange(0))
     """The rows that hold neither a number nor a mark for a missing one."""
     unit: str = ""
+    levels: tuple[str, ...] | None = None
 
 
 class NumberReader:
@@ -45,115 +47,93 @@ class NumberReader:
         self._gaps = text_cells([*MISSING_AMONG_WORDS, *self._missing_marks])
         self._first_column_with: dict[str, str] = {}
 
-    def read(self, column: RawColumn) -> Numbers:
-        if holds_numbers(column.cells):
-            numbers = Numbers(column.cells.astype(np.float64))
-        elif plain := self._at_once(column.cells):
-            numbers = Numbers(plain[0].copy())
-            if plain[1]:
-                self._first_column_with.setdefault(plain[1], column.name)
-        else:
-            numbers = self._parsed(column)
+    def read(self, column: RawColumn) -> Values:
+        values = Values(column.cells.astype(float)) if holds_numbers(column.cells) else self._parsed(column)
         for mark in self._missing_marks:
-            numbers.values[numbers.values == read_number(mark)[0]] = np.nan
-        return numbers
+            values.numbers[values.numbers == read_number(mark, ".")[0]] = np.nan
+        return values
 
-    def _parsed(self, column: RawColumn) -> Numbers:
-        readings = self._readings(column.cells)
-        unit = _keep_to_one_unit(readings)
-        mark = self._decimal or _proven_mark(readings) or self._mark_from_context(column, readings)
-        values = readings[mark].copy()
-        numbers = Numbers(values, np.flatnonzero(np.isnan(values) & ~readings["gap"]), unit)
-        if not numbers.word_rows.size:  # else the column is refused, or holds no numbers after all
-            self._report(column, readings, mark, unit)
-        return numbers
+    def _parsed(self, column: RawColumn) -> Values:
+        marked = [] if self._decimal else self._marked_numbers(column.cells)
+        mark = self._decimal or shown_mark(marked) or self._mark_from_context(column, marked)
+        # In blocks, so that one odd cell does not slow down a whole column.
+        blocks = (column.cells[row : row + _BLOCK_ROWS] for row in range(0, len(column.cells), _BLOCK_ROWS))
+        readings = np.concatenate([self._readings(block, mark) for block in blocks])
+        numbers, units, unit = readings["value"].copy(), readings["unit"], ""
+        if np.count_nonzero(units):  # 5% beside 5, or $5 beside €5: the rarer form becomes a word
+            unit = Counter(units[~np.isnan(numbers)].tolist()).most_common(1)[0][0]
+            numbers[units != unit] = np.nan
+        values = Values(numbers, np.flatnonzero(np.isnan(numbers) & ~readings["gap"]), unit)
+        if not values.word_rows.size:  # else the column is refused, or holds no numbers after all
+            if any(mark in cell for cell in marked):
+                self._first_column_with.setdefault(mark, column.name)
+            self._report(column, values, np.flatnonzero(readings["grouped"]))
+        return values
 
-    def _at_once(self, cells: Cells) -> tuple[np.ndarray, str | None] | None:
-        """The values and decimal mark, if all are gaps or plain numbers and the first few show any mark."""
-        if not isinstance(cells, pa.Array):
-            return None
-        top = " ".join(
-            c for c in cells[:20].tolist() if not (_EITHER_WAY.fullmatch(c) or c in self._missing_marks)
-        )
-        shown = re.search(r"\d([.,])\d", top)
-        mark = self._decimal or (shown[1] if shown else None)
-        if mark != "." and pc.match_substring(cells, ".").true_count:
-            return None
-        # Looking for gaps costs half as much as the cast, so it waits for a cast that fails.
-        values = None if self._missing_marks else _floats(cells, mark)
-        if values is None:
-            values = _floats(pc.if_else(pc.is_in(cells, self._gaps), text_cells(["nan"])[0], cells), mark)
-        return None if values is None else (values, mark)
+    def _readings(self, cells: Cells, mark: str) -> np.ndarray:
+        if isinstance(cells, pa.Array):
+            # Looking for gaps costs half as much as the cast, so it waits for a cast that fails.
+            values = None if self._missing_marks else _cast(cells, mark)
+            if values is None:
+                values = _cast(pc.if_else(pc.is_in(cells, self._gaps), text_cells(["nan"])[0], cells), mark)
+            if values is not None:
+                readings = np.zeros(len(cells), _READING)
+                readings["value"], readings["gap"] = values, np.isnan(values)
+                return readings
+        is_gap = partial(is_missing, marks=self._missing_marks)
+        return mapped(cells, lambda c: (*read_number("" if is_gap(c) else c, mark), is_gap(c)), _READING)
 
-    def _one_by_one(self, cells: Cells) -> np.ndarray:
-        different, positions = distinct(cells)
-        gaps = [cell in self._missing_marks or is_missing(cell) for cell in different]
-        each = [(*read_number("" if gap else cell), gap) for cell, gap in zip(different, gaps, strict=True)]
-        return np.array(each, _READING)[positions]
+    def _marked_numbers(self, cells: Cells) -> list[str]:
+        """The numbers with a point or a comma: the first few if they show the decimal mark, else all."""
+        for part in (cells[:_TOP_ROWS], cells):
+            if isinstance(part, pa.Array):
+                part = part.filter(pc.match_substring_regex(part, "[.,．，]"))
+            texts = (c for c in distinct(part)[0] if isinstance(c, str) and c not in self._missing_marks)
+            if shown_mark(marked := [c for c in texts if re.search("[.,．，]", c) and is_number(c)]):
+                break
+        return marked
 
-    def _readings(self, cells: Cells) -> np.ndarray:
-        """In blocks, so that one odd cell does not slow down a whole column."""
-        readings = np.zeros(len(cells), _READING)
-        for start in range(0, len(cells), _BLOCK_ROWS):
-            rows = slice(start, start + _BLOCK_ROWS)
-            if plain := self._at_once(cells[rows]):
-                for mark in _OTHER:
-                    readings[mark][rows] = plain[0] if plain[1] in (mark, None) else np.nan
-                readings["gap"][rows] = np.isnan(plain[0])
-            else:
-                readings[rows] = self._one_by_one(cells[rows])
-        return readings
-
-    def _mark_from_context(self, column: RawColumn, readings: np.ndarray) -> str:
-        doubtful = _either_way(readings)
-        # Of 1,234 a decimal comma makes the smaller number, and of 1.234 the larger.
-        commas = (abs(readings[","][doubtful]) < abs(readings["."][doubtful])).any()
-        if not doubtful.size or _is_mostly_words(readings) or (column.kind == "number" and not commas):
+    def _mark_from_context(self, column: RawColumn, doubtful: list[str]) -> str:
+        """For numbers such as 1,234, which the two decimal marks read differently."""
+        commas = any("," in cell for cell in doubtful)
+        if not doubtful or self._is_words(column) or (column.kind == "number" and not commas):
             return "."
-        marks = self._proven_marks or set(self._usual_mark or ())
+        marks = self._shown_marks or set(self._usual_mark or ())
         if len(marks) == 1:
             return next(iter(marks))
+        cells = column.cells.tolist()
+        doubt = f"{self._table.cell(column, cells.index(doubtful[0]))} {_DOUBT}"
         # Semicolons come from the places that write a thousand as 1.000.
         semicolons = self._table.separator == ";"
-        if commas or marks or (semicolons and (readings["."] == readings[","]).any()):
-            raise DataError(self._doubt(column, doubtful[0]))
+        if commas or marks or (semicolons and any(str(cell).lstrip("-").isdecimal() for cell in cells)):
+            raise DataError(f"{doubt}. {_CURE}")
         if semicolons and "." not in self._first_column_with:
-            self._table.warnings.append(self._doubt(column, doubtful[0], "; it is read as a decimal"))
+            self._table.warnings.append(f"{doubt}; it is read as a decimal. {_CURE}")
         return "."
 
-    @cached_property
-    def _proven_marks(self) -> set[str]:
-        """What the table's columns of numbers show about the decimal mark."""
-        each = (self._readings(c.cells) for c in self._table.columns if not holds_numbers(c.cells))
-        return {
-            mark for readings in each if not _is_mostly_words(readings) and (mark := _proven_mark(readings))
-        }
+    def _is_words(self, column: RawColumn) -> bool:
+        top = column.cells[:_TOP_ROWS].tolist()
+        return sum(is_number(cell) or is_missing(cell, self._missing_marks) for cell in top) * 2 <= len(top)
 
-    def _report(self, column: RawColumn, readings: np.ndarray, mark: str, unit: str) -> None:
-        values, others = readings[mark], readings[_OTHER[mark]]
-        if unit:
-            how = "as a fraction of 1" if unit == "%" else f"without its {unit}"
-            self._table.notes.append(f"{column.name!r} is read {how}")
-        if not self._decimal:
-            if _proofs(readings, mark) or (abs(values) < abs(others)).any():
-                self._first_column_with.setdefault(mark, column.name)
-            grouped = np.flatnonzero(abs(values) > abs(others))
-            if grouped.size and not _CLEARLY_GROUPED.search(" ".join(map(str, column.cells.tolist()))):
-                self._table.warnings.append(self._doubt(column, grouped[0], "; it is read as a whole number"))
-        negative = np.flatnonzero(values < 0)[:100]
+    @cached_property
+    def _shown_marks(self) -> set[str]:
+        written = [c.cells for c in self._table.columns if not (holds_numbers(c.cells) or self._is_words(c))]
+        return {mark for cells in written if (mark := shown_mark(self._marked_numbers(cells)))}
+
+    def _report(self, column: RawColumn, values: Values, grouped: Indices) -> None:
+        table = self._table
+        if values.unit:
+            how = "as a fraction of 1" if values.unit == "%" else f"without its {values.unit}"
+            table.notes.append(f"{column.name!r} is read {how}")
+        texts = column.cells.take(grouped).tolist()
+        if texts and not self._decimal and not any(map(_CLEARLY_GROUPED.search, texts)):
+            doubt = f"{table.cell(column, grouped[0])} {_DOUBT}"
+            table.warnings.append(f"{doubt}; it is read as a whole number. {_CURE}")
+        negative = np.flatnonzero(values.numbers < 0)[:100]
         cells = column.cells.take(negative).tolist()
         if cells and all(re.fullmatch(r"\([0-9]{1,2}\)", str(cell)) for cell in cells):
-            self._table.warnings.append(
-                f"{self._table.place(negative[0])}: {quoted(cells[0])} in column {column.name!r} is read as "
-                f"a negative number. If it is a label, set {setting('text', column.name)}."
-            )
-
-    def _doubt(self, column: RawColumn, row: int, choice: str = "") -> str:
-        return (
-            f"{self._table.place(row)}: {quoted(cell_at(column.cells, row))} in column {column.name!r} "
-            f"may have a decimal mark or a mark between thousands{choice}. Say which the decimal mark is: "
-            f"{setting('decimal', 'point')} or {setting('decimal', 'comma')}."
-        )
+            cure = f"If it is a label, set {setting('text', column.name)}."
+            table.warnings.append(f"{table.cell(column, negative[0])} is read as a negative number. {cure}")
 
     def report_marks(self) -> str | None:
         """Gives the table's decimal mark, if it has just one."""
@@ -169,44 +149,13 @@ class NumberReader:
         return mark
 
 
-def _floats(cells: Cells, mark: str | None) -> np.ndarray | None:
+def _cast(cells: Cells, mark: str) -> np.ndarray | None:
+    """None unless all are plain numbers."""
+    if mark == "," and pc.match_substring(cells, ".").true_count:
+        return None
     cells = pc.replace_substring(cells, ",", ".") if mark == "," else cells
     try:
-        cells[:20].cast(pa.float64())  # a cast fails only at its end, which is slow among words
+        cells[:_TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
         return np.from_dlpack(cells.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-
-
-def _readable(readings: np.ndarray) -> np.ndarray:
-    return ~(np.isnan(readings["."]) & np.isnan(readings[","]))
-
-
-def _is_mostly_words(readings: np.ndarray) -> bool:
-    return bool(np.mean(_readable(readings) | readings["gap"]) <= 0.5)
-
-
-def _either_way(readings: np.ndarray) -> Indices:
-    """The rows of numbers such as 1,234, which the two decimal marks read differently."""
-    return np.flatnonzero((readings["."] < readings[","]) | (readings["."] > readings[","]))
-
-
-def _proofs(readings: np.ndarray, mark: str) -> int:
-    """How many cells cannot be read without this decimal mark."""
-    return int(np.count_nonzero(np.isnan(readings[_OTHER[mark]]) & ~np.isnan(readings[mark])))
-
-
-def _proven_mark(readings: np.ndarray) -> str | None:
-    proofs = {mark: _proofs(readings, mark) for mark in _OTHER}
-    return max(proofs, key=proofs.__getitem__) if any(proofs.values()) else None
-
-
-def _keep_to_one_unit(readings: np.ndarray) -> str:
-    """5% beside 5, or $5 beside €5, are not on one scale: the rarer form becomes a word."""
-    units = readings["unit"]
-    if not np.count_nonzero(units) or not (readable := _readable(readings)).any():
-        return ""
-    unit = Counter(units[readable].tolist()).most_common(1)[0][0]
-    for mark in _OTHER:
-        readings[mark][units != unit] = np.nan
-    return unit

@@ -9,18 +9,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from elmbench.data.download import download, out_of_time
-from elmbench.data.environment import cache_folder, fetch_seconds, is_offline, openml_server
+from elmbench.data.environment import cache_folder, fetch_seconds, is_offline, keep_in_cache, openml_server
 from elmbench.data.raw import RawTable, label
 from elmbench.data.readers.detect import read_content
 from elmbench.data.spec import TableSpec
 from elmbench.errors import DataUnavailableError
-from elmbench.files import write_atomically
 
 
 def cache_path(dataset_id: int) -> Path:
@@ -48,13 +45,8 @@ def fetched_table(dataset_id: int) -> RawTable:
     content, description = _run_child(dataset_id)
     table = _table(dataset_id, content, description)
     path = cache_path(dataset_id)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, content)
-        checked = description | {"sha256": _checksum(content, description)}
-        write_atomically(path.with_suffix(".json"), json.dumps(checked).encode())
-    except OSError as error:
-        table.warn(f"could not be kept in {path.parent}: {error.strerror}")
+    checked = json.dumps(description | {"sha256": _checksum(content, description)}).encode()
+    table.warnings += keep_in_cache(path, content) or keep_in_cache(path.with_suffix(".json"), checked)
     return table
 
 
@@ -77,6 +69,8 @@ def _checksum(content: bytes, description: dict[str, Any]) -> str:
 
 def _run_child(dataset_id: int) -> tuple[bytes, dict[str, Any]]:
     """The file that the child describes, and the description."""
+    from elmbench.data.download import download, out_of_time
+
     seconds, start = fetch_seconds(), time.monotonic()
     # -P keeps this folder's modules, such as numbers.py, from hiding Python's own.
     script = [sys.executable, "-P", str(Path(__file__).with_name("openml_child.py"))]
@@ -97,9 +91,6 @@ def _run_child(dataset_id: int) -> tuple[bytes, dict[str, Any]]:
 
 def _table(dataset_id: int, content: bytes, description: dict[str, Any]) -> RawTable:
     table = read_content(content, f"OpenML {dataset_id}", TableSpec(format="arff"))
-    return replace(
-        table,
-        targets=tuple(map(label, description["targets"])),
-        ignored=tuple(map(label, description["ignored"])),
-        notes=[f"OpenML data set {dataset_id}, {description['title']}", *table.notes],
-    )
+    table.targets, table.ignored = (tuple(map(label, description[key])) for key in ("targets", "ignored"))
+    table.notes.insert(0, f"OpenML data set {dataset_id}, {description['title']}")
+    return table

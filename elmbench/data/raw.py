@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from elmbench.data.cells import Cells, RawCell
+from elmbench.data.cells import Cells, RawCell, cell_at
 from elmbench.data.dataset import Origin, place_among
 from elmbench.data.spec import ColumnRef
-from elmbench.data.wording import listed
+from elmbench.data.wording import listed, quoted
 from elmbench.errors import DataError, suggest
 
 Kind: TypeAlias = Literal["number", "text", "levels", "date", "unreadable"]
@@ -61,8 +61,15 @@ class RawTable:
     def place(self, row: int) -> str:
         return place_among(self.origins, row)
 
+    def cell(self, column: RawColumn, row: int) -> str:
+        """The start of a message about one cell."""
+        return f"{self.place(row)}: {quoted(cell_at(column.cells, row))} in column {column.name!r}"
+
     def warn(self, message: str) -> None:
         self.warnings.append(f"{self.source}: {message}")
+
+    def error(self, message: str) -> DataError:
+        return DataError(f"{self.source}: {message}")
 
     def find(self, ref: ColumnRef, key: str) -> int:
         """The position of the column that the config's `key` refers to."""

@@ -125,7 +125,7 @@ def server(cache, monkeypatch):
         return resolve(host, port, *rest, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
-    monkeypatch.setattr(download, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(download, "BACKOFF_SECONDS", 0)
     monkeypatch.setenv("ELMBENCH_OPENML_SERVER", f"{server.url}/api/v1/xml")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("ELMBENCH_OFFLINE")

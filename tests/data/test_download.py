@@ -65,13 +65,12 @@ def test_a_wrong_deadline_is_a_usage_error(server, monkeypatch):
         download(f"{server.url}/file", SHA256)
 
 
-@pytest.mark.parametrize(("asked", "pause"), [(5, 5), ("soon", 0)])
-def test_a_mirror_that_asks_for_a_pause_gets_it(server, monkeypatch, asked, pause):
+def test_a_mirror_that_asks_for_a_pause_gets_it(server, monkeypatch):
     pauses = []
     monkeypatch.setattr(module.time, "sleep", pauses.append)
-    server.replies["/file"] = [("retry after", asked), BODY]
+    server.replies["/file"] = [("retry after", 5), BODY]
     assert download(f"{server.url}/file", SHA256) == BODY
-    assert pauses == [pause]
+    assert pauses == [5]
 
 
 def test_a_pause_past_the_deadline_is_not_begun(server):

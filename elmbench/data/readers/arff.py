@@ -6,10 +6,13 @@ and decimals in an `integer` column, so the few rules of the format are spelt ou
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
-from elmbench.data.cells import Cells, distinct
+import numpy as np
+
+from elmbench.arrays import Indices
+from elmbench.data.cells import Cells, mapped
 from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label
 from elmbench.data.readers.grid import BLOCK_ROWS, Grid
 from elmbench.data.spec import TableSpec
@@ -36,8 +39,7 @@ _KINDS: dict[str, Kind | None] = {
 }
 
 
-@dataclass(frozen=True)
-class _Attribute:
+class _Attribute(NamedTuple):
     name: str
     kind: Kind | None
     levels: tuple[str, ...] = ()
@@ -46,20 +48,21 @@ class _Attribute:
 def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> RawTable:
     lines = _content_lines(all_lines)
     attributes, lists = _read_header(lines, source)
-    warnings: list[str] = []
-    grid = Grid.stacked(source, _blocks(lines, attributes, source, warnings))
-    for cells, attribute in zip(grid.columns, attributes, strict=False):
-        _check_levels(grid, cells, attribute)
-    columns = [RawColumn(a.name, cells, a.kind) for a, cells in zip(attributes, grid.columns, strict=False)]
     inputs = {folded(name) for name in lists.get("input", ())}
-    return RawTable(
-        columns,
-        [Origin(source, "line", grid.numbers)],
-        targets=tuple(lists.get("output", ())),
-        ignored=tuple(a.name for a in attributes if inputs and folded(a.name) not in inputs),
-        notes=["KEEL" if lists else "ARFF"],
-        warnings=warnings,
-    )
+    table = RawTable([], [], targets=tuple(lists.get("output", ())), notes=["KEEL" if lists else "ARFF"])
+    table.ignored = tuple(a.name for a in attributes if inputs and folded(a.name) not in inputs)
+    grid = Grid.stacked(source, _blocks(lines, attributes, source, table.warnings))
+    table.origins = [Origin(source, "line", grid.numbers)]
+    for cells, (name, kind, levels) in zip(grid.columns, attributes, strict=False):
+        table.columns.append(column := RawColumn(name, cells, kind))
+        if levels and (undeclared := _undeclared(cells, levels)).size:
+            raise DataError(f"{table.cell(column, undeclared[0])} is not among the values declared.")
+    return table
+
+
+def _undeclared(cells: Cells, levels: tuple[str, ...]) -> Indices:
+    allowed = {"", "?", *map(label, levels)}
+    return np.flatnonzero(mapped(cells, lambda cell: label(cell) not in allowed, bool))
 
 
 def _content_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -156,16 +159,3 @@ def _sparse_values(pairs: str, attributes: list[_Attribute], place: str) -> list
             raise DataError(f"{place}: {quoted(pair)} is not an attribute's index, from 0, and a value.")
         values[int(match[1])] = _unquoted(match[2])
     return values
-
-
-def _check_levels(grid: Grid, column: Cells, attribute: _Attribute) -> None:
-    if not attribute.levels:
-        return
-    allowed = {"", "?", *map(label, attribute.levels)}
-    cells, rows = distinct(column)
-    for index, cell in enumerate(cells):
-        if label(cell) not in allowed:
-            place = grid.place(rows.tolist().index(index))
-            raise DataError(
-                f"{place}: {quoted(cell)} is not among the values declared for {attribute.name!r}."
-            )

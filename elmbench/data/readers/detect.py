@@ -71,16 +71,16 @@ def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
     else:
         text, encoding = _text(content, source, spec.encoding)
         file_format = file_format or _text_format(text[:1_000_000], source)
+        # The second is UTF-16 without a byte-order mark, of which dropping the NULs saves only Latin letters.
+        guessed = encoding in LEGACY_ENCODINGS or (encoding == "utf-8" and b"\n\0" in content[:10_000])
         del content  # so that a large file is held twice at most
         lines = text.split("\n")
         del text
         table = _TEXT_READERS[file_format](lines, source, spec)
         table.notes[0] += f", in {encoding}"
-        if spec.encoding is None and encoding in LEGACY_ENCODINGS:
-            table.warn(
-                f"the text is not utf-8, so it is read as {encoding}. "
-                f"If names look wrong, name the encoding, as in {setting('encoding', 'cp1251')}."
-            )
+        if guessed and spec.encoding is None:
+            cure = f"{setting('encoding', 'NAME')} names another, such as cp1251 or utf-16-le."
+            table.warn(f"the encoding is not certain, and is read as {encoding}. If words look wrong, {cure}")
     if not table.main_rows:
         raise DataError(f"{source}: there are no rows of data.")
     for key, formats in _KEYS_OF_FORMATS.items():
@@ -96,10 +96,8 @@ def _text(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
         line = content[: getattr(error, "start", 0)].count(b"\n") + 1
         raise DataError(f"{source}, line {line}: the text is not {encoding}. Correct `encoding`.") from None
     if len(_CONTROL.findall(start := text[:4096])) > 0.05 * len(start):
-        raise DataError(
-            f"{source}: is not text, nor another format that can be read. Unpack it, or save it as CSV."
-        )
-    return text.replace("\0", ""), encoding
+        raise DataError(f"{source}: is not text, nor a known format. Unpack it, or save it as CSV.")
+    return text, encoding
 
 
 def _binary_format(content: bytes, source: str) -> Format | None:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -14,7 +14,7 @@ from elmbench.data.notation import is_number
 from elmbench.data.raw import RawTable, find_name
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid
-from elmbench.data.readers.workbooks import error_cells
+from elmbench.data.readers.workbooks import NO_RESULT, with_faults_as_text
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import listed, setting
 from elmbench.errors import DataError
@@ -24,31 +24,28 @@ _NUMBERS_IN_NOTES = 6
 
 
 def read_excel(content: bytes, source: str, spec: TableSpec) -> RawTable:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(with_faults_as_text(content)))
     sheets = {s.name: s.visible for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet}
     if spec.sheet is None:
-        visible = [name for name, state in sheets.items() if state == SheetVisibleEnum.Visible] or list(
-            sheets
-        )
-        sheet = visible[0] if len(visible) == 1 else _only_sheet_with_data(book, visible, source)
+        visible = [name for name, state in sheets.items() if state == SheetVisibleEnum.Visible]
+        sheet = _only_sheet_with_data(book, visible or list(sheets), source)
     else:
         sheet = list(sheets)[find_name(spec.sheet, list(sheets), f"{source}: sheet", "sheet")]
     if len(sheets) > 1:
         source = f"{source}, sheet {sheet!r}"
-    errors = error_cells(content, sheet, source)
-    rows, width, durations = {}, 0, False
-    for number, stored in enumerate(_rows(book, sheet), 1):
-        row = [errors.get((number, position)) or _cell(value) for position, value in enumerate(stored)]
-        while row and row[-1] == "":
-            row.pop()
-        if row and number > (spec.skip_rows or 0):
-            rows[number], width = row, max(width, len(row))
-            limits.check_shape(source, len(rows), width)
-            durations = durations or timedelta in map(type, stored)
-    cells = np.array([row + [""] * (width - len(row)) for row in rows.values()], dtype=object)
-    table = table_from_grid(
-        Grid(source, "row", list(cells.T), np.array(list(rows)), np.full(len(rows), width)), spec
-    )
+    rows, durations = {}, False
+    for number, stored in islice(enumerate(_rows(book, sheet), 1), spec.skip_rows, None):
+        if (row := list(map(_cell, stored))).count("") < len(row):
+            rows[number], durations = row, durations or timedelta in map(type, stored)
+            limits.check_shape(source, len(rows), len(row))
+        if bare := next((cell for cell in row if isinstance(cell, str) and cell.startswith(NO_RESULT)), ""):
+            raise DataError(
+                f"{source}, cell {bare.removeprefix(NO_RESULT)}: the formula has no saved result. "
+                "Open the workbook in a spreadsheet program and save it again."
+            )
+    columns = list(np.array(list(rows.values()), dtype=object).T)
+    grid = Grid(source, "row", columns, np.array(list(rows)), np.full(len(rows), len(columns)))
+    table = table_from_grid(grid, spec)
     table.notes.insert(0, f"Excel, sheet {sheet!r}{'; durations are in days' if durations else ''}")
     return table
 
@@ -67,12 +64,10 @@ def _cell(value: object) -> RawCell:
 
 
 def _only_sheet_with_data(book: CalamineWorkbook, sheets: list[str], source: str) -> str:
-    numbers = {
-        sheet: sum(
-            is_number(_cell(value)) for row in islice(_rows(book, sheet), SAMPLE_ROWS) for value in row
-        )
-        for sheet in sheets
-    }
+    if len(sheets) == 1:
+        return sheets[0]
+    tops = {sheet: chain(*islice(_rows(book, sheet), SAMPLE_ROWS)) for sheet in sheets}
+    numbers = {sheet: sum(is_number(_cell(value)) for value in top) for sheet, top in tops.items()}
     least = min(_NUMBERS_IN_NOTES, max(numbers.values()))
     with_data = [sheet for sheet in sheets if numbers[sheet] >= least]
     if len(with_data) > 1:

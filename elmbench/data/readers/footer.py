@@ -1,15 +1,13 @@
 """Finding the totals and notes below a table."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from elmbench.data.cells import RawCell
+from elmbench.data.cells import cell_at
 from elmbench.data.notation import is_missing, is_number, read_number
-from elmbench.data.raw import RawTable
 from elmbench.data.readers.grid import Grid
 from elmbench.data.wording import quoted, setting
 
@@ -24,56 +22,41 @@ _STATISTICS: dict[str, Any] = {
 }
 _MAX_ROWS = 20
 _MOST_CHECKED = 50_000
-"""Below more rows than this, a total is taken at its word."""
 
 
-def without_footer(table: RawTable, body: Grid, width: int) -> Grid:
+def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
     """A row named like a statistic goes only if it is one: SD is also a state, and Max a person."""
-    first = max(0, len(body) - _MAX_ROWS - 1)
-    rows = dict(enumerate(body[first:].rows(), first))
-    end = len(body)
-    for row in range(len(body) - 1, first, -1):
-        known = [cell for cell in rows[row] if not is_missing(cell)]
+    end, said = len(body), []
+    for row in reversed(range(len(body))[1:][-_MAX_ROWS:]):
+        cells = body[row : row + 1].rows()[0]
+        known = [cell for cell in cells if not is_missing(cell)]
         if not known or is_number(known[0]):
             break
-        among_numbers = is_number(rows[first][rows[row].index(known[0])])
-        alone = rows[row].count("") == len(rows[row]) - 1 > 0
-        lone_note = alone and (among_numbers or not str(known[0]).isalnum())
-        if statistic := _statistic(known[0]):
-            if (
-                among_numbers
-                or (row > _MOST_CHECKED and statistic is np.sum)
-                or _summarises(body, row, statistic)
-            ):
-                end = row
-            elif statistic in (np.sum, np.mean) and end == len(body):
-                cure = setting("skip_footer", len(body) - row)
-                table.warnings.append(
-                    f"{body.place(row)}: {known[0]!r} is read as data. If it is not, set {cure}."
-                )
-        elif not any(map(is_number, known)) and (body.lengths[row] != width or lone_note):
-            end = row
-        else:
+        name, above = str(known[0]), body.columns[cells.index(known[0])][:row]
+        among_numbers = is_number(cell_at(above, 0))
+        statistic = next((f for p, f in _STATISTICS.items() if re.fullmatch(f"({p})[.:]?", name, re.I)), None)
+        lone_note = cells.count("") == len(cells) - 1 > 0 and (among_numbers or not name.isalnum())
+        is_note = lone_note or (body.lengths[row] != width and not any(map(is_number, known)))
+        if not (is_note or statistic):
             break
-    if end < len(body):
-        text = next(cell for cell in rows[end] if cell != "")
-        table.warnings.append(
-            f"{body.source}, {body[end:].span()}: skipped as a total or a note ({quoted(text)}). "
-            f"If that is data, set {setting('skip_footer', 0)}."
-        )
+        if is_note or among_numbers or _summarises(body[: row + 1], statistic, name in above.tolist()):
+            end, cure = row, f"If that is data, set {setting('skip_footer', 0)}."
+            said = [f"{body[row:].span()}: skipped as a total or a note ({quoted(name)}). {cure}"]
+        elif statistic in (np.sum, np.mean) and name not in above.tolist():
+            cure = f"If it is not, set {setting('skip_footer', len(body) - row)}."
+            said.append(f"{body[row : row + 1].span()}: {name!r} is read as data. {cure}")
+    warnings += [f"{body.source}, {warning}" for warning in said]
     return body[:end]
 
 
-def _statistic(name: RawCell) -> Callable[..., float] | None:
-    return next((f for p, f in _STATISTICS.items() if re.fullmatch(f"({p})[.:]?", str(name), re.I)), None)
-
-
-def _summarises(body: Grid, row: int, statistic: Callable[..., float]) -> bool:
-    """Whether half of the row's numbers are that statistic of the rows above, with either decimal mark."""
-    agree = []
-    for cells in body.columns[:12]:
-        readings = np.array([read_number(cell)[:2] for cell in cells[: row + 1].tolist()])
-        pairs = [(values[:-1][np.isfinite(values[:-1])], values[-1]) for values in readings.T]
+def _summarises(rows: Grid, statistic: Any, name_recurs: bool) -> bool:
+    """Whether half of the last row's numbers are that statistic of the others, with either decimal mark."""
+    if len(rows) > _MOST_CHECKED:
+        return not name_recurs
+    agree, slack = [], 0.002 if name_recurs else 0.05
+    for cells in rows.columns[:12]:
+        readings = [np.array([read_number(cell, mark)[0] for cell in cells.tolist()]) for mark in ".,"]
+        pairs = [(values[:-1][np.isfinite(values[:-1])], values[-1]) for values in readings]
         if pairs := [(above, stated) for above, stated in pairs if len(above) > 1 and np.isfinite(stated)]:
-            agree.append(any(np.isclose(statistic(above), stated, rtol=0.05) for above, stated in pairs))
-    return sum(agree) * 2 >= len(agree)
+            agree.append(any(np.isclose(statistic(above), stated, slack) for above, stated in pairs))
+    return any(agree) and sum(agree) * 2 >= len(agree)

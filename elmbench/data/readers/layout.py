@@ -7,9 +7,9 @@ from elmbench.data.notation import is_number
 from elmbench.data.raw import Origin, RawColumn, RawTable, label, made_up_name
 from elmbench.data.readers.footer import without_footer
 from elmbench.data.readers.grid import Grid
-from elmbench.data.readers.header import Start, find_start
+from elmbench.data.readers.header import find_start
 from elmbench.data.spec import WHITESPACE, TableSpec
-from elmbench.data.wording import counted, quoted, setting
+from elmbench.data.wording import counted, setting
 from elmbench.errors import DataError
 
 
@@ -18,77 +18,56 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -
     if not len(grid):
         skipping = " once the skipped ones are gone" if spec.skip_rows or spec.skip_footer else ""
         raise DataError(f"{grid.source}: there are no rows of data{skipping}.")
-    start = find_start(grid, spec)
-    table = RawTable([], [], named=start.header is not None, separator=separator)
-    _report_start(table, grid, start)
-    body = grid[start.data :]
+    table = RawTable([], [], separator=separator)
+    header, first, width = find_start(grid, spec, table.warnings)
+    body = grid[first:]
     if spec.skip_footer is None:
-        body = without_footer(table, body, start.width)
+        body = without_footer(body, width, table.warnings)
     if not len(body):
         raise DataError(f"{grid.source}: there are no rows of data below the header.")
-    names = (
-        []
-        if start.header is None
-        else [label(cell) for cell in grid[start.header : start.header + 1].rows()[0]]
-    )
-    width = start.width if start.header is None else int(grid.lengths[start.header])
-    if names and _has_row_names(body, width):
-        names, width = ["", *names], width + 1
-        table.ignored = (made_up_name(0),)
-        table.warnings.append(
-            f"{grid.source}: the header is one name short, so the first column is read as row names"
-        )
-    names = (names + [""] * width)[:width]
-    used = [position for position, name in enumerate(names) if name or filled(body.columns[position]).any()]
-    _check_lengths(body, used[-1] + 1 if used else 0, width, table.named)
-    if table.named:
-        used = _without_margin_notes(table, body, names, used)
-    table.empty_fields = sorted(set(range(width)) - set(used))
-    table.columns = [
-        RawColumn(names[position] or made_up_name(index), body.columns[position])
-        for index, position in enumerate(used)
-    ]
-    table.origins = [Origin(grid.source, grid.unit, body.numbers)]
+    table.origins, table.named = [Origin(grid.source, grid.unit, body.numbers)], header is not None
+    names = _no_names(table, grid, first, width) if header is None else _names(table, grid, header, body)
+    used = {position for position, name in enumerate(names) if name or filled(body.columns[position]).any()}
+    _check_lengths(body, max(used, default=-1) + 1, len(names), table.named)
+    for position, name in enumerate(names):
+        column = RawColumn(name or made_up_name(len(table.columns)), body.columns[position])
+        if position in used and (name or not table.named or not _is_margin(table, column)):
+            table.columns.append(column)
+        else:
+            table.empty_fields.append(position)
     return table
 
 
-def _report_start(table: RawTable, grid: Grid, start: Start) -> None:
-    if start.doubt:
-        table.warnings.append(start.doubt)
-    if start.header is not None:
-        above = f", below a title ({grid[: start.header].span()})" if start.header else ""
-        table.notes.append(f"the header is {grid.unit} {grid.numbers[start.header]}{above}")
-        return
+def _names(table: RawTable, grid: Grid, header: int, body: Grid) -> list[str]:
+    above = f", below a title ({grid[:header].span()})" if header else ""
+    table.notes.append(f"the header is {grid.unit} {grid.numbers[header]}{above}")
+    names = [label(cell_at(cells, header)) for cells in grid.columns[: grid.lengths[header]]]
+    if _has_row_names(body, len(names)):
+        table.warn("the header is one name short, so the first column is read as row names")
+        table.ignored, names = (made_up_name(0),), ["", *names]
+    return names
+
+
+def _no_names(table: RawTable, grid: Grid, first: int, width: int) -> list[str]:
     table.notes.append("there is no header")
-    if not start.data:
-        return
-    row = start.data - 1
-    cure = setting("skip_rows", grid.numbers[row])
-    adjoins = grid.numbers[row] + 1 == grid.numbers[start.data]
-    if adjoins and table.separator != WHITESPACE and grid.lengths[row] not in (1, start.width):
-        raise DataError(
-            f"{grid.place(row)}: has {grid.lengths[row]} fields, but the rows below have {start.width}. "
-            "If it is the header, look for a separator inside values, such as a decimal comma. "
-            f"If it is a title, set {cure}."
-        )
-    table.warnings.append(
-        f"{grid.source}, {grid[: start.data].span()}: skipped as a title, which leaves the columns without "
-        f"names. If that is right, set {cure}."
-    )
-
-
-def _without_margin_notes(table: RawTable, body: Grid, names: list[str], used: list[int]) -> list[int]:
-    """A column with no name and few values holds remarks beside the table."""
-    kept = []
-    for position in used:
-        if names[position] or (rows := np.flatnonzero(filled(body.columns[position]))).size * 2 > len(body):
-            kept.append(position)
-        else:
-            table.warnings.append(
-                f"{body.place(rows[0])}: a column with no name and few values, such as "
-                f"{quoted(cell_at(body.columns[position], rows[0]))}, is left out"
+    if len(title := grid[:first]):
+        cure = f"If it is a title, set {setting('skip_rows', title.numbers[-1])}."
+        adjoins = title.numbers[-1] + 1 == grid.numbers[first]
+        if adjoins and table.separator != WHITESPACE and title.lengths[-1] not in (1, width):
+            raise DataError(
+                f"{title.place(-1)}: has {title.lengths[-1]} fields, but the rows below have {width}. "
+                f"If it is the header, look for a separator inside values, such as a decimal comma. {cure}"
             )
-    return kept
+        table.warn(f"skipped as a title, which leaves the columns without names: {title.span()}. {cure}")
+    return [""] * width
+
+
+def _is_margin(table: RawTable, unnamed: RawColumn) -> bool:
+    """A column with no name and few values holds remarks beside the table."""
+    rows = np.flatnonzero(filled(unnamed.cells))
+    if is_margin := len(rows) * 2 <= len(unnamed.cells):
+        table.warnings.append(f"{table.cell(unnamed, rows[0])} is left out: it has no name and few values")
+    return is_margin
 
 
 def _has_row_names(body: Grid, header_length: int) -> bool:

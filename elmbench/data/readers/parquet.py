@@ -20,15 +20,10 @@ def read_parquet(content: bytes, source: str, spec: TableSpec) -> RawTable:
     stored = file.read(use_threads=False)
     # pandas stores a frame's index as the last columns, where it would pass for the target.
     index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
-    return RawTable(
-        [
-            _column(label(name), values)
-            for name, values in zip(stored.column_names, stored.columns, strict=True)
-        ],
-        [Origin(source, "row", range(1, stored.num_rows + 1))],
-        ignored=tuple(label(name) for name in index if isinstance(name, str)),
-        notes=["Parquet"],
-    )
+    columns = [_column(label(name), stored[position]) for position, name in enumerate(stored.column_names)]
+    ignored = tuple(label(name) for name in index if isinstance(name, str))
+    origins = [Origin(source, "row", range(1, stored.num_rows + 1))]
+    return RawTable(columns, origins, ignored=ignored, notes=["Parquet"])
 
 
 def _column(name: str, values: Any) -> RawColumn:

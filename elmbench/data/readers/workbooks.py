@@ -3,42 +3,24 @@
 import io
 import re
 import zipfile
-from xml.etree import ElementTree
 
-from elmbench.errors import DataError
-
-_ERROR = re.compile(rb'<c (?=[^>]*t="e")[^>]*r="([A-Z]+)([0-9]+)"[^#]{0,4000}?<v>(#[^<]*)')
+NO_RESULT = "formula without a result in "
 # A script can write a formula without its result. The type "str" marks a result that is empty text.
-_NO_RESULT = re.compile(
+_BARE_FORMULA = re.compile(
     rb'<c (?![^>]*t="str")[^>]*r="(\w+)"[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
+_AS_TEXT = rb'<c r="\1" t="str"><v>%s\1</v></c>' % NO_RESULT.encode()
 
 
-def error_cells(content: bytes, sheet: str, source: str) -> dict[tuple[int, int], str]:
-    """Values such as #DIV/0!, by row number and column position."""
-    xml = _sheet_xml(content, sheet)
-    if b"<f" in xml and (formula := _NO_RESULT.search(xml)):
-        raise DataError(
-            f"{source}, cell {formula[1].decode()}: the formula has no saved result. "
-            "Open the workbook in a spreadsheet program and save it again."
-        )
-    return {(int(row), _position(letters)): text.decode() for letters, row, text in _ERROR.findall(xml)}
-
-
-def _sheet_xml(content: bytes, sheet: str) -> bytes:
-    if (
-        not content.startswith(b"PK")
-        or "xl/workbook.xml" not in (book := zipfile.ZipFile(io.BytesIO(content))).namelist()
-    ):
-        return b""
-    sheets = ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    link = next(v for s in sheets if s.get("name") == sheet for key, v in s.items() if key.endswith("}id"))
-    targets = {
-        r.get("Id"): r.attrib["Target"]
-        for r in ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
-    }
-    return book.read("xl/" + targets[link].lstrip("/").removeprefix("xl/"))
-
-
-def _position(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+def with_faults_as_text(content: bytes) -> bytes:
+    """A copy in which an error such as #DIV/0! is that text, and a bare formula is NO_RESULT and its cell."""
+    if not content.startswith(b"PK"):
+        return content
+    with zipfile.ZipFile(io.BytesIO(content)) as book, zipfile.ZipFile(copy := io.BytesIO(), "w") as marked:
+        for name in book.namelist():
+            part = book.read(name)
+            if re.search(r"worksheets/.*\.xml", name):
+                part = _BARE_FORMULA.sub(_AS_TEXT, part) if b"<f" in part else part
+                part = part.replace(b' t="e"', b' t="str"')
+            marked.writestr(name, part)
+    return copy.getvalue()

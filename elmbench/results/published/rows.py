@@ -4,13 +4,12 @@ import csv
 import io
 import logging
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
-from elmbench.data.notation import EITHER_WAY, undress
+from elmbench.data.notation import shown_mark, undress
 from elmbench.data.readers.detect import read_file
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import quoted
@@ -66,8 +65,7 @@ def _text(cell: str | float) -> str:
 
 
 def _has_decimal_comma(cells: Iterable[str]) -> bool:
-    numbers = (number.plain for number in map(undress, cells) if number)
-    return any(re.fullmatch(r"[^.,]*,[^.,]*", n) and not re.fullmatch(EITHER_WAY, n) for n in numbers)
+    return any(shown_mark([cell]) == "," for cell in cells if "." not in cell)
 
 
 def _number(text: str, column: str, decimal_comma: bool) -> str:

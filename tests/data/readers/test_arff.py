@@ -57,7 +57,10 @@ def test_dates_and_strings(read):
     ("text", "message"),
     [
         (HEADER + "north,3,1\n", "line 8: has 3 values for 4 attributes"),
-        (HEADER + "north,3,1,2\neast,3,1,2\n", "line 9: 'east' is not among the values declared"),
+        (
+            HEADER + "north,3,1,2\neast,3,1,2\n",
+            "line 9: 'east' in column 'the site' is not among the values declared",
+        ),
         (HEADER + "north,3,a,2\nnorth,3,b,2\n", "line 8: 'a' in column 'load' is not a number"),
         (HEADER + "{9 1}\n", "line 8: '9 1' is not an attribute's index"),
         (HEADER, "no rows of data"),

@@ -26,7 +26,6 @@ SAME_IN_SILENCE = {
     "old mac": CLEAN.replace("\n", "\r"),
     "utf-8 mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 without mark": CLEAN.encode("utf-16-be"),
     "utf-32": CLEAN.encode("utf-32"),
     "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "title": "Tests of March, 2024\n\n" + CLEAN,
@@ -45,6 +44,7 @@ SAME_IN_SILENCE = {
 }
 SAME_WITH_A_WARNING = {
     "read as cp1252": CLEAN.encode("cp1252"),
+    "or utf-16-le": CLEAN.encode("utf-16-be"),
     "row of units": f"{HEADER}\n,kN,m,MPa\n{BODY}",
     "a total or a note ('Total')": CLEAN + "Total,-0.25,14,60.5\n",
     "a total or a note ('Source": CLEAN + "\nSource: our lab\n",
