@@ -11,6 +11,7 @@ from elmbench.data import limits
 from elmbench.data.cells import distinct, filled
 from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset, Origin
+from elmbench.data.notation import MISSING_AMONG_WORDS
 from elmbench.data.numbers import Values
 from elmbench.data.raw import RawTable
 from elmbench.data.spec import TableSpec
@@ -62,7 +63,7 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
     inputs = _inputs(table, reader, roles.inputs)
     keep = _rows_with(table, target, f"a target ({names[roles.target]!r})", np.ones(len(target), dtype=bool))
     if roles.group is not None:
-        groups = reader.group(roles.group)
+        groups = reader.categories(roles.group, MISSING_AMONG_WORDS).numbers
         keep = _rows_with(table, groups, f"a group ({names[roles.group]!r})", keep)
     keep = _rows_with_inputs(table, spec, inputs, keep)
     matrix = np.empty((np.count_nonzero(keep), len(inputs)))
@@ -140,18 +141,18 @@ def _target(table: RawTable, spec: TableSpec, free: list[int]) -> int:
 def _inputs(table: RawTable, reader: ColumnReader, positions: list[int]) -> dict[int, Values]:
     inputs = {}
     for position in positions:
-        name, values = table.columns[position].name, reader.input(position)
-        if values and np.isnan(values.numbers[: table.main_rows]).all():
+        name = table.columns[position].name
+        if (values := reader.input(position)) is None:
+            continue
+        if len(values.levels or ()) > limits.MAX_LEVELS and position not in reader.text:
+            raise table.error(
+                f"{name!r} has over {limits.MAX_LEVELS:,} categories, and each would be an input. "
+                f"Leave it out with {setting('drop', name)}, or insist with {setting('text', name)}."
+            )
+        if np.isnan(values.numbers[: table.main_rows]).all():
             table.warn(f"left out for having no values: {name!r}")
-        elif values:
+        else:
             inputs[position] = values
-        if values and values.levels and len(values.levels) > limits.MAX_LEVELS:
-            if position not in reader.text:
-                raise table.error(
-                    f"{name!r} has over {limits.MAX_LEVELS:,} categories, and each would be an input. "
-                    f"Leave it out with {setting('drop', name)}, or insist with {setting('text', name)}."
-                )
-            limits.check_shape(f"{table.source}, {name!r} encoded", len(values.numbers), len(values.levels))
     if not inputs:
         raise table.error("\n".join(["no column is left to be an input.", *table.warnings]))
     return inputs

@@ -1,6 +1,7 @@
 """Deciding whether a column holds numbers, categories or dates, and reading it as that."""
 
 import re
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -9,12 +10,7 @@ import numpy as np
 
 from elmbench.arrays import Vector
 from elmbench.data.cells import cell_at, distinct, filled, mapped
-from elmbench.data.notation import (
-    MISSING_AMONG_WORDS,
-    MISSING_IF_DECLARED_TEXT,
-    is_date,
-    is_number,
-)
+from elmbench.data.notation import MISSING_AMONG_WORDS, MISSING_IF_DECLARED_TEXT, is_date, is_number
 from elmbench.data.numbers import NumberReader, Values
 from elmbench.data.raw import RawColumn, RawTable, label
 from elmbench.data.spec import TableSpec
@@ -43,13 +39,10 @@ class ColumnReader:
         values = self._numbers(column)
         if _has_only_words(values):
             raise DataError(
-                f"{self._table.cell(column, values.word_rows[0])} is no number: the target holds text. "
-                f"Name the column to predict with {setting('target', 'COLUMN')}."
+                f"{self._table.cell(column, values.word_rows[0])} is text, but the target of a "
+                f"regression needs numbers. Name the column to predict with {setting('target', 'COLUMN')}."
             )
         return self._only_numbers(column, values).numbers
-
-    def group(self, position: int) -> Vector:
-        return self._categories(self._column(position), MISSING_AMONG_WORDS).numbers
 
     def input(self, position: int) -> Values | None:
         """None, with a warning, for a column of dates."""
@@ -57,12 +50,12 @@ class ColumnReader:
             return self.quantity(position, dates=position in self._numeric)
         column = self._column(position)
         if position in self.text or column.kind in ("text", "levels"):
-            return self._categories(column, MISSING_IF_DECLARED_TEXT)
+            return self.categories(position, MISSING_IF_DECLARED_TEXT)
         values = self._numbers(column)
         cure = f" If the column holds categories, set {setting('text', column.name)}."
         if column.kind == "number" or not _mostly_words(column, values):
             return self._only_numbers(column, values, cure)
-        categories = self._categories(column, MISSING_AMONG_WORDS)
+        categories = self.categories(position, MISSING_AMONG_WORDS)
         levels = categories.levels or ()
         if column.kind == "date" or sum(map(is_date, levels)) * 2 > len(levels):
             self._table.warn(
@@ -78,6 +71,15 @@ class ColumnReader:
         """An input that has to be numbers."""
         column = self._column(position)
         return self._only_numbers(column, self._numbers(column, dates))
+
+    def categories(self, position: int, missing: Set[str], known: Sequence[str] = ()) -> Values:
+        """The levels are the `known` ones, and then the others in order."""
+        cells, rows = distinct(self._column(position).cells)
+        labels = [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells]
+        missing = {""} if self._table.columns[position].kind == "levels" else missing
+        levels = (*known, *sorted(set(labels) - {*known, *missing, *self._missing_marks}))
+        codes = {level: float(code) for code, level in enumerate(levels)}
+        return Values(np.array([codes.get(text, np.nan) for text in labels])[rows], levels=levels)
 
     def _column(self, position: int) -> RawColumn:
         column = self._table.columns[position]
@@ -122,12 +124,6 @@ class ColumnReader:
             f"Correct it, or if it means a missing value set {setting('missing_marks', cell[:60])}.{cure}"
         )
 
-    def _categories(self, column: RawColumn, missing: frozenset[str]) -> Values:
-        labels, rows = level_labels(column)
-        levels = sorted(set(labels) - ({""} if column.kind == "levels" else missing) - self._missing_marks)
-        codes = {level: float(code) for code, level in enumerate(levels)}
-        return Values(np.array([codes.get(text, np.nan) for text in labels])[rows], levels=tuple(levels))
-
     def _check_is_text(self, column: RawColumn, values: Values, levels: tuple[str, ...], cure: str) -> None:
         """Stops numbers in disguise from passing as categories in silence."""
         table = self._table
@@ -138,12 +134,6 @@ class ColumnReader:
             table.warnings.append(f"{doubt}, which are read as text.{cure}")
         elif (rows := np.flatnonzero(~np.isnan(values.numbers))).size:
             table.warnings.append(f"{table.cell(column, rows[0])} is a number, but is read as text.{cure}")
-
-
-def level_labels(column: RawColumn) -> tuple[list[str], np.ndarray]:
-    """The category of each different cell, and each row's position among those."""
-    cells, rows = distinct(column.cells)
-    return [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells], rows
 
 
 def _has_only_words(values: Values) -> bool:

@@ -25,19 +25,18 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
     keys: TableSpec = spec
     test = None
     if spec.path is not None:
-        table = renamed(read_file(located(spec.path, base), spec), spec.columns)
+        table = read_file(located(spec.path, base), spec)
     elif spec.openml is not None:
-        table = renamed(openml_table(spec.openml), spec.columns)
+        table = openml_table(spec.openml)
     else:
         card = load_card(str(spec.card_name))
         table = card_table(card)
         keys = _overridden(card, spec, table)
-        table = renamed(table, spec.columns)
         if card.test_rows:
             test = builtin_table(card, range(card.rows - card.test_rows, card.rows))
     if spec.test_path is not None:
         test = read_file(located(spec.test_path, base), spec)
-    return assemble(table, keys, test)
+    return assemble(renamed(table, spec.columns), keys, test)
 
 
 def _overridden(card: Card, spec: DataSpec, table: RawTable) -> TableSpec:
@@ -55,13 +54,8 @@ def _overridden(card: Card, spec: DataSpec, table: RawTable) -> TableSpec:
     if back and spec.drop is not None:
         names = listed(repr(as_named.names[position]) for position in sorted(back))
         table.warn(f"`drop` replaces the card's own list, so {names} became inputs. Add them to `drop`.")
-    keys = card.model_dump(include=set(TableSpec.model_fields))
-    keys |= {
-        "target": target,
-        "drop": tuple(position + 1 for position in sorted(dropped - in_use)),
-        "codes": codes,
-    }
     for ref in spec.text or ():
         codes.pop(as_named.names[as_named.find(ref, "text")], None)
+    own = {"target": target, "drop": tuple(p + 1 for p in sorted(dropped - in_use)), "codes": codes}
     given = spec.model_dump(include=set(TableSpec.model_fields), exclude_none=True)
-    return TableSpec.model_construct(**keys | given)
+    return card.model_copy(update=own | given)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from elmbench.data.assemble import renamed
-from elmbench.data.columns import ColumnReader, level_labels
+from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset
 from elmbench.data.notation import MISSING_AMONG_WORDS, is_number
-from elmbench.data.raw import RawColumn, RawTable, label
+from elmbench.data.raw import RawColumn
 from elmbench.data.readers.detect import read_file
 from elmbench.data.spec import TableSpec
 from elmbench.data.testfile import matching_cells
@@ -36,21 +36,15 @@ def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None
     reader = ColumnReader(table, keys, None if table.separator == "," else reading["decimal"])
     matrix = np.empty((table.main_rows, len(inputs)))
     for index, each in enumerate(inputs):
-        if each["levels"] is not None:
-            matrix[:, index] = _codes(table, table.columns[index], each["levels"], marks)
-            continue
-        values = reader.quantity(index, dates=each["unit"] == "dates")
-        matrix[:, index] = values.numbers
+        if (known := each["levels"]) is None:
+            values = reader.quantity(index, dates=each["unit"] == "dates")
+        else:
+            values = reader.categories(index, MISSING_AMONG_WORDS, known)
+            if unseen := listed(map(quoted, (values.levels or ())[len(known) :])):
+                table.warn(f"{each['name']!r} has categories that training did not have: {unseen}")
         if values.unit != each["unit"] and not np.isnan(values.numbers).all():
             now, then = values.unit or "plain numbers", each["unit"] or "plain numbers"
             table.warn(f"{each['name']!r} is in {now} here, but was in {then} for training")
+        matrix[:, index] = values.numbers
     unknown = np.full(len(matrix), np.nan)
     return Dataset(matrix, unknown, names, "", warnings=tuple(table.warnings), origins=tuple(table.origins))
-
-
-def _codes(table: RawTable, column: RawColumn, levels: list[str], marks: tuple[str, ...]) -> np.ndarray:
-    labels, rows = level_labels(column)
-    if unseen := sorted(set(labels) - {*levels, *MISSING_AMONG_WORDS, *map(label, marks)}):
-        table.warn(f"{column.name!r} has values that training did not have: {listed(map(quoted, unseen))}")
-    codes = {level: code for code, level in enumerate([*levels, *unseen])}
-    return np.array([codes.get(text, np.nan) for text in labels])[rows]

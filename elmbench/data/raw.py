@@ -74,10 +74,13 @@ class RawTable:
     def find(self, ref: ColumnRef, key: str) -> int:
         """The position of the column that the config's `key` refers to."""
         position = find_name(ref, self.names, f"{self.source}: {key}", "column")
-        if str(ref) in self.names and str(ref).isdecimal() and 0 < int(ref) <= len(self.columns):
-            by_name, by_number = self.names.index(str(ref)), int(ref) - 1
-            if by_name != by_number:
-                self.warn(f"{key} {ref} is both a name and a number; column {position + 1} was taken")
+        as_number = int(ref) - 1 if str(ref).isdecimal() else -1
+        if (
+            str(ref) in self.names
+            and 0 <= as_number < len(self.columns)
+            and self.names[as_number] != str(ref)
+        ):
+            self.warn(f"{key} {ref} is both a name and a number; column {position + 1} was taken")
         return position
 
 
@@ -92,14 +95,9 @@ def folded(name: str) -> str:
     return label(name).casefold()
 
 
-def bare(name: str) -> str:
-    """Letters and digits only."""
-    return re.sub(r"[\W_]+", "", folded(name))
-
-
 def positions_of(name: str, names: Sequence[str]) -> list[int]:
     """The exact matches, else those in another letter case, else those with other punctuation."""
-    for form in (str, folded, bare):
+    for form in (str, folded, lambda text: re.sub(r"[\W_]+", "", folded(text))):
         wanted = form(name)
         if wanted and (found := [position for position, other in enumerate(names) if form(other) == wanted]):
             return found
@@ -110,23 +108,13 @@ def find_name(ref: ColumnRef, names: Sequence[str], where: str, noun: str) -> in
     """The position of a name, or of a number from 1. An integer is first a number, a string first a name."""
     if isinstance(ref, int) and 1 <= ref <= len(names):
         return ref - 1
-    is_number = re.fullmatch(r"-?[0-9]{1,9}", str(ref))
-    found = (
-        [p for p, name in enumerate(names) if name == str(ref)]
-        if is_number
-        else positions_of(str(ref), names)
-    )
+    if re.fullmatch(r"-?[0-9]{1,9}", str(ref)) and str(ref) not in names:
+        if not 1 <= int(ref) <= len(names):
+            raise DataError(f"{where}: there is no {noun} {ref}; they are numbered from 1 to {len(names)}.")
+        return int(ref) - 1
+    if not (found := positions_of(str(ref), names)):
+        raise DataError(f"{where}: there is no {noun} {ref!r}. {suggest(ref, names)}")
     if len(found) > 1:
         numbers = listed(position + 1 for position in found)
         raise DataError(f"{where}: {ref!r} could be any of the {noun}s {numbers}. Give its number.")
-    if found:
-        return found[0]
-    if not is_number:
-        raise DataError(f"{where}: there is no {noun} {ref!r}. {suggest(ref, names)}")
-    if not 1 <= int(ref) <= len(names):
-        raise DataError(f"{where}: there is no {noun} {ref}; they are numbered from 1 to {len(names)}.")
-    return int(ref) - 1
-
-
-def made_up_name(position: int) -> str:
-    return f"column{position + 1}"
+    return found[0]

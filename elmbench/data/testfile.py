@@ -8,7 +8,6 @@ import numpy as np
 from elmbench.data.cells import Cells, concatenated, text_cells
 from elmbench.data.raw import RawTable, positions_of
 from elmbench.data.wording import counted, listed
-from elmbench.errors import DataError
 
 
 def with_test_rows(table: RawTable, test: RawTable, needed: list[int], layout: dict[str, Any]) -> RawTable:
@@ -34,13 +33,11 @@ def matching_cells(layout: dict[str, Any], needed: list[int], other: RawTable) -
         if not lacking:
             return [cells[matches[0]] for matches in found]
         if layout["named"]:
-            raise DataError(
-                f"{other.source}: needs one column for each of {listed(lacking)}, as in training."
-            )
+            raise other.error(f"needs one column for each of {listed(lacking)}, as in training.")
     for position in other.empty_fields if len(cells) != len(names) else ():
         cells.insert(position, text_cells([""] * other.main_rows))
     every = list(range(len(names)))
     for order in (every, [position for position in every if position not in layout["targets"]]):
         if len(order) == len(cells) and set(needed) <= set(order):
             return [cells[order.index(position)] for position in needed]
-    raise DataError(f"{other.source}: has {counted(len(cells), 'column')}, but training had {len(names)}.")
+    raise other.error(f"has {counted(len(cells), 'column')}, but training had {len(names)}.")

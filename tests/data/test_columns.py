@@ -73,7 +73,7 @@ def test_dates_become_days_when_asked(read, refusal):
 
 
 def test_a_target_of_text_is_refused(refusal):
-    assert "'a' in column 'kind' is no number: the target holds text" in refusal("x,kind\n1,a\n2,b\n")
+    assert "'a' in column 'kind' is text, but the target" in refusal("x,kind\n1,a\n2,b\n")
 
 
 def test_too_many_levels_need_asking_for(read, refusal, monkeypatch):

@@ -74,6 +74,13 @@ def test_a_mark_taken_for_thousands_on_indirect_evidence_is_not_silent(read, tex
     assert "read as a whole number" in dataset.warnings[0]
 
 
+def test_a_mark_far_down_a_column_counts(read):
+    late_proof = read(column(*[7] * 50, "1,234", "2,5"))
+    assert (late_proof.inputs[-2:, 0].tolist(), late_proof.warnings) == ([1.234, 2.5], ())
+    late_doubt = read(column(*["2,5"] * 50, "1.234"))
+    assert "line 52: '1.234'" in late_doubt.warnings[0]
+
+
 def test_three_decimals_are_doubted_only_beside_semicolons(read):
     assert read("x,y\n1.234,1\n987,5\n").warnings == ()
     assert "read as a decimal" in read("x;y\n1.234;1\n2.345;5\n").warnings[0]

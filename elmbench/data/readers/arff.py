@@ -9,10 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from elmbench.arrays import Indices
-from elmbench.data.cells import Cells, mapped
+from elmbench.data.cells import distinct
 from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label
 from elmbench.data.readers.grid import BLOCK_ROWS, Grid
 from elmbench.data.spec import TableSpec
@@ -55,14 +52,11 @@ def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> RawTable:
     table.origins = [Origin(source, "line", grid.numbers)]
     for cells, (name, kind, levels) in zip(grid.columns, attributes, strict=False):
         table.columns.append(column := RawColumn(name, cells, kind))
-        if levels and (undeclared := _undeclared(cells, levels)).size:
-            raise DataError(f"{table.cell(column, undeclared[0])} is not among the values declared.")
+        allowed = {"", "?", *map(label, levels)}
+        if levels and (wrong := [cell for cell in distinct(cells)[0] if label(cell) not in allowed]):
+            place = table.cell(column, cells.tolist().index(wrong[0]))
+            raise DataError(f"{place} is not among the values declared.")
     return table
-
-
-def _undeclared(cells: Cells, levels: tuple[str, ...]) -> Indices:
-    allowed = {"", "?", *map(label, levels)}
-    return np.flatnonzero(mapped(cells, lambda cell: label(cell) not in allowed, bool))
 
 
 def _content_lines(lines: list[str]) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Named arrays, as NumPy and MATLAB save them: which make the table, and which way round."""
 
 import io
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -12,8 +13,8 @@ from elmbench.data.wording import listed
 from elmbench.errors import DataError
 
 _EXAMPLE = "`variables: [A, b]` (--read variables=A,b)"
-_INPUT_NAMES = ("x", "inputs", "input", "features", "data")
-_TARGET_NAMES = ("y", "t", "targets", "target", "outputs", "output", "labels", "label")
+_INPUT_NAMES = re.compile(r"(.*\.)?(x|inputs?|features|data)", re.IGNORECASE)
+_TARGET_NAMES = re.compile(r"(.*\.)?(y|t|targets?|outputs?|labels?)", re.IGNORECASE)
 
 
 def read_numpy(content: bytes, source: str, spec: TableSpec) -> RawTable:
@@ -32,30 +33,30 @@ def read_numpy(content: bytes, source: str, spec: TableSpec) -> RawTable:
 def table_from_arrays(
     variables: dict[str, np.ndarray], source: str, spec: TableSpec, kind: str, advice: str
 ) -> RawTable:
-    arrays = {name: value for name, value in variables.items() if value.ndim in (1, 2) and value.size > 1}
-    matrices = {name: value for name, value in arrays.items() if value.dtype.kind in "biuf"}
+    tables = {name: value for name, value in variables.items() if value.ndim in (1, 2) and value.size > 1}
+    matrices = {name: value for name, value in tables.items() if value.dtype.kind in "biuf"}
+    arrays = {name: value for name, value in tables.items() if name in matrices or _is_text(value)}
     if not matrices:
         raise DataError(f"{source}: holds no matrix of real numbers. {advice}")
-    if spec.variables:
-        names = list(arrays)
-        chosen = [names[find_name(ref, names, f"{source}: variables", "variable")] for ref in spec.variables]
-        target = None
-    else:
-        chosen, target = _choose(matrices, source)
+    names = list(arrays)
+    named = [names[find_name(ref, names, f"{source}: variables", "variable")] for ref in spec.variables or ()]
+    chosen, target = (named, None) if named else _choose(matrices, source)
     # The samples run along the side that all share: the neural network toolbox keeps one in each column.
     shared = set.intersection(*(set(arrays[name].shape) for name in chosen))
     rows = max(shared) if shared and len(chosen) > 1 else len(arrays[chosen[-1]])
+    if odd := [f"{name} has {len(arrays[name]):,} rows" for name in chosen if rows not in arrays[name].shape]:
+        raise DataError(f"{source}: {odd[0]}, but another variable has {rows:,}. Choose, as in {_EXAMPLE}.")
     labels = [value.tolist() for value in arrays.values() if value.ndim == 1 and _is_text(value)]
-    parts = {name: _columns(name, arrays[name], rows, labels, source) for name in chosen}
+    limits.check_shape(source, rows, sum(arrays[name].size for name in chosen) // rows)
+    parts = {name: _columns(name, arrays[name], rows, labels) for name in chosen}
     columns = [column for part in parts.values() for column in part]
-    limits.check_shape(source, rows, len(columns))
     targets = tuple(column.name for column in parts[target]) if target else ()
     origins = [Origin(source, "row", range(1, rows + 1))]
     table = RawTable(columns, origins, named=len(chosen) > 1, targets=targets, ignored=targets)
     table.notes.append(f"{kind}, from {listed(chosen)}, with {rows:,} samples")
     if len(chosen) == 1 and rows < len(columns):
         table.warn(
-            f"has {rows:,} rows of {len(columns):,} columns. If each column is a sample, transpose it."
+            f"has {rows:,} rows of {len(columns):,} columns. If the columns are samples, transpose it."
         )
     return table
 
@@ -68,36 +69,23 @@ def _choose(matrices: dict[str, np.ndarray], source: str) -> tuple[list[str], st
     """The variables that make the table, and the one among them that is the target."""
     if len(matrices) == 1:
         return list(matrices), None
-    inputs, targets = (
-        [name for name in matrices if name.rpartition(".")[2].lower() in usual]
-        for usual in (_INPUT_NAMES, _TARGET_NAMES)
-    )
-    all_vectors = {matrix.shape for matrix in matrices.values()} == {(len(next(iter(matrices.values()))),)}
-    if all_vectors:
+    inputs = [name for name in matrices if _INPUT_NAMES.fullmatch(name)]
+    targets = [name for name in matrices if _TARGET_NAMES.fullmatch(name)]
+    if len(shapes := {matrix.shape for matrix in matrices.values()}) == 1 and len(shapes.pop()) == 1:
         return list(matrices), targets[0] if len(targets) == 1 and targets[0].lower() != "t" else None
     if len(inputs) == len(targets) == 1:
         return inputs + targets, targets[0]
-    shapes = listed((f"{name} ({'×'.join(map(str, m.shape))})" for name, m in matrices.items()), most=20)
-    raise DataError(f"{source}: holds {shapes}. Name the inputs and then the target, as in {_EXAMPLE}.")
+    held = listed((f"{name} ({'×'.join(map(str, m.shape))})" for name, m in matrices.items()), most=20)
+    raise DataError(f"{source}: holds {held}. Name the inputs and then the target, as in {_EXAMPLE}.")
 
 
-def _columns(
-    name: str, array: np.ndarray, rows: int, labels: list[list[str]], source: str
-) -> list[RawColumn]:
-    if rows not in array.shape:
-        raise DataError(
-            f"{source}: {name} has {len(array):,} rows, but another variable has {rows:,}. "
-            f"Choose those that belong together with {_EXAMPLE}."
-        )
+def _columns(name: str, array: np.ndarray, rows: int, labels: list[list[str]]) -> list[RawColumn]:
     if _is_text(array):
         array = np.strings.strip(array.astype(str)).astype(object)
-    elif array.dtype.kind not in "biuf":
-        raise DataError(f"{source}: {name} holds neither real numbers nor text.")
     if array.ndim == 1:
         return [RawColumn(name, array)]
     array = array if len(array) == rows else array.T
     width = array.shape[1]
-    limits.check_shape(source, rows, width)
     # A list of names may end with the target's.
     fitting = [names for names in labels if len(names) in (width, width + 1) and len(names) != rows]
     names = fitting[0] if len(fitting) == 1 else [f"{name}{number}" for number in range(1, width + 1)]

@@ -1,8 +1,8 @@
 """CSV, TSV and whitespace tables."""
 
 import re
-from collections import Counter
 from itertools import pairwise
+from statistics import mode
 
 from elmbench.data.notation import is_number
 from elmbench.data.raw import RawTable
@@ -16,6 +16,7 @@ from elmbench.errors import DataError
 
 _EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*', re.IGNORECASE)
 _COMMENT = re.compile(r"\s*(?:#+|%+)(?:\s+|$)(?!of )")
+_OCTAVE_VARIABLE = re.compile(r"^name: (.*)\ntype: ", re.MULTILINE)
 _RULER = re.compile(r"(?=.*[-=_─]{3})[-=_─┼+|:,;\s]+")
 
 
@@ -30,12 +31,9 @@ def read_delimited(lines: list[str], source: str, spec: TableSpec) -> RawTable:
         lines[ends] = ["" if _RULER.fullmatch(line) else line for line in lines[ends]]
     separator = separator or find_separator(lines, source)
     comments = _take_comments(lines, separator) if any("#" in line or "%" in line for line in lines) else {}
-    matrices = [text.removeprefix("name: ") for text in comments.values() if text.startswith("name: ")]
-    if len(matrices) > 1 and any(text.startswith("type: ") for text in comments.values()):
-        raise DataError(
-            f"{source}: is Octave's text format, with the variables {listed(matrices)}. "
-            "Save one matrix alone, or all of them with save -v7."
-        )
+    if len(matrices := _OCTAVE_VARIABLE.findall("\n".join(comments.values()))) > 1:
+        cure = "Save one matrix alone, or all of them with save -v7."
+        raise DataError(f"{source}: is Octave's text format, with the variables {listed(matrices)}. {cure}")
     if separator == WHITESPACE:
         _quote_aligned_names(lines)
     _uncomment_header(lines, comments, separator, source)
@@ -49,22 +47,16 @@ def read_delimited(lines: list[str], source: str, spec: TableSpec) -> RawTable:
 
 def _take_comments(lines: list[str], separator: str) -> dict[int, str]:
     """Blanks the comment lines, and gives their text by index."""
-    comments = {}
-    counts = Counter(
-        line.count(separator) for line in lines[:SAMPLE_ROWS] if line and not _COMMENT.match(line)
-    )
-    usual = max(counts, key=counts.__getitem__, default=0) if separator != WHITESPACE else 0
-    in_quotes, at_top = False, True
+    rows = [line for line in lines[:SAMPLE_ROWS] if line and not _COMMENT.match(line)]
+    usual = mode(row.count(separator) for row in rows) if rows and separator != WHITESPACE else 0
+    comments, in_quotes, at_top = {}, False, True
     for index, line in enumerate(lines):
-        mark = None if in_quotes else _COMMENT.match(line)
+        mark = not in_quotes and _COMMENT.match(line)
         # A name such as "% fat" or "#", or a value such as "# 4", may begin a row of the table.
-        if mark and usual and line.count(separator) == usual:
-            mark = mark if at_top and line.startswith("# ") else None
-        if mark:
+        if mark and (not usual or line.count(separator) != usual or (at_top and line.startswith("# "))):
             comments[index], lines[index] = line[mark.end() :], ""
-        else:
-            at_top = at_top and not line
-            in_quotes ^= line.count('"') % 2 == 1
+        elif line:
+            in_quotes, at_top = in_quotes ^ (line.count('"') % 2 == 1), False
     return comments
 
 

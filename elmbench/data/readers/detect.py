@@ -111,10 +111,8 @@ def _binary_format(content: bytes, source: str) -> Format | None:
 def _text_format(start: str, source: str) -> Format:
     for what, pattern in _NOT_TABLES.items():
         if pattern.match(start):
-            raise DataError(
-                f"{source}: is {what}, not a table. Save the data as CSV or xlsx, "
-                f"or if it is a text table set {setting('format', 'text')}."
-            )
+            cure = f"Save the data as CSV or xlsx, or if it is a text table set {setting('format', 'text')}."
+            raise DataError(f"{source}: is {what}, not a table. {cure}")
     if _ARFF.search(start):
         return "arff"
     return "libsvm" if looks_like_libsvm(start.split("\n")) else "text"

@@ -1,7 +1,6 @@
 """Workbooks: choosing the sheet and reading its table."""
 
 import io
-from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import chain, islice
 
@@ -33,10 +32,11 @@ def read_excel(content: bytes, source: str, spec: TableSpec) -> RawTable:
         sheet = list(sheets)[find_name(spec.sheet, list(sheets), f"{source}: sheet", "sheet")]
     if len(sheets) > 1:
         source = f"{source}, sheet {sheet!r}"
-    rows, durations = {}, False
-    for number, stored in islice(enumerate(_rows(book, sheet), 1), spec.skip_rows, None):
-        if (row := list(map(_cell, stored))).count("") < len(row):
-            rows[number], durations = row, durations or timedelta in map(type, stored)
+    stored = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+    rows = {}
+    for number, values in islice(enumerate(stored, 1), spec.skip_rows, None):
+        if (row := list(map(_cell, values))).count("") < len(row):
+            rows[number] = row
             limits.check_shape(source, len(rows), len(row))
         if bare := next((cell for cell in row if isinstance(cell, str) and cell.startswith(NO_RESULT)), ""):
             raise DataError(
@@ -46,15 +46,9 @@ def read_excel(content: bytes, source: str, spec: TableSpec) -> RawTable:
     columns = list(np.array(list(rows.values()), dtype=object).T)
     grid = Grid(source, "row", columns, np.array(list(rows)), np.full(len(rows), len(columns)))
     table = table_from_grid(grid, spec)
-    table.notes.insert(0, f"Excel, sheet {sheet!r}{'; durations are in days' if durations else ''}")
+    durations = "; durations are in days" if timedelta in map(type, chain(*stored[:SAMPLE_ROWS])) else ""
+    table.notes.insert(0, f"Excel, sheet {sheet!r}{durations}")
     return table
-
-
-def _rows(book: CalamineWorkbook, name: str) -> Iterator[Sequence[object]]:
-    """From cell A1."""
-    sheet = book.get_sheet_by_name(name)
-    if sheet.start is not None:
-        yield from ([*[""] * sheet.start[1], *row] for row in sheet.iter_rows())
 
 
 def _cell(value: object) -> RawCell:
@@ -66,8 +60,8 @@ def _cell(value: object) -> RawCell:
 def _only_sheet_with_data(book: CalamineWorkbook, sheets: list[str], source: str) -> str:
     if len(sheets) == 1:
         return sheets[0]
-    tops = {sheet: chain(*islice(_rows(book, sheet), SAMPLE_ROWS)) for sheet in sheets}
-    numbers = {sheet: sum(is_number(_cell(value)) for value in top) for sheet, top in tops.items()}
+    tops = {sheet: book.get_sheet_by_name(sheet).to_python(nrows=SAMPLE_ROWS) for sheet in sheets}
+    numbers = {sheet: sum(is_number(_cell(value)) for value in chain(*top)) for sheet, top in tops.items()}
     least = min(_NUMBERS_IN_NOTES, max(numbers.values()))
     with_data = [sheet for sheet in sheets if numbers[sheet] >= least]
     if len(with_data) > 1:

@@ -1,7 +1,6 @@
 """Finding the totals and notes below a table."""
 
 import re
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ _STATISTICS: dict[str, Any] = {
     "median": np.median,
     "min": np.min,
     "max": np.max,
-    r"st\.? ?d(ev)?|sd": partial(np.std, ddof=1),
+    r"st\.? ?d(ev)?|sd": lambda values: [values.std(), values.std(ddof=1)],
     "count": len,
 }
 _MAX_ROWS = 20
@@ -26,7 +25,7 @@ _MOST_CHECKED = 50_000
 
 def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
     """A row named like a statistic goes only if it is one: SD is also a state, and Max a person."""
-    end, said = len(body), []
+    end, said = len(body), list[str]()
     for row in reversed(range(len(body))[1:][-_MAX_ROWS:]):
         cells = body[row : row + 1].rows()[0]
         known = [cell for cell in cells if not is_missing(cell)]
@@ -35,7 +34,7 @@ def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
         name, above = str(known[0]), body.columns[cells.index(known[0])][:row]
         among_numbers = is_number(cell_at(above, 0))
         statistic = next((f for p, f in _STATISTICS.items() if re.fullmatch(f"({p})[.:]?", name, re.I)), None)
-        lone_note = cells.count("") == len(cells) - 1 > 0 and (among_numbers or not name.isalnum())
+        lone_note = cells.count("") == len(cells) - 1 > 0 and (among_numbers or said or not name.isalnum())
         is_note = lone_note or (body.lengths[row] != width and not any(map(is_number, known)))
         if not (is_note or statistic):
             break
@@ -53,10 +52,13 @@ def _summarises(rows: Grid, statistic: Any, name_recurs: bool) -> bool:
     """Whether half of the last row's numbers are that statistic of the others, with either decimal mark."""
     if len(rows) > _MOST_CHECKED:
         return not name_recurs
-    agree, slack = [], 0.002 if name_recurs else 0.05
+    # Totals and means are printed rounded, and are seldom anything else.
+    agree, slack = [], 0.05 if statistic in (np.sum, np.mean) and not name_recurs else 0.003
     for cells in rows.columns[:12]:
         readings = [np.array([read_number(cell, mark)[0] for cell in cells.tolist()]) for mark in ".,"]
         pairs = [(values[:-1][np.isfinite(values[:-1])], values[-1]) for values in readings]
-        if pairs := [(above, stated) for above, stated in pairs if len(above) > 1 and np.isfinite(stated)]:
-            agree.append(any(np.isclose(statistic(above), stated, slack) for above, stated in pairs))
+        if pairs := [(above, last) for above, last in pairs if len(above) > 1 and np.isfinite(last)]:
+            agree.append(
+                any(np.isclose(statistic(a), last, slack, slack * a.std()).any() for a, last in pairs)
+            )
     return any(agree) and sum(agree) * 2 >= len(agree)

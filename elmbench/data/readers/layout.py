@@ -4,7 +4,7 @@ import numpy as np
 
 from elmbench.data.cells import cell_at, filled
 from elmbench.data.notation import is_number
-from elmbench.data.raw import Origin, RawColumn, RawTable, label, made_up_name
+from elmbench.data.raw import Origin, RawColumn, RawTable, label
 from elmbench.data.readers.footer import without_footer
 from elmbench.data.readers.grid import Grid
 from elmbench.data.readers.header import find_start
@@ -30,7 +30,7 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -
     used = {position for position, name in enumerate(names) if name or filled(body.columns[position]).any()}
     _check_lengths(body, max(used, default=-1) + 1, len(names), table.named)
     for position, name in enumerate(names):
-        column = RawColumn(name or made_up_name(len(table.columns)), body.columns[position])
+        column = RawColumn(name or f"column{len(table.columns) + 1}", body.columns[position])
         if position in used and (name or not table.named or not _is_margin(table, column)):
             table.columns.append(column)
         else:
@@ -44,7 +44,7 @@ def _names(table: RawTable, grid: Grid, header: int, body: Grid) -> list[str]:
     names = [label(cell_at(cells, header)) for cells in grid.columns[: grid.lengths[header]]]
     if _has_row_names(body, len(names)):
         table.warn("the header is one name short, so the first column is read as row names")
-        table.ignored, names = (made_up_name(0),), ["", *names]
+        table.ignored, names = ("column1",), ["", *names]
     return names
 
 

@@ -38,13 +38,9 @@ def read_libsvm(lines: list[str], source: str, spec: TableSpec) -> RawTable:
     dense = inputs.toarray()
     first = 0 if np.any(inputs.indices == 0) else 1
     columns = [RawColumn(f"x{index}", dense[:, index]) for index in range(first, dense.shape[1])]
-    return RawTable(
-        [RawColumn("label", labels), *columns],
-        [Origin(source, "line", list(rows))],
-        sparse=True,
-        targets=("label",),
-        notes=["LIBSVM"],
-    )
+    origins = [Origin(source, "line", list(rows))]
+    columns.insert(0, RawColumn("label", labels))
+    return RawTable(columns, origins, sparse=True, targets=("label",), notes=["LIBSVM"])
 
 
 def _fault(rows: dict[int, str], source: str) -> str | None:

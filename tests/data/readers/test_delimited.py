@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import unicodedata
 
 import numpy as np
 import pytest
@@ -129,6 +130,13 @@ def test_a_last_row_named_like_a_total_can_be_kept(read):
     assert read("stat,y\nlow,1\nmid,2\nmax,4\n", skip_footer=0).rows == 3
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("word", ["Δt", "→", "µm", "Я", "价格", "Łódź", "Ø", "charset=cp1252 é"])
+def test_short_tables_in_any_script_keep_their_words(read, word, encoding):
+    dataset = read(f"{word},y\n{word},2\n€,4\n".encode(encoding))
+    assert (set(dataset.levels[0]), dataset.warnings) == ({unicodedata.normalize("NFKC", word), "€"}, ())
+
+
 def test_a_named_encoding(read, refusal):
     content = "вес,y\n1,2\n3,4\n".encode("cp1251")
     assert read(content, encoding="cp1251").input_names == ("вес",)
@@ -232,6 +240,23 @@ def test_any_text_gives_a_table_or_a_message(read, pieces):
 @pytest.mark.parametrize("name", ["SD", "Max", "Min", "Count", "Total"])
 def test_a_row_that_is_only_named_like_a_statistic_is_data(read, name):
     assert read(f"who,x,y\nAl,10,1\nBo,30,9\nCy,20,5\n{name},25,7\n").target.tolist() == [1, 9, 5, 7]
+
+
+@pytest.mark.parametrize("name", ["Average", "Max"])
+def test_a_category_named_like_a_statistic_is_data_though_it_comes_close(read, name):
+    y = {"Average": 10.2, "Max": 14.5}[name]
+    dataset = read(f"grade,y\nGood,15\n{name},10\nPoor,5\nGood,10\n{name},{y}\n")
+    assert (dataset.target.tolist(), dataset.warnings) == ([15, 10, 5, 10, y], ())
+
+
+def test_a_short_table_of_such_names_is_all_data(read):
+    assert read("who,x,y\nMin,3,27\nMax,5,32\nSD,2,14\nMin,4,3\n").target.tolist() == [27, 32, 14, 3]
+
+
+def test_a_total_above_notes_is_left_out(read):
+    dataset = read(CLEAN + "Total,-0.25,14,60.5\n,,,\nNotes,,,\nAll values in kN,,,\n")
+    assert_is_clean(dataset)
+    assert "lines 5 to 8: skipped" in dataset.warnings[0]
 
 
 def test_real_statistics_are_left_out_below_such_a_row(read):

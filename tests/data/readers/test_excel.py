@@ -86,6 +86,12 @@ def test_a_formula_without_a_result_is_no_missing_value(refusal):
     assert "cell B5: the formula has no saved result" in refusal(xlsx(data=[*ROWS, ["a", "=B2*2", 1]]))
 
 
+def test_faults_on_another_sheet_or_in_a_dropped_column_do_no_harm(read):
+    data = [[*row, extra] for row, extra in zip(ROWS, ["ratio", 1, "#DIV/0!", 2], strict=True)]
+    dataset = read(xlsx(notes=[["=1+1", "#REF!"]], data=data), drop="ratio")
+    assert dataset.target.tolist() == [10, 30.5, 20]
+
+
 def test_durations_are_days(read):
     rows = [["took", "y"], [datetime.timedelta(hours=30), 1], [datetime.timedelta(hours=6), 2]]
     assert read(xlsx(data=rows)).inputs.tolist() == [[1.25], [0.25]]
