@@ -142,8 +142,10 @@ def _has_only_words(values: Values) -> bool:
 
 def _mostly_words(column: RawColumn, values: Values) -> bool:
     """Both by cells and by distinct values, so that a much-used "unknown" does not outvote measurements."""
-    words, numbers = column.cells.take(values.word_rows), values.numbers[~np.isnan(values.numbers)]
-    return len(words) > len(numbers) and len(distinct(words)[0]) >= len(np.unique(numbers))
+    numbers = values.numbers[~np.isnan(values.numbers)]
+    if len(values.word_rows) <= len(numbers):
+        return False
+    return len(np.unique(distinct(column.cells)[1][values.word_rows])) >= len(np.unique(numbers))
 
 
 def _dates_as_days(column: RawColumn, values: Values) -> Values:

@@ -1,26 +1,27 @@
 """Reading a column's cells as numbers, with the decimal mark that the table itself shows."""
 
 import re
-from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from statistics import mode
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.cells import Cells, distinct, holds_numbers, mapped, text_cells
-from elmbench.data.notation import MISSING_AMONG_WORDS, is_missing, is_number, read_number, shown_mark
+from elmbench.data.cells import Cells, RawCell, cell_at, distinct, holds_numbers, mapped, text_cells
+from elmbench.data.notation import is_missing, is_number, read_number, shown_mark
 from elmbench.data.raw import RawColumn, RawTable
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import setting
 from elmbench.errors import DataError
 
-_READING = np.dtype([("value", float), ("unit", "U1"), ("grouped", bool), ("gap", bool)], align=True)
-_BLOCK_ROWS = 2**15
+_READING = np.dtype([("value", float), ("unit", "U1"), ("grouped", bool), ("word", bool)], align=True)
 _TOP_ROWS = 20
 _CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
+_LABEL = re.compile(r"\([0-9]{1,2}\)")
 _DOUBT = "may have a decimal mark or a mark between thousands"
 _CURE = f"Say which the decimal mark is: {setting('decimal', 'point')} or {setting('decimal', 'comma')}."
 
@@ -44,44 +45,33 @@ class NumberReader:
         self._decimal = spec.decimal
         self._usual_mark = usual_mark
         self._missing_marks = set(spec.missing_marks or ())
-        self._gaps = text_cells([*MISSING_AMONG_WORDS, *self._missing_marks])
         self._first_column_with: dict[str, str] = {}
 
     def read(self, column: RawColumn) -> Values:
-        values = Values(column.cells.astype(float)) if holds_numbers(column.cells) else self._parsed(column)
-        for mark in self._missing_marks:
-            values.numbers[values.numbers == read_number(mark, ".")[0]] = np.nan
-        return values
-
-    def _parsed(self, column: RawColumn) -> Values:
-        marked = [] if self._decimal else self._marked_numbers(column.cells)
+        marked = [] if self._decimal or holds_numbers(column.cells) else self._marked_numbers(column.cells)
         mark = self._decimal or shown_mark(marked) or self._mark_from_context(column, marked)
-        # In blocks, so that one odd cell does not slow down a whole column.
-        blocks = (column.cells[row : row + _BLOCK_ROWS] for row in range(0, len(column.cells), _BLOCK_ROWS))
-        readings = np.concatenate([self._readings(block, mark) for block in blocks])
-        numbers, units, unit = readings["value"].copy(), readings["unit"], ""
-        if np.count_nonzero(units):  # 5% beside 5, or $5 beside €5: the rarer form becomes a word
-            unit = Counter(units[~np.isnan(numbers)].tolist()).most_common(1)[0][0]
-            numbers[units != unit] = np.nan
-        values = Values(numbers, np.flatnonzero(np.isnan(numbers) & ~readings["gap"]), unit)
+        numbers, readings = _plain_numbers(column.cells, mark), np.zeros(len(column.cells), _READING)
+        if (odd := np.flatnonzero(np.isnan(numbers))).size:
+            readings[odd] = mapped(column.cells.take(odd), partial(self._reading, mark=mark), _READING)
+            numbers[odd] = readings["value"][odd]
+        for missing in self._missing_marks:
+            numbers[numbers == read_number(missing, mark if "," in missing else ".")[0]] = np.nan
+        unit = ""
+        if np.count_nonzero(readings["unit"][odd]):  # 5% beside 5, or $5 beside €5: the rarer is a word
+            unit = mode(readings["unit"][~np.isnan(numbers)].tolist() or [""])
+            readings["word"] |= (readings["unit"] != unit) & ~np.isnan(numbers)
+            numbers[readings["word"]] = np.nan
+        values = Values(numbers, np.flatnonzero(readings["word"]), unit)
         if not values.word_rows.size:  # else the column is refused, or holds no numbers after all
             if any(mark in cell for cell in marked):
                 self._first_column_with.setdefault(mark, column.name)
-            self._report(column, values, np.flatnonzero(readings["grouped"]))
+            self._report(column, values, odd[readings["grouped"][odd]])
         return values
 
-    def _readings(self, cells: Cells, mark: str) -> np.ndarray:
-        if isinstance(cells, pa.Array):
-            # Looking for gaps costs half as much as the cast, so it waits for a cast that fails.
-            values = None if self._missing_marks else _cast(cells, mark)
-            if values is None:
-                values = _cast(pc.if_else(pc.is_in(cells, self._gaps), text_cells(["nan"])[0], cells), mark)
-            if values is not None:
-                readings = np.zeros(len(cells), _READING)
-                readings["value"], readings["gap"] = values, np.isnan(values)
-                return readings
-        is_gap = partial(is_missing, marks=self._missing_marks)
-        return mapped(cells, lambda c: (*read_number("" if is_gap(c) else c, mark), is_gap(c)), _READING)
+    def _reading(self, cell: RawCell, mark: str) -> tuple[float, str, bool, bool]:
+        is_gap = is_missing(cell, self._missing_marks)
+        value, unit, grouped = read_number("" if is_gap else cell, mark)
+        return value, unit, grouped, np.isnan(value) and not is_gap
 
     def _marked_numbers(self, cells: Cells) -> list[str]:
         """The numbers with a point or a comma: the first few if they show the decimal mark, else all."""
@@ -125,13 +115,12 @@ class NumberReader:
         if values.unit:
             how = "as a fraction of 1" if values.unit == "%" else f"without its {values.unit}"
             table.notes.append(f"{column.name!r} is read {how}")
-        texts = column.cells.take(grouped).tolist()
+        texts = [str(cell_at(column.cells, row)) for row in grouped[:1000]]
         if texts and not self._decimal and not any(map(_CLEARLY_GROUPED.search, texts)):
             doubt = f"{table.cell(column, grouped[0])} {_DOUBT}"
             table.warnings.append(f"{doubt}; it is read as a whole number. {_CURE}")
         negative = np.flatnonzero(values.numbers < 0)[:100]
-        cells = column.cells.take(negative).tolist()
-        if cells and all(re.fullmatch(r"\([0-9]{1,2}\)", str(cell)) for cell in cells):
+        if negative.size and all(_LABEL.fullmatch(str(cell_at(column.cells, row))) for row in negative):
             cure = f"If it is a label, set {setting('text', column.name)}."
             table.warnings.append(f"{table.cell(column, negative[0])} is read as a negative number. {cure}")
 
@@ -149,13 +138,14 @@ class NumberReader:
         return mark
 
 
-def _cast(cells: Cells, mark: str) -> np.ndarray | None:
-    """None unless all are plain numbers."""
-    if mark == "," and pc.match_substring(cells, ".").true_count:
-        return None
-    cells = pc.replace_substring(cells, ",", ".") if mark == "," else cells
-    try:
-        cells[:_TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
-        return np.from_dlpack(cells.cast(pa.float64()))
-    except pa.ArrowInvalid:
-        return None
+def _plain_numbers(cells: Cells, mark: str) -> Vector:
+    """All that can be converted at once, and NaN for the cells to read one by one."""
+    if not isinstance(cells, pa.Array):
+        return cells.astype(float) if holds_numbers(cells) else np.full(len(cells), np.nan)
+    if mark == ".":
+        with suppress(pa.ArrowInvalid):
+            cells[:_TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
+            return np.from_dlpack(cells.cast(pa.float64())).astype(float)
+    is_plain = pc.match_substring_regex(cells, f"^-?[0-9]+([{mark}][0-9]+)?([eE][-+]?[0-9]+)?$")
+    plain = pc.if_else(is_plain, pc.replace_substring(cells, ",", "."), text_cells(["nan"])[0])
+    return np.from_dlpack(plain.cast(pa.float64())).astype(float)

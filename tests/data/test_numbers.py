@@ -17,7 +17,6 @@ def column(*cells):
         (["1\u00a0234,5", "2\u202f000", "3'000"], [1234.5, 2000, 3000]),
         (["0,125", "1,250"], [0.125, 1.25]),
         (["−1.5", "(2.5)", "+3"], [-1.5, -2.5, 3]),
-        (["2694.65-", "1.5"], [-2694.65, 1.5]),
         (["１２．５", "3"], [12.5, 3]),
         (["1.5D+02", "3.38e-005"], [150, 3.38e-5]),
         (["7.3%", "0 %"], [0.073, 0]),
@@ -42,6 +41,14 @@ def test_the_usual_marks_mean_missing(read, mark):
 def test_further_marks_can_be_named(read):
     dataset = read(column("1.5", "-999.0", "-", "lost", 3), missing_marks=[-999, "-", "lost"], missing="drop")
     assert dataset.inputs[:, 0].tolist() == [1.5, 3]
+
+
+@pytest.mark.parametrize(
+    ("cells", "mark"), [(["1,5", "-9,999"], "-9,999"), (["1,5", "-99,9"], -99.9), (["150%", "-999"], -999)]
+)
+def test_a_named_mark_is_found_beside_decimal_commas_and_units(read, cells, mark):
+    dataset = read(column(*cells, cells[0]), missing_marks=[mark], missing="impute")
+    np.testing.assert_array_equal(dataset.inputs[:, 0], [1.5, np.nan, 1.5])
 
 
 @pytest.mark.parametrize(
@@ -90,8 +97,11 @@ def test_columns_with_different_marks_are_not_silent(read):
     assert "'y' a decimal point and 'x' a decimal comma" in read("x;y\n1,2;0.5\n2,3;7.5\n").warnings[0]
 
 
-def test_a_grade_is_never_a_negative_number(refusal):
-    assert "line 3: '2-'" in refusal(column(1, "2-", 2, 3))
+@pytest.mark.parametrize("grade", ["2-", "2.5-"])
+def test_a_grade_is_never_a_negative_number(refusal, grade):
+    message = refusal(column(1, grade, 2, 3))
+    assert f"line 3: '{grade}'" in message
+    assert "unless its minus is put first" in message
 
 
 def test_small_numbers_in_brackets_may_be_labels(read):

@@ -55,9 +55,7 @@ def table_from_arrays(
     table = RawTable(columns, origins, named=len(chosen) > 1, targets=targets, ignored=targets)
     table.notes.append(f"{kind}, from {listed(chosen)}, with {rows:,} samples")
     if len(chosen) == 1 and rows < len(columns):
-        table.warn(
-            f"has {rows:,} rows of {len(columns):,} columns. If the columns are samples, transpose it."
-        )
+        table.warn(f"has {rows:,} rows of {len(columns):,} columns; if those are the samples, transpose it")
     return table
 
 

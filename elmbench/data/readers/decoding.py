@@ -15,8 +15,9 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     if encoding is None:
         # The library scores samples as prose, and so takes UTF-8 such as "Δt,℃" for cp1252.
         # A sample of one byte leaves only the question of whether the whole file decodes.
+        sample = content[:1] if content.isascii() else content
         encoding = from_bytes(
-            content, 1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+            sample, 1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
         )[0].encoding.replace("_", "-")
     text = content.decode(encoding).replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
     # Python's csv module, misused on Windows, ends lines with two carriage returns.

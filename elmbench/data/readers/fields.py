@@ -45,7 +45,8 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Gri
                 if number > planned:
                     stop = number - 1  # later than planned, if the last record has several lines
                     break
-                rows[number] = fields or [""]
+                if fields:
+                    rows[number] = fields
             block = Grid.of_text(source, rows)
         keep = np.flatnonzero(np.any([filled(cells) for cells in block.columns], axis=0))
         yield block if len(keep) == len(block) else block[keep]

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from elmbench.data import numbers
 from elmbench.data.readers import fields
 from elmbench.errors import DataError
 
@@ -286,7 +285,6 @@ def test_wrapped_records_are_named_as_the_cause(refusal, record, lines):
 @pytest.mark.parametrize("separator", [",", ";", "\t", " ", "   "])
 def test_blocks_of_a_long_file_read_alike_however_they_are_split(read, refusal, monkeypatch, separator):
     monkeypatch.setattr(fields, "BLOCK_ROWS", 50)
-    monkeypatch.setattr(numbers, "_BLOCK_ROWS", 64)
     values = np.random.default_rng(0).standard_normal(700)
     values[[20, 500]] = np.nan
     sites = ["a", "b"] * 350
