@@ -92,6 +92,7 @@ NAMES: dict[str, dict[str, str]] = {
     "report.tables": dict.fromkeys(["dataset_rows", "run_tables"], "report.tables.layouts"),
     "report.verify.papers": dict.fromkeys(["RESAMPLES", "STATS"], "report.verify.intervals"),
     "runner.coordinator": {"run_experiment": "api"},
+    "runner.executors": {"usable_cores": "processes"},
     "runner.scoring": {"score": "retired"},
 }
 

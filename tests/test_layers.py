@@ -18,7 +18,7 @@ LAYERS = [
     ["models"],
     ["numerics", "search", "data"],
     ["parts"],
-    ["arrays", "errors", "files", "moved", "schema", "seeds", "shipped", "stopwatch"],
+    ["arrays", "errors", "files", "moved", "processes", "schema", "seeds", "shipped", "stopwatch"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 

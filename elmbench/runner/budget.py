@@ -10,8 +10,8 @@ from elmbench.errors import ConfigError
 from elmbench.experiment.plan import Plan, Task
 from elmbench.models.base import Model
 from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
+from elmbench.processes import usable_cores
 from elmbench.protocol.splits import training_size
-from elmbench.runner.executors import usable_cores
 from elmbench.runner.study import Study
 
 logger = logging.getLogger(__name__)

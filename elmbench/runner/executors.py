@@ -1,6 +1,5 @@
 """Where tasks run. An executor hands back futures, and the coordinator saves them as they complete."""
 
-import os
 import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,10 +26,6 @@ class Executor(Protocol):
 
     def close(self) -> None:
         """Stop at once, whatever is running."""
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class LocalExecutor:

@@ -18,6 +18,7 @@ from typing import IO, Any
 
 from elmbench.errors import RunError
 from elmbench.models.base import ignore_progress
+from elmbench.processes import search_path
 from elmbench.results.records import TaskRecord
 from elmbench.runner.jobs import Job, crash_record, pack_job
 from elmbench.runner.threads import ALLOCATOR, ONE_THREAD
@@ -31,13 +32,12 @@ class WorkerDiedError(Exception):
 
 class _Worker:
     def __init__(self) -> None:
-        search_path = {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
         self._lifeline = os.pipe() if sys.platform == "linux" else ()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-u", "-m", "elmbench.runner.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=dict(os.environ) | ALLOCATOR | ONE_THREAD | search_path,
+            env=dict(os.environ) | ALLOCATOR | ONE_THREAD | search_path(),
             pass_fds=self._lifeline[:1],
             start_new_session=True,  # Ctrl-C then reaches the coordinator alone
         )

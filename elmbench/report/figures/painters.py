@@ -15,6 +15,7 @@ import cloudpickle
 from matplotlib.figure import Figure
 
 from elmbench.errors import RunError
+from elmbench.processes import search_path, usable_cores
 from elmbench.report.figures.painter import Painting, paint_for_report
 
 _PAINTED_HERE = 3  # a process takes as long to start as so many panels take to paint
@@ -22,8 +23,7 @@ _PAINTED_HERE = 3  # a process takes as long to start as so many panels take to 
 
 class Painters:
     def __init__(self, cores: int | None = None) -> None:
-        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._cores, self._panels = cores or usable or 1, 0
+        self._cores, self._panels = cores or usable_cores(), 0
         self._threads = ThreadPoolExecutor(self._cores)
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._lock, self._closed = threading.Lock(), False
@@ -45,7 +45,7 @@ class Painters:
                     [sys.executable, "-P", "-m", "elmbench.report.figures.painter"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)},
+                    env=os.environ | search_path(),
                     start_new_session=True,  # Ctrl-C then reaches the parent alone
                 )
             return self._processes[threading.get_ident()]

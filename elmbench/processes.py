@@ -1,0 +1,13 @@
+"""What the runner's workers and the report's painters both need to start."""
+
+import os
+import sys
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def search_path() -> dict[str, str]:
+    """The environment variable with which a child imports what this process does."""
+    return {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
