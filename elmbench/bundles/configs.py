@@ -9,7 +9,6 @@ import yaml
 
 from elmbench.experiment.config import as_list
 from elmbench.experiment.loader import CONTRACTS
-from elmbench.protocol.rules import Protocol
 from elmbench.results.manifest import Manifest
 
 Config = dict[str, Any]
@@ -19,9 +18,6 @@ def config_as_run(manifest: Manifest) -> Config:
     """Without the models of data sets that an override removed, and without the published table."""
     config = deepcopy(manifest.config)
     config.pop("published", None)
-    protocol = config["protocol"]
-    if protocol.get("train") == Protocol().train:  # it was filled in, and beside `folds` would get a warning
-        del protocol["train"]
     names = {str(entry["name"]) for entry in config["datasets"]} | {info.name for info in manifest.datasets}
     for entry in config["models"]:
         if entry.get("datasets") is not None:
