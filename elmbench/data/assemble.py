@@ -40,9 +40,7 @@ def renamed(table: RawTable, names: tuple[str, ...] | None) -> RawTable:
     if names is None:
         return table
     if len(names) != len(table.columns):
-        raise table.error(
-            f"`columns` gives {counted(len(names), 'name')}, but the table has {len(table.names)}."
-        )
+        raise table.error(f"`columns` gives {len(names):,} names, but the table has {len(table.names):,}.")
     new = dict(zip(table.names, names, strict=True))
     targets, ignored = (tuple(new.get(name, name) for name in old) for old in (table.targets, table.ignored))
     columns = [replace(column, name=name) for column, name in zip(table.columns, names, strict=True)]
@@ -101,17 +99,20 @@ def _roles(table: RawTable, spec: TableSpec) -> Roles:
     outputs |= {p for p, name in enumerate(names) if name in table.targets and len(table.targets) > 1}
     ignored = {position for position, name in enumerate(names) if name in table.ignored} - dropped - outputs
     free = sorted(set(range(len(names))) - dropped - ignored - outputs - {group})
+    empty = [p for p in free if not (table.columns[p].kind or filled(table.columns[p].cells).any())]
+    free = sorted(set(free) - set(empty))
     target = _target(table, spec, free)
     if target == group or target in dropped:
-        role, cure = "the group" if target == group else "dropped", setting("target", "COLUMN")
-        raise table.error(
-            f"{names[target]!r} is the target, so it cannot be {role}. Name another with {cure}."
-        )
+        role = "the group" if target == group else "dropped"
+        cure = f"Name another with {setting('target', 'COLUMN')}."
+        raise table.error(f"{names[target]!r} is the target, so it cannot be {role}. {cure}")
     for unused, why in ((dropped, ""), (outputs, ", as another target"), (ignored, ", as the file declares")):
         if left_out := [names[position] for position in sorted(unused - {target, group})]:
             table.notes.append(f"left out{why}: {listed(left_out)}")
     if group is not None:
         table.notes.append(f"rows are grouped by {names[group]!r}")
+    if left_out := [repr(names[position]) for position in empty if position != target]:
+        table.warn(f"left out for having no values: {listed(left_out)}; the target is {names[target]!r}")
     if repeated := [repr(name) for name, count in Counter(names[p] for p in free).items() if count > 1]:
         table.warn(f"more than one column is named {listed(repeated)}; all are used")
     return Roles(target, group, [p for p in free if p != target], sorted(outputs | {target}))
@@ -129,13 +130,10 @@ def _target(table: RawTable, spec: TableSpec, free: list[int]) -> int:
     if table.targets:
         table.notes.append("the target is the one that the file declares")
         return table.find(table.targets[0], "the declared target")
-    for position in reversed(free):
-        if (column := table.columns[position]).kind or filled(column.cells).any():
-            if position != free[-1]:
-                table.warn(f"the last column has no values, so the target is {column.name!r}")
-            table.notes.append("the target is the last column")
-            return position
-    raise table.error("no column is left to be the target.")
+    if not free:
+        raise table.error("no column is left to be the target.")
+    table.notes.append("the target is the last column")
+    return free[-1]
 
 
 def _inputs(table: RawTable, reader: ColumnReader, positions: list[int]) -> dict[int, Values]:

@@ -12,7 +12,7 @@ from elmbench.arrays import Indices
 RawCell: TypeAlias = str | float
 Cells: TypeAlias = Any
 """An Arrow array of stripped strings, or a NumPy array of numbers or of objects that mix the two.
-Both have slices, `take` and `tolist`. An empty cell is "" or NaN."""
+Both have slices and `tolist`. An empty cell is "" or NaN."""
 
 
 def text_cells(texts: list[str] | tuple[str, ...]) -> Cells:
@@ -28,6 +28,11 @@ def holds_numbers(cells: Cells) -> bool:
 
 def cell_at(cells: Cells, row: int) -> RawCell:
     return cells[row : row + 1].tolist()[0]
+
+
+def taken(cells: Cells, rows: Indices) -> Cells:
+    arrow_rows = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
+    return cells.take(arrow_rows if isinstance(cells, pa.Array) else rows)
 
 
 def filled(cells: Cells) -> np.ndarray:

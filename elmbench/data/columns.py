@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.data.cells import cell_at, distinct, filled, mapped
-from elmbench.data.notation import MISSING_AMONG_WORDS, MISSING_IF_DECLARED_TEXT, is_date, is_number
+from elmbench.data.cells import cell_at, distinct, mapped, taken
+from elmbench.data.notation import ALWAYS_MISSING, MISSING_AMONG_WORDS, is_date, is_missing, is_number
 from elmbench.data.numbers import NumberReader, Values
 from elmbench.data.raw import RawColumn, RawTable, label
 from elmbench.data.spec import TableSpec
@@ -50,7 +50,7 @@ class ColumnReader:
             return self.quantity(position, dates=position in self._numeric)
         column = self._column(position)
         if position in self.text or column.kind in ("text", "levels"):
-            return self.categories(position, MISSING_IF_DECLARED_TEXT)
+            return self.categories(position, ALWAYS_MISSING)
         values = self._numbers(column)
         cure = f" If the column holds categories, set {setting('text', column.name)}."
         if column.kind == "number" or not _mostly_words(column, values):
@@ -92,7 +92,8 @@ class ColumnReader:
 
     def _numbers(self, column: RawColumn, dates: bool = False) -> Values:
         if column.kind == "date":  # even if it looks like a number, as 20240131 does
-            values = Values(np.full(len(column.cells), np.nan), np.flatnonzero(filled(column.cells)))
+            dated = ~mapped(column.cells, is_missing, bool)
+            values = Values(np.full(len(dated), np.nan), np.flatnonzero(dated))
         else:
             values = self.numbers.read(column)
         if not _has_only_words(values):
@@ -142,15 +143,13 @@ def _has_only_words(values: Values) -> bool:
 
 def _mostly_words(column: RawColumn, values: Values) -> bool:
     """Both by cells and by distinct values, so that a much-used "unknown" does not outvote measurements."""
-    numbers = values.numbers[~np.isnan(values.numbers)]
-    if len(values.word_rows) <= len(numbers):
-        return False
-    return len(np.unique(distinct(column.cells)[1][values.word_rows])) >= len(np.unique(numbers))
+    words, numbers = taken(column.cells, values.word_rows), values.numbers[~np.isnan(values.numbers)]
+    return len(words) > len(numbers) and len(distinct(words)[0]) >= len(np.unique(numbers))
 
 
 def _dates_as_days(column: RawColumn, values: Values) -> Values:
     rows = values.word_rows
-    for row, cell in zip(rows, column.cells.take(rows).tolist(), strict=True):
+    for row, cell in zip(rows, taken(column.cells, rows).tolist(), strict=True):
         with suppress(ValueError):
             moment = datetime.fromisoformat(str(cell))
             values.numbers[row] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86_400

@@ -20,10 +20,7 @@ class Origin:
     numbers: Sequence[int] | Indices
 
     def kept(self, keep: np.ndarray) -> Self:
-        """Numbers without a gap become a range, which costs nothing to send to a worker."""
-        numbers = np.asarray(self.numbers)[keep]
-        unbroken = numbers[-1] - numbers[0] == len(numbers) - 1
-        return replace(self, numbers=range(numbers[0], numbers[-1] + 1) if unbroken else numbers)
+        return replace(self, numbers=np.asarray(self.numbers)[keep])
 
 
 def place_among(origins: Sequence[Origin], row: int) -> str:

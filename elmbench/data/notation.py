@@ -6,12 +6,12 @@ from collections.abc import Container, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from elmbench.data.cells import RawCell
+from elmbench.data.cells import Cells, RawCell
 
-MISSING_IF_DECLARED_TEXT = frozenset({"", "?", "<null>"})
+ALWAYS_MISSING = frozenset({"", "?", "<null>"})
 # Among words the case matters, and "None" is an answer: Na is sodium.
 _NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
-MISSING_AMONG_WORDS = MISSING_IF_DECLARED_TEXT | _NOT_AVAILABLE
+MISSING_AMONG_WORDS = ALWAYS_MISSING | _NOT_AVAILABLE
 _MISSING_AMONG_NUMBERS = {mark.lower() for mark in MISSING_AMONG_WORDS} | {"none", "n.a.", ".", "-nan", "\\n"}
 _GROUPING = {".": ",", ",": "."}
 _ASCII = str.maketrans(
@@ -92,6 +92,12 @@ def is_number(cell: RawCell) -> bool:
     if not isinstance(cell, str):
         return not math.isnan(cell)
     return bool(_NUMBER["."].fullmatch(cell) or undress(cell))
+
+
+def mostly_numbers(cells: Cells, marks: Container[str] = ()) -> bool:
+    """Judged by the first few, without the gaps."""
+    known = [cell for cell in cells[:20].tolist() if not is_missing(cell, marks)]
+    return sum(map(is_number, known)) * 2 >= len(known)
 
 
 def is_date(text: str) -> bool:

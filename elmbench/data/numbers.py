@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.cells import Cells, RawCell, cell_at, distinct, holds_numbers, mapped, text_cells
-from elmbench.data.notation import is_missing, is_number, read_number, shown_mark
+from elmbench.data.cells import Cells, RawCell, cell_at, holds_numbers, mapped, taken, text_cells
+from elmbench.data.notation import is_missing, is_number, mostly_numbers, read_number, shown_mark
 from elmbench.data.raw import RawColumn, RawTable
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import setting
@@ -21,6 +21,7 @@ from elmbench.errors import DataError
 _READING = np.dtype([("value", float), ("unit", "U1"), ("grouped", bool), ("word", bool)], align=True)
 _TOP_ROWS = 20
 _CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
+_EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 _LABEL = re.compile(r"\([0-9]{1,2}\)")
 _DOUBT = "may have a decimal mark or a mark between thousands"
 _CURE = f"Say which the decimal mark is: {setting('decimal', 'point')} or {setting('decimal', 'comma')}."
@@ -48,11 +49,11 @@ class NumberReader:
         self._first_column_with: dict[str, str] = {}
 
     def read(self, column: RawColumn) -> Values:
-        marked = [] if self._decimal or holds_numbers(column.cells) else self._marked_numbers(column.cells)
+        marked = [] if self._decimal else self._marked_numbers(column.cells)
         mark = self._decimal or shown_mark(marked) or self._mark_from_context(column, marked)
         numbers, readings = _plain_numbers(column.cells, mark), np.zeros(len(column.cells), _READING)
-        if (odd := np.flatnonzero(np.isnan(numbers))).size:
-            readings[odd] = mapped(column.cells.take(odd), partial(self._reading, mark=mark), _READING)
+        if (odd := np.flatnonzero(np.isnan(numbers) & (not holds_numbers(column.cells)))).size:
+            readings[odd] = mapped(taken(column.cells, odd), partial(self._reading, mark=mark), _READING)
             numbers[odd] = readings["value"][odd]
         for missing in self._missing_marks:
             numbers[numbers == read_number(missing, mark if "," in missing else ".")[0]] = np.nan
@@ -63,7 +64,7 @@ class NumberReader:
             numbers[readings["word"]] = np.nan
         values = Values(numbers, np.flatnonzero(readings["word"]), unit)
         if not values.word_rows.size:  # else the column is refused, or holds no numbers after all
-            if any(mark in cell for cell in marked):
+            if marked:
                 self._first_column_with.setdefault(mark, column.name)
             self._report(column, values, odd[readings["grouped"][odd]])
         return values
@@ -74,40 +75,40 @@ class NumberReader:
         return value, unit, grouped, np.isnan(value) and not is_gap
 
     def _marked_numbers(self, cells: Cells) -> list[str]:
-        """The numbers with a point or a comma: the first few if they show the decimal mark, else all."""
+        """Some numbers with a point or a comma, among which one shows the decimal mark if any does."""
+        if holds_numbers(cells):
+            return []
+        if not isinstance(cells, pa.Array):
+            cells = text_cells([cell for cell in cells if isinstance(cell, str)])
         for part in (cells[:_TOP_ROWS], cells):
-            if isinstance(part, pa.Array):
-                part = part.filter(pc.match_substring_regex(part, "[.,．，]"))
-            texts = (c for c in distinct(part)[0] if isinstance(c, str) and c not in self._missing_marks)
-            if shown_mark(marked := [c for c in texts if re.search("[.,．，]", c) and is_number(c)]):
+            part = part.filter(pc.match_substring_regex(part, r"\pN[.,．，]|[.,．，]\pN"))
+            doubtful = pc.match_substring_regex(part, _EITHER_WAY)
+            sample = [c for kind in (pc.invert(doubtful), doubtful) for c in part.filter(kind)[:500].tolist()]
+            if shown_mark(marked := [c for c in sample if is_number(c) and c not in self._missing_marks]):
                 break
         return marked
 
     def _mark_from_context(self, column: RawColumn, doubtful: list[str]) -> str:
         """For numbers such as 1,234, which the two decimal marks read differently."""
         commas = any("," in cell for cell in doubtful)
-        if not doubtful or self._is_words(column) or (column.kind == "number" and not commas):
+        is_plain = not doubtful or (column.kind == "number" and not commas)
+        if is_plain or not mostly_numbers(column.cells, self._missing_marks):
             return "."
         marks = self._shown_marks or set(self._usual_mark or ())
-        if len(marks) == 1:
-            return next(iter(marks))
+        # Semicolons come from the places that write a thousand as 1.000.
+        if len(marks) == 1 or not (marks or commas or self._table.separator == ";"):
+            return next(iter(marks), ".")
         cells = column.cells.tolist()
         doubt = f"{self._table.cell(column, cells.index(doubtful[0]))} {_DOUBT}"
-        # Semicolons come from the places that write a thousand as 1.000.
-        semicolons = self._table.separator == ";"
-        if commas or marks or (semicolons and any(str(cell).lstrip("-").isdecimal() for cell in cells)):
+        if commas or marks or any(str(cell).lstrip("-").isdecimal() for cell in cells):
             raise DataError(f"{doubt}. {_CURE}")
-        if semicolons and "." not in self._first_column_with:
+        if "." not in self._first_column_with:
             self._table.warnings.append(f"{doubt}; it is read as a decimal. {_CURE}")
         return "."
 
-    def _is_words(self, column: RawColumn) -> bool:
-        top = column.cells[:_TOP_ROWS].tolist()
-        return sum(is_number(cell) or is_missing(cell, self._missing_marks) for cell in top) * 2 <= len(top)
-
     @cached_property
     def _shown_marks(self) -> set[str]:
-        written = [c.cells for c in self._table.columns if not (holds_numbers(c.cells) or self._is_words(c))]
+        written = [c.cells for c in self._table.columns if mostly_numbers(c.cells, self._missing_marks)]
         return {mark for cells in written if (mark := shown_mark(self._marked_numbers(cells)))}
 
     def _report(self, column: RawColumn, values: Values, grouped: Indices) -> None:
@@ -146,6 +147,6 @@ def _plain_numbers(cells: Cells, mark: str) -> Vector:
         with suppress(pa.ArrowInvalid):
             cells[:_TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
             return np.from_dlpack(cells.cast(pa.float64())).astype(float)
-    is_plain = pc.match_substring_regex(cells, f"^-?[0-9]+([{mark}][0-9]+)?([eE][-+]?[0-9]+)?$")
+    is_plain = pc.match_substring_regex(cells, rf"^[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?$")
     plain = pc.if_else(is_plain, pc.replace_substring(cells, ",", "."), text_cells(["nan"])[0])
     return np.from_dlpack(plain.cast(pa.float64())).astype(float)

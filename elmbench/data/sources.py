@@ -24,8 +24,8 @@ def card_table(card: Card) -> RawTable:
     failures: list[str] = []
     path = _local_file(card, failures)
     passed_over = [f"{failure}, so another copy is used" for failure in failures]
-    table = _read(card, path.read_bytes(), path) if path else _cached_openml(card) or _fetched(card, failures)
-    if table is None:
+    local = path and _read(card, path.read_bytes(), path)
+    if (table := local or _cached_openml(card) or _fetched(card, failures)) is None:
         cure = f"Put {card.file} in {cache_folder()}, or in a folder named by ELMBENCH_DATA_PATH."
         published = [f"It is published at {source.url} (sha256 {source.sha256})" for source in card.sources]
         lines = [f"{card.name}: {card.file} could not be had.", *failures, cure, *published]

@@ -90,8 +90,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.server.closing.wait()
             case "stall":
                 self.server.closing.wait()
-            case "trickle":
-                self._send(200, b"", 10**6)
+            case "trickle" | "endless refusal":
+                self._send(200 if reply == "trickle" else 503, b"", 10**6)
                 while not self.server.closing.wait(0.01):
                     self.wfile.write(b"1")
 
@@ -125,7 +125,7 @@ def server(cache, monkeypatch):
         return resolve(host, port, *rest, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
-    monkeypatch.setattr(download, "BACKOFF_SECONDS", 0)
+    monkeypatch.setattr(download, "RETRY", download.RETRY.new(backoff_factor=0))
     monkeypatch.setenv("ELMBENCH_OPENML_SERVER", f"{server.url}/api/v1/xml")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("ELMBENCH_OFFLINE")

@@ -42,7 +42,7 @@ def test_a_name_that_is_also_a_number_is_not_silent(read):
 def test_the_default_target_is_the_last_column_in_use(read):
     assert read(TABLE).target_name == "Strength"
     assert read(TABLE, drop="strength").target_name == "Depth"
-    assert "so the target is 'b'" in read("a,b,remarks\n1,2,\n3,4,\n").warnings[0]
+    assert "'remarks'; the target is 'b'" in read("a,b,remarks\n1,2,\n3,4,\n").warnings[0]
 
 
 def test_incomplete_rows_are_dropped_with_a_warning(read):

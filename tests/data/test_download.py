@@ -45,6 +45,11 @@ def test_a_stall_times_out(server, monkeypatch, reply):
         download(f"{server.url}/file", SHA256)
 
 
+def test_the_body_of_a_refusal_is_not_waited_for(server):
+    server.replies["/file"] = ["endless refusal", BODY]
+    assert download(f"{server.url}/file", SHA256) == BODY
+
+
 def test_a_trickle_meets_the_deadline(server, monkeypatch):
     monkeypatch.setenv("ELMBENCH_FETCH_SECONDS", "0.4")
     server.replies["/file"] = ["trickle"]
@@ -65,12 +70,13 @@ def test_a_wrong_deadline_is_a_usage_error(server, monkeypatch):
         download(f"{server.url}/file", SHA256)
 
 
-def test_a_mirror_that_asks_for_a_pause_gets_it(server, monkeypatch):
+@pytest.mark.parametrize(("asked", "pause"), [(5, 5), ("soon", 0)])
+def test_a_mirror_that_asks_for_a_pause_gets_it(server, monkeypatch, asked, pause):
     pauses = []
     monkeypatch.setattr(module.time, "sleep", pauses.append)
-    server.replies["/file"] = [("retry after", 5), BODY]
+    server.replies["/file"] = [("retry after", asked), BODY]
     assert download(f"{server.url}/file", SHA256) == BODY
-    assert pauses == [5]
+    assert pauses == [pause]
 
 
 def test_a_pause_past_the_deadline_is_not_begun(server):

@@ -68,3 +68,8 @@ def test_names_that_are_numbers_stay_names(new_rows):
 def test_a_fault_is_named(new_rows, text, message):
     with pytest.raises(DataError, match=message):
         new_rows(text)
+
+
+def test_thousands_in_training_settle_the_decimal_mark_of_new_rows(new_rows):
+    train = "people\ty\n1.234.567\t12\n850.000\t8\n"
+    assert new_rows("people\n120.500\n", train, {}).inputs.tolist() == [[120500]]

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from elmbench.data import notation
+
 
 def column(*cells):
     return "x;y\n" + "".join(f"{cell};{row * row}\n" for row, cell in enumerate(cells))
@@ -86,6 +88,19 @@ def test_a_mark_far_down_a_column_counts(read):
     assert (late_proof.inputs[-2:, 0].tolist(), late_proof.warnings) == ([1.234, 2.5], ())
     late_doubt = read(column(*["2,5"] * 50, "1.234"))
     assert "line 52: '1.234'" in late_doubt.warnings[0]
+
+
+def test_a_long_column_of_three_decimals_is_not_read_cell_by_cell(read, monkeypatch):
+    seen = []
+    monkeypatch.setattr(
+        notation, "undress", lambda cell, undress=notation.undress: seen.append(cell) or undress(cell)
+    )
+    values = np.arange(100_001, 120_001) / 1000
+    assert (
+        read("x,y\n" + "".join(f"{value:.3f},1\n" for value in values)).inputs[:, 0].tolist()
+        == values.tolist()
+    )
+    assert 0 < len(seen) < len(values) / 4
 
 
 def test_three_decimals_are_doubted_only_beside_semicolons(read):

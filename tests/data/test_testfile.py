@@ -38,3 +38,7 @@ def test_a_fault_in_the_test_file_names_that_file(refusal, test_file, text, mess
 def test_groups_on_both_sides_get_a_warning(read, test_file):
     train = "id,g,x,y\n" + "".join(f"0,{g},0.5,{y}\n" for g, y in zip("aabbc", (4, 1, 8, 2, 9), strict=True))
     assert "shares 1 group" in read(train, group="g", **test_file("g,x,y\nc,1,2\nd,1,2\n")).warnings[0]
+
+
+def test_a_column_that_is_empty_in_training_is_not_needed(read, test_file):
+    assert read("id,x,note,y\n5,1,,2\n8,2,,3\n", **test_file("x,y\n5,3\n")).input_names == ("x",)

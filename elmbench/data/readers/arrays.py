@@ -33,14 +33,15 @@ def read_numpy(content: bytes, source: str, spec: TableSpec) -> RawTable:
 def table_from_arrays(
     variables: dict[str, np.ndarray], source: str, spec: TableSpec, kind: str, advice: str
 ) -> RawTable:
-    tables = {name: value for name, value in variables.items() if value.ndim in (1, 2) and value.size > 1}
-    matrices = {name: value for name, value in tables.items() if value.dtype.kind in "biuf"}
-    arrays = {name: value for name, value in tables.items() if name in matrices or _is_text(value)}
+    arrays = {name: value for name, value in variables.items() if value.ndim in (1, 2) and value.size > 1}
+    matrices = {name: value for name, value in arrays.items() if value.dtype.kind in "biuf"}
     if not matrices:
         raise DataError(f"{source}: holds no matrix of real numbers. {advice}")
     names = list(arrays)
     named = [names[find_name(ref, names, f"{source}: variables", "variable")] for ref in spec.variables or ()]
     chosen, target = (named, None) if named else _choose(matrices, source)
+    if odd := [name for name in named if name not in matrices and not _is_text(arrays[name])]:
+        raise DataError(f"{source}: {odd[0]} holds neither real numbers nor text.")
     # The samples run along the side that all share: the neural network toolbox keeps one in each column.
     shared = set.intersection(*(set(arrays[name].shape) for name in chosen))
     rows = max(shared) if shared and len(chosen) > 1 else len(arrays[chosen[-1]])

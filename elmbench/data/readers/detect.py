@@ -72,7 +72,7 @@ def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
         text, encoding = _text(content, source, spec.encoding)
         file_format = file_format or _text_format(text[:1_000_000], source)
         # The second is UTF-16 without a byte-order mark, of which dropping the NULs saves only Latin letters.
-        guessed = encoding in LEGACY_ENCODINGS or (encoding == "utf-8" and b"\n\0" in content[:10_000])
+        guessed = encoding in LEGACY_ENCODINGS or (encoding == "utf-8" and b"\n\0" in content[:1_000_000])
         del content  # so that a large file is held twice at most
         lines = text.split("\n")
         del text

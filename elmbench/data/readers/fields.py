@@ -1,6 +1,7 @@
 """Splitting a text table's lines into fields."""
 
 import csv
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +14,8 @@ from elmbench.data.readers.grid import BLOCK_ROWS, SAMPLE_ROWS, Grid
 from elmbench.data.spec import WHITESPACE
 from elmbench.errors import DataError
 
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+)')
+
 
 def split_lines(
     lines: list[str], separator: str, source: str, start: int = 0
@@ -20,7 +23,9 @@ def split_lines(
     """Each record's first line, numbered from 1, and its fields."""
     rest = (lines[index] for index in range(start, len(lines)))
     if separator == WHITESPACE:
-        rest = (line.replace("\t", " ").strip(" ") for line in rest)
+        for number, line in enumerate(rest, start + 1):  # not csv, for which a ditto mark opens a quote
+            yield number, [bare or in_quotes.replace('""', '"') for in_quotes, bare in _WORD.findall(line)]
+        return
     reader = csv.reader((f"{line}\n" for line in rest), delimiter=separator, skipinitialspace=True)
     done = start
     try:
@@ -40,13 +45,14 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Gri
     while start < len(lines):
         stop = start + (BLOCK_ROWS if start else SAMPLE_ROWS)
         if not (start and (block := _regular_block(lines[start:stop], separator, source, start))):
-            rows, stop, planned = {}, len(lines), stop
+            rows = {}
             for number, fields in split_lines(lines, separator, source, start):
-                if number > planned:
+                if number > stop:
                     stop = number - 1  # later than planned, if the last record has several lines
                     break
-                if fields:
-                    rows[number] = fields
+                rows[number] = fields or [""]
+            else:
+                stop = len(lines)
             block = Grid.of_text(source, rows)
         keep = np.flatnonzero(np.any([filled(cells) for cells in block.columns], axis=0))
         yield block if len(keep) == len(block) else block[keep]
@@ -60,16 +66,16 @@ def _regular_block(lines: list[str], separator: str, source: str, start: int) ->
     if separator == WHITESPACE and any(space in content for space in (b"  ", b"\t", b"\n ", b" \n")):
         content = b"\n".join(b" ".join(line.split()) for line in content.split(b"\n"))
     spaced_quotes = (f'{before} "'.encode() in content for before in (separator, "\n", " "))
-    if b'"' in content and (any(spaced_quotes) or content.count(b'"') % 2):
+    if b'"' in content and (separator == WHITESPACE or any(spaced_quotes) or content.count(b'"') % 2):
         return None
     numbers = start + 1 + np.flatnonzero(list(map(len, lines)))
-    names = [f"f{index}" for index in range(max(lines[:3], key=len).count(separator) + 1)]
+    most = max(line.count(separator.encode()) for line in content.split(b"\n", 4)[:4]) + 1
     try:
         table = read_csv(
             pa.BufferReader(content),
             ReadOptions(use_threads=False, block_size=len(content), autogenerate_column_names=True),
             ParseOptions(delimiter=separator, quote_char='"' if b'"' in content else False),
-            ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            ConvertOptions(column_types={f"f{index}": pa.string() for index in range(most)}),
         )
     except ValueError:
         return None

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.data.cells import cell_at
-from elmbench.data.notation import is_missing, is_number, read_number
+from elmbench.data.notation import is_missing, is_number, mostly_numbers, read_number
 from elmbench.data.readers.grid import Grid
 from elmbench.data.wording import quoted, setting
 
@@ -32,33 +31,34 @@ def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
         if not known or is_number(known[0]):
             break
         name, above = str(known[0]), body.columns[cells.index(known[0])][:row]
-        among_numbers = is_number(cell_at(above, 0))
+        out_of_place = mostly_numbers(above)
         statistic = next((f for p, f in _STATISTICS.items() if re.fullmatch(f"({p})[.:]?", name, re.I)), None)
-        lone_note = cells.count("") == len(cells) - 1 > 0 and (among_numbers or said or not name.isalnum())
-        is_note = lone_note or (body.lengths[row] != width and not any(map(is_number, known)))
+        may_be_data = name.isalnum() and not out_of_place and end == len(body)
+        alone = cells.count("") == len(cells) - 1 > 0 and not may_be_data
+        is_note = alone or (body.lengths[row] != width and not any(map(is_number, known)))
         if not (is_note or statistic):
             break
-        if is_note or among_numbers or _summarises(body[: row + 1], statistic, name in above.tolist()):
+        # Average is often a category, too.
+        likely = statistic is np.sum or (statistic is np.mean and name not in above.tolist())
+        if is_note or out_of_place or _summarises(body[: row + 1], statistic, likely):
             end, cure = row, f"If that is data, set {setting('skip_footer', 0)}."
             said = [f"{body[row:].span()}: skipped as a total or a note ({quoted(name)}). {cure}"]
-        elif statistic in (np.sum, np.mean) and name not in above.tolist():
+        elif likely:
             cure = f"If it is not, set {setting('skip_footer', len(body) - row)}."
             said.append(f"{body[row : row + 1].span()}: {name!r} is read as data. {cure}")
     warnings += [f"{body.source}, {warning}" for warning in said]
     return body[:end]
 
 
-def _summarises(rows: Grid, statistic: Any, name_recurs: bool) -> bool:
+def _summarises(rows: Grid, statistic: Any, likely: bool) -> bool:
     """Whether half of the last row's numbers are that statistic of the others, with either decimal mark."""
     if len(rows) > _MOST_CHECKED:
-        return not name_recurs
-    # Totals and means are printed rounded, and are seldom anything else.
-    agree, slack = [], 0.05 if statistic in (np.sum, np.mean) and not name_recurs else 0.003
+        return likely
+    agree, slack = [], 0.05 if likely else 0.003
     for cells in rows.columns[:12]:
         readings = [np.array([read_number(cell, mark)[0] for cell in cells.tolist()]) for mark in ".,"]
         pairs = [(values[:-1][np.isfinite(values[:-1])], values[-1]) for values in readings]
         if pairs := [(above, last) for above, last in pairs if len(above) > 1 and np.isfinite(last)]:
-            agree.append(
-                any(np.isclose(statistic(a), last, slack, slack * a.std()).any() for a, last in pairs)
-            )
+            near = (np.isclose(statistic(a), last, rtol=slack, atol=slack * a.std()) for a, last in pairs)
+            agree.append(any(map(np.any, near)))
     return any(agree) and sum(agree) * 2 >= len(agree)

@@ -9,7 +9,7 @@ import numpy as np
 
 from elmbench.arrays import Indices
 from elmbench.data import limits
-from elmbench.data.cells import Cells, RawCell, concatenated, text_cells
+from elmbench.data.cells import Cells, RawCell, concatenated, taken, text_cells
 
 SAMPLE_ROWS = 300
 """How many rows at the top decide a file's dialect and layout."""
@@ -55,7 +55,7 @@ class Grid:
         return len(self.numbers)
 
     def __getitem__(self, rows: slice | Indices) -> Self:
-        columns = [cells[rows] if isinstance(rows, slice) else cells.take(rows) for cells in self.columns]
+        columns = [cells[rows] if isinstance(rows, slice) else taken(cells, rows) for cells in self.columns]
         return type(self)(self.source, self.unit, columns, self.numbers[rows], self.lengths[rows])
 
     def rows(self) -> list[list[RawCell]]:

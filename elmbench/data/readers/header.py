@@ -35,10 +35,11 @@ def find_start(grid: Grid, spec: TableSpec, warnings: list[str]) -> tuple[int | 
     starts = [0] if spec.skip_rows is not None else wide or [0]
     if spec.header is False:
         return None, starts[0], width
-    data = min((row for row in wide if rows[row].numbers), key=lambda row: bool(rows[row].words), default=-1)
+    with_numbers = [row for row in wide if rows[row].numbers]
+    data = next((row for row in with_numbers if not rows[row].words), min(with_numbers, default=0))
     if names := [row for row in starts if row < data and rows[row].words and not rows[row].numbers]:
         return *_header_among(top, rows, names, warnings), width
-    if spec.header or data < 0:
+    if spec.header or not with_numbers:
         return starts[0], starts[0] + 1, width
     return None, _start_without_header(top, rows, starts[0], warnings), width
 

@@ -89,6 +89,7 @@ def test_a_declared_date_is_no_number(read):
     text = header + "19700103,1,2\n19700201,3,5\n"
     assert read(text).input_names == ("x",)
     assert read(text, numeric="t").inputs[:, 0].tolist() == [2, 31]
+    assert read(text + "NA,4,1\n", numeric="t", missing="drop").rows == 2
 
 
 def test_a_question_mark_in_quotes_is_a_level_where_it_is_declared(read):

@@ -258,6 +258,22 @@ def test_a_total_above_notes_is_left_out(read):
     assert "lines 5 to 8: skipped" in dataset.warnings[0]
 
 
+def test_subtotals_do_not_pass_in_silence(read):
+    dataset = read("g,x,y\nA,1,2\nA,2,5\nTotal,3,7\nB,4,1\nB,7,3\nTotal,11,4\n")
+    assert "line 7: 'Total' is read as data" in dataset.warnings[0]
+
+
+def test_a_note_is_found_below_a_column_that_starts_with_a_gap(read):
+    dataset = read("x,z,y\nNA,1,2\n3,4,5\n6,2,9\nNotes,,\n", missing="impute")
+    assert dataset.target.tolist() == [2, 5, 9]
+
+
+@pytest.mark.parametrize("rows_above", [0, 400])
+def test_ditto_marks_between_spaces_join_no_rows(read, rows_above):
+    dataset = read("x site y\n" + "7 A 1\n" * rows_above + '1 A 2.5\n2 " 3.5\n3 " 4.5\n4 B 5.5\n')
+    assert dataset.target[rows_above:].tolist() == [2.5, 3.5, 4.5, 5.5]
+
+
 def test_real_statistics_are_left_out_below_such_a_row(read):
     dataset = read("who,x,y\nAl,10,1\nBo,30,9\nSD,20,5\nMean,20,5\nSD,10,4\n")
     assert dataset.target.tolist() == [1, 9, 5]

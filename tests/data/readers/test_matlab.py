@@ -51,3 +51,9 @@ def test_several_outputs_need_a_choice_and_are_no_inputs(read, refusal):
 def test_a_list_of_names_names_the_inputs(read):
     content = mat({"X": X, "y": Y, "names": np.array(["load", "depth"], dtype=object)})
     assert read(content).input_names == ("load", "depth")
+
+
+def test_a_complex_variable_keeps_its_number_and_is_refused_by_name(read, refusal):
+    content = mat({"z": Y * 1j, "A": X, "b": Y, "c": Y + 1})
+    assert read(content, variables=[2, 3]).target.tolist() == Y.tolist()
+    assert "z holds neither real numbers nor text" in refusal(content, variables=["z", "b"])
