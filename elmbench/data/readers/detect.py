@@ -96,7 +96,7 @@ def _text(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
         line = content[: getattr(error, "start", 0)].count(b"\n") + 1
         raise DataError(f"{source}, line {line}: the text is not {encoding}. Correct `encoding`.") from None
     if len(_CONTROL.findall(start := text[:4096])) > 0.05 * len(start):
-        raise DataError(f"{source}: is not text, nor a known format. Unpack it, or save it as CSV.")
+        raise DataError(f"{source}: is not text or a known format. Save it as CSV, or name its `encoding`.")
     return text, encoding
 
 

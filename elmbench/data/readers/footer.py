@@ -38,8 +38,8 @@ def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
         is_note = alone or (body.lengths[row] != width and not any(map(is_number, known)))
         if not (is_note or statistic):
             break
-        # Average is often a category, too.
-        likely = statistic is np.sum or (statistic is np.mean and name not in above.tolist())
+        is_category = name.lower() == "average" and name in above.tolist()
+        likely = statistic in (np.sum, np.mean) and not is_category
         if is_note or out_of_place or _summarises(body[: row + 1], statistic, likely):
             end, cure = row, f"If that is data, set {setting('skip_footer', 0)}."
             said = [f"{body[row:].span()}: skipped as a total or a note ({quoted(name)}). {cure}"]
