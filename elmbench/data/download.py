@@ -14,7 +14,7 @@ from elmbench.data.environment import fetch_seconds
 from elmbench.errors import DataUnavailableError
 
 SILENCE_SECONDS = 15.0
-RETRY = urllib3.Retry(total=2, backoff_factor=1, status_forcelist=(408, 429, 500, 502, 503, 504))
+RETRY = urllib3.Retry(total=3, backoff_factor=1, status_forcelist=(408, 429, 500, 502, 503, 504))
 
 
 def download(url: str, checksum: str | None, algorithm: str = "sha256", deadline: float = 0) -> bytes:
@@ -27,6 +27,7 @@ def download(url: str, checksum: str | None, algorithm: str = "sha256", deadline
 
 def _get(url: str, retry: urllib3.Retry, deadline: float) -> bytes:
     """Mounted on a session, `retry` would miss a body that is cut off, and wait past the deadline."""
+    retry = retry.increment("GET", url)
     timeout, pause = min(SILENCE_SECONDS, fetch_seconds()), retry.get_backoff_time()
     try:
         with requests.get(url, stream=True, timeout=timeout) as reply:
@@ -47,7 +48,7 @@ def _get(url: str, retry: urllib3.Retry, deadline: float) -> bytes:
         raise DataUnavailableError(failure)
     print(f"  {failure}; trying again in {pause:g} s", file=sys.stderr)
     time.sleep(pause)
-    return _get(url, retry.increment("GET", url), deadline)
+    return _get(url, retry, deadline)
 
 
 def _body(reply: requests.Response, deadline: float) -> bytes:

@@ -21,7 +21,7 @@ _DRESSED = re.compile(
     r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?) ?(?P<inner_sign>-?)"
     r"(?P<digits>[0-9]{1,3}(?:[ '][0-9]{3})+(?:[.,][0-9]*)?|[0-9.,]+)"
     r"(?P<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
-    r" ?(?P<after>[$€£¥₹%]?)"
+    r" ?(?P<after>[$€£¥₹%]?)(?P<last_sign>-?)"
 )
 _NUMBER = {
     decimal: re.compile(
@@ -52,9 +52,10 @@ def undress(cell: str) -> Undressed | None:
     text = cell.translate(_ASCII)
     bracketed = text.startswith("(") and text.endswith(")")
     match = _DRESSED.fullmatch(text[1:-1] if bracketed else text)
-    if not match:
+    # Ledgers put the minus last. Without decimals, that is more likely a grade or an open range.
+    if not match or (match["last_sign"] and match["digits"].isdecimal()):
         return None
-    sign = ("-" if bracketed else "") + match["sign"] + match["inner_sign"]
+    sign = ("-" if bracketed else "") + match["sign"] + match["inner_sign"] + match["last_sign"]
     exponent = f"e{match['exponent'][1:]}" if match["exponent"] else ""
     plain = sign + match["digits"].replace(" ", "").replace("'", "") + exponent
     is_valid = any(pattern.fullmatch(plain) for pattern in _NUMBER.values())

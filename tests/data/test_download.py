@@ -79,6 +79,15 @@ def test_a_mirror_that_asks_for_a_pause_gets_it(server, monkeypatch, asked, paus
     assert pauses == [pause]
 
 
+def test_the_pauses_grow(server, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(module, "RETRY", module.RETRY.new(backoff_factor=1))
+    monkeypatch.setattr(module.time, "sleep", pauses.append)
+    server.replies["/file"] = [503, 503, BODY]
+    assert download(f"{server.url}/file", SHA256) == BODY
+    assert pauses == [0, 2]
+
+
 def test_a_pause_past_the_deadline_is_not_begun(server):
     server.replies["/file"] = [("retry after", 3600), BODY]
     with pytest.raises(DataUnavailableError, match="HTTP 429"):

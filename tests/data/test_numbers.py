@@ -19,6 +19,7 @@ def column(*cells):
         (["1\u00a0234,5", "2\u202f000", "3'000"], [1234.5, 2000, 3000]),
         (["0,125", "1,250"], [0.125, 1.25]),
         (["−1.5", "(2.5)", "+3"], [-1.5, -2.5, 3]),
+        (["2694.65-", "1.5"], [-2694.65, 1.5]),
         (["１２．５", "3"], [12.5, 3]),
         (["1.5D+02", "3.38e-005"], [150, 3.38e-5]),
         (["7.3%", "0 %"], [0.073, 0]),
@@ -112,7 +113,7 @@ def test_columns_with_different_marks_are_not_silent(read):
     assert "'y' a decimal point and 'x' a decimal comma" in read("x;y\n1,2;0.5\n2,3;7.5\n").warnings[0]
 
 
-@pytest.mark.parametrize("grade", ["2-", "2.5-"])
+@pytest.mark.parametrize("grade", ["2-", "65-"])
 def test_a_grade_is_never_a_negative_number(refusal, grade):
     message = refusal(column(1, grade, 2, 3))
     assert f"line 3: '{grade}'" in message
