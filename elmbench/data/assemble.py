@@ -142,15 +142,17 @@ def _inputs(table: RawTable, reader: ColumnReader, positions: list[int]) -> dict
         name = table.columns[position].name
         if (values := reader.input(position)) is None:
             continue
-        if len(values.levels or ()) > limits.MAX_LEVELS and position not in reader.text:
-            raise table.error(
-                f"{name!r} has over {limits.MAX_LEVELS:,} categories, and each would be an input. "
-                f"Leave it out with {setting('drop', name)}, or insist with {setting('text', name)}."
-            )
         if np.isnan(values.numbers[: table.main_rows]).all():
             table.warn(f"left out for having no values: {name!r}")
-        else:
-            inputs[position] = values
+            continue
+        if (levels := len(values.levels or ())) > limits.MAX_LEVELS:
+            if position not in reader.text:
+                raise table.error(
+                    f"{name!r} has over {limits.MAX_LEVELS:,} categories, and each would be an input. "
+                    f"Leave it out with {setting('drop', name)}, or insist with {setting('text', name)}."
+                )
+            limits.check_shape(f"{table.source}, {name!r} encoded", len(values.numbers), levels)
+        inputs[position] = values
     if not inputs:
         raise table.error("\n".join(["no column is left to be an input.", *table.warnings]))
     return inputs

@@ -20,7 +20,10 @@ class Origin:
     numbers: Sequence[int] | Indices
 
     def kept(self, keep: np.ndarray) -> Self:
-        return replace(self, numbers=np.asarray(self.numbers)[keep])
+        """Numbers without a gap become a range, which costs nothing to send to a worker."""
+        numbers = np.asarray(self.numbers)[keep]
+        unbroken = numbers[-1] - numbers[0] == len(numbers) - 1
+        return replace(self, numbers=range(numbers[0], numbers[-1] + 1) if unbroken else numbers)
 
 
 def place_among(origins: Sequence[Origin], row: int) -> str:

@@ -42,8 +42,12 @@ def _get(url: str, retry: urllib3.Retry, deadline: float) -> bytes:
         failure = f"no answer for {timeout:g} seconds"
     except urllib3.exceptions.HTTPError:
         failure = "the reply was cut off"
+    except requests.exceptions.SSLError:
+        raise DataUnavailableError("no secure connection; the certificate may not be trusted") from None
+    except requests.ConnectionError:
+        failure = "could not connect"
     except requests.RequestException as error:
-        failure = f"could not connect ({type(error).__name__})"
+        raise DataUnavailableError(str(error)) from None
     if not retry.total or time.monotonic() + pause >= deadline:
         raise DataUnavailableError(failure)
     print(f"  {failure}; trying again in {pause:g} s", file=sys.stderr)

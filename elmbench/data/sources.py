@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from elmbench.data import openml_source
+from elmbench.data import limits, openml_source
 from elmbench.data.assemble import assemble, renamed
 from elmbench.data.builtin import BUILTIN
 from elmbench.data.cards import Card
@@ -56,8 +56,9 @@ def _local_file(card: Card, failures: list[str]) -> Path | None:
     for folder in [*data_folders(), cache_folder()]:
         path = folder / str(card.file)
         try:
-            with path.open("rb") as stream:
-                if hashlib.file_digest(stream, "sha256").hexdigest() in [s.sha256 for s in card.sources]:
+            if path.stat().st_size <= limits.MAX_BYTES:
+                checksum = hashlib.sha256(path.read_bytes()).hexdigest()
+                if any(checksum == source.sha256 for source in card.sources):
                     return path
             failures.append(f"{path} failed its checksum")
         except (FileNotFoundError, NotADirectoryError):

@@ -88,6 +88,13 @@ class TableSpec(Schema):
             raise ValueError("names a column twice")
         return targets if len(targets) > 1 else targets[0]
 
+    @field_validator("group", "sheet", mode="before")
+    @classmethod
+    def _only_one(cls, value: Any) -> Any:
+        if isinstance(value, list | tuple | dict):
+            raise ValueError("must be one name or number")
+        return value
+
     @field_validator("separator")
     @classmethod
     def _one_character(cls, value: str | None) -> str | None:

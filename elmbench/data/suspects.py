@@ -22,7 +22,8 @@ def suspicions(dataset: Dataset) -> Iterator[str]:
     if rows < _ENOUGH_ROWS:
         return
     target = dataset.target[:rows]
-    row_numbers = np.asarray(dataset.origins[0].numbers)
+    dropped = np.array(dataset.dropped_rows, dtype=np.intp) - 1
+    row_numbers = np.delete(np.arange(dataset.rows + len(dropped)), dropped)[:rows]
     if (target == target[0]).all():
         yield f"the target {dataset.target_name!r} has the same value in every row"
     elif _is_row_number(dataset.target_name, target, row_numbers):
@@ -93,8 +94,10 @@ def _is_row_number(name: str, values: Vector, row_numbers: Indices) -> bool:
 def _is_copy(values: Vector, target: Vector) -> bool:
     """The target itself, in other units, or rounded."""
     known = ~np.isnan(values)
+    if known.sum() < _ENOUGH_ROWS:
+        return False
     with np.errstate(all="ignore"):
-        return known.sum() >= _ENOUGH_ROWS and abs(np.corrcoef(values[known], target[known])[0, 1]) > 0.9999
+        return bool(abs(np.corrcoef(values[known], target[known])[0, 1]) > 0.9999)
 
 
 def _is_total(target: Vector) -> bool:

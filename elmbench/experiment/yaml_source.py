@@ -124,7 +124,7 @@ def read_document(path: Path) -> Document:
     if len(content) > MAX_BYTES:
         raise ConfigError(f"{path}: a config may have {MAX_BYTES // 1024} KB at most. Is this a data file?")
     document = Document(str(path))
-    data = parse_value(_PASTED_SPACE.sub(" ", decode(content)[0]), document)
+    data = parse_value(_PASTED_SPACE.sub(" ", decode(content).text), document)
     if not isinstance(data, dict):
         raise ConfigError(
             f"{path}:1:1: a config needs the keys 'datasets' and 'models'. "

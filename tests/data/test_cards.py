@@ -70,7 +70,7 @@ def test_the_built_in_tables_are_scikit_learns():
         "add10": make_friedman1(9792, noise=1, random_state=0),
         "diabetes": load_diabetes(return_X_y=True, scaled=False),
     }.items():
-        np.testing.assert_allclose(load(name).inputs, inputs, rtol=1e-15)  # some releases are a bit off
+        np.testing.assert_array_equal(load(name).inputs, inputs)
         np.testing.assert_allclose(load(name).target, target, rtol=0, atol=1e-6)
 
 

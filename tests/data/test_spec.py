@@ -22,7 +22,7 @@ def test_the_name_is_the_card_unless_a_source_is_given(keys, card):
         ({"target": "y", "drop": ["y"]}, "cannot also be in 'drop'"),
         ({"target": "y", "group": "y"}, "both the target and the group"),
         ({"text": ["a"], "numeric": ["a"]}, "both 'text' and 'numeric'"),
-        ({"group": ["a", "b"]}, "valid string"),
+        ({"group": ["a", "b"]}, "one name or number"),
         ({"drop": [True]}, "list of names or numbers"),
         ({"sheet": 2}, "needs 'path'"),
         ({"path": "a.csv", "separator": "::"}, "one character"),

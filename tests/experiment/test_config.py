@@ -95,7 +95,7 @@ def test_every_problem_comes_at_once_with_its_place_and_a_suggestion(problems):
         ("a: " + "[" * 3000 + "]" * 3000, "nested"),
         ("#" * (MAX_BYTES + 1), "KB at most"),
         ("```yaml\n" + BASIC, "Remove the ``` lines"),
-        ("a: \1", "not text"),
+        ("a: \0", "not text"),
     ],
     ids=lambda value: value[-40:],
 )

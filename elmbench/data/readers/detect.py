@@ -8,7 +8,7 @@ from elmbench.data.raw import RawTable
 from elmbench.data.readers.archives import read_to_limit, unpacked
 from elmbench.data.readers.arff import read_arff
 from elmbench.data.readers.arrays import read_numpy
-from elmbench.data.readers.decoding import LEGACY_ENCODINGS, decode
+from elmbench.data.readers.decoding import Decoded, decode
 from elmbench.data.readers.delimited import read_delimited
 from elmbench.data.readers.excel import read_excel
 from elmbench.data.readers.libsvm import looks_like_libsvm, read_libsvm
@@ -69,16 +69,14 @@ def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
     if file_format in _BINARY_READERS:
         table = _read_binary(file_format, content, source, spec)
     else:
-        text, encoding = _text(content, source, spec.encoding)
+        text, encoding, doubtful = _text(content, source, spec.encoding)
         file_format = file_format or _text_format(text[:1_000_000], source)
-        # The second is UTF-16 without a byte-order mark, of which dropping the NULs saves only Latin letters.
-        guessed = encoding in LEGACY_ENCODINGS or (encoding == "utf-8" and b"\n\0" in content[:1_000_000])
         del content  # so that a large file is held twice at most
         lines = text.split("\n")
         del text
         table = _TEXT_READERS[file_format](lines, source, spec)
         table.notes[0] += f", in {encoding}"
-        if guessed and spec.encoding is None:
+        if doubtful and spec.encoding is None:
             cure = f"{setting('encoding', 'NAME')} names another, such as cp1251 or utf-16-le."
             table.warn(f"the encoding is not certain, and is read as {encoding}. If words look wrong, {cure}")
     if not table.main_rows:
@@ -89,15 +87,15 @@ def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
     return table
 
 
-def _text(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
+def _text(content: bytes, source: str, encoding: str | None) -> Decoded:
     try:
-        text, encoding = decode(content, encoding)
+        text, encoding, doubtful = decode(content, encoding)
     except UnicodeError as error:
         line = content[: getattr(error, "start", 0)].count(b"\n") + 1
         raise DataError(f"{source}, line {line}: the text is not {encoding}. Correct `encoding`.") from None
     if len(_CONTROL.findall(start := text[:4096])) > 0.05 * len(start):
         raise DataError(f"{source}: is not text or a known format. Save it as CSV, or name its `encoding`.")
-    return text, encoding
+    return Decoded(text.replace("\0", ""), encoding, doubtful)
 
 
 def _binary_format(content: bytes, source: str) -> Format | None:

@@ -44,13 +44,15 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Gri
     start = 0
     while start < len(lines):
         stop = start + (BLOCK_ROWS if start else SAMPLE_ROWS)
-        if not (start and (block := _regular_block(lines[start:stop], separator, source, start))):
+        block = _regular_block(lines[start:stop], separator, source, start) if start else None
+        if block is None:
             rows = {}
             for number, fields in split_lines(lines, separator, source, start):
                 if number > stop:
                     stop = number - 1  # later than planned, if the last record has several lines
                     break
-                rows[number] = fields or [""]
+                if fields:
+                    rows[number] = fields
             else:
                 stop = len(lines)
             block = Grid.of_text(source, rows)
