@@ -59,9 +59,9 @@ def test_reported_adds_the_tables_that_the_quotes_need(study):
     text = flat("table", study.path, "--reported")
     assert (
         text.index("mean test RMSE")
-        < text.index("0.010")
+        < text.index("Theirs (quoted) 0.010")
         < text.index("median test R²")
-        < text.index("0.123")
+        < text.index("Another (quoted) 0.123")
     )
     assert "55.5" not in text
     rows = read_csv(command("table", study.path, "--reported", "--format", "csv")).query("quoted")
