@@ -31,8 +31,10 @@ def cell_at(cells: Cells, row: int) -> RawCell:
 
 
 def taken(cells: Cells, rows: Indices) -> Cells:
-    arrow_rows = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
-    return cells.take(arrow_rows if isinstance(cells, pa.Array) else rows)
+    if isinstance(cells, np.ndarray):
+        return cells[rows]
+    # From a buffer, because Arrow would import pandas to convert the rows.
+    return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype("i8"))]))
 
 
 def filled(cells: Cells) -> np.ndarray:

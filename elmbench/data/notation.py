@@ -13,6 +13,9 @@ ALWAYS_MISSING = frozenset({"", "?", "<null>"})
 _NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 MISSING_AMONG_WORDS = ALWAYS_MISSING | _NOT_AVAILABLE
 _MISSING_AMONG_NUMBERS = {mark.lower() for mark in MISSING_AMONG_WORDS} | {"none", "n.a.", ".", "-nan", "\\n"}
+TOP_ROWS = 20
+"""How many cells give a first impression of a column."""
+
 _GROUPING = {".": ",", ",": "."}
 _ASCII = str.maketrans(
     "−–－＋．，％０１２３４５６７８９\u00a0\u202f\u2009’", "---+.,%0123456789   '", "\u200b\ufeff"
@@ -97,7 +100,7 @@ def is_number(cell: RawCell) -> bool:
 
 def mostly_numbers(cells: Cells, marks: Container[str] = ()) -> bool:
     """Judged by the first few, without the gaps."""
-    known = [cell for cell in cells[:20].tolist() if not is_missing(cell, marks)]
+    known = [cell for cell in cells[:TOP_ROWS].tolist() if not is_missing(cell, marks)]
     return sum(map(is_number, known)) * 2 >= len(known)
 
 

@@ -11,15 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.cells import Cells, RawCell, cell_at, holds_numbers, mapped, taken, text_cells
-from elmbench.data.notation import is_missing, is_number, mostly_numbers, read_number, shown_mark
+from elmbench.data.cells import Cells, RawCell, holds_numbers, mapped, taken, text_cells
+from elmbench.data.notation import TOP_ROWS, is_missing, is_number, mostly_numbers, read_number, shown_mark
 from elmbench.data.raw import RawColumn, RawTable
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import setting
 from elmbench.errors import DataError
 
 _READING = np.dtype([("value", float), ("unit", "U1"), ("grouped", bool), ("word", bool)], align=True)
-_TOP_ROWS = 20
 _CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
 _EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 _LABEL = re.compile(r"\([0-9]{1,2}\)")
@@ -49,8 +48,8 @@ class NumberReader:
         self._first_column_with: dict[str, str] = {}
 
     def read(self, column: RawColumn) -> Values:
-        marked = [] if self._decimal else self._marked_numbers(column.cells)
-        mark = self._decimal or shown_mark(marked) or self._mark_from_context(column, marked)
+        shown, marked = (self._decimal, []) if self._decimal else self._survey(column.cells)
+        mark = shown or self._mark_from_context(column, marked)
         numbers, readings = _plain_numbers(column.cells, mark), np.zeros(len(column.cells), _READING)
         if (odd := np.flatnonzero(np.isnan(numbers) & (not holds_numbers(column.cells)))).size:
             readings[odd] = mapped(taken(column.cells, odd), partial(self._reading, mark=mark), _READING)
@@ -74,19 +73,20 @@ class NumberReader:
         value, unit, grouped = read_number("" if is_gap else cell, mark)
         return value, unit, grouped, np.isnan(value) and not is_gap
 
-    def _marked_numbers(self, cells: Cells) -> list[str]:
-        """Some numbers with a point or a comma, among which one shows the decimal mark if any does."""
+    def _survey(self, cells: Cells) -> tuple[str | None, list[str]]:
+        """The decimal mark that the cells show, if any, and some of their numbers with a point or a comma."""
         if holds_numbers(cells):
-            return []
+            return None, []
         if not isinstance(cells, pa.Array):
             cells = text_cells([cell for cell in cells if isinstance(cell, str)])
-        for part in (cells[:_TOP_ROWS], cells):
+        for part in (cells[:TOP_ROWS], cells):
             part = part.filter(pc.match_substring_regex(part, r"\pN[.,．，]|[.,．，]\pN"))
             doubtful = pc.match_substring_regex(part, _EITHER_WAY)
             sample = [c for kind in (pc.invert(doubtful), doubtful) for c in part.filter(kind)[:500].tolist()]
-            if shown_mark(marked := [c for c in sample if is_number(c) and c not in self._missing_marks]):
+            marked = [cell for cell in sample if is_number(cell) and cell not in self._missing_marks]
+            if mark := shown_mark(marked):
                 break
-        return marked
+        return mark, marked
 
     def _mark_from_context(self, column: RawColumn, doubtful: list[str]) -> str:
         """For numbers such as 1,234, which the two decimal marks read differently."""
@@ -109,19 +109,20 @@ class NumberReader:
     @cached_property
     def _shown_marks(self) -> set[str]:
         written = [c.cells for c in self._table.columns if mostly_numbers(c.cells, self._missing_marks)]
-        return {mark for cells in written if (mark := shown_mark(self._marked_numbers(cells)))}
+        return {mark for cells in written if (mark := self._survey(cells)[0])}
 
     def _report(self, column: RawColumn, values: Values, grouped: Indices) -> None:
         table = self._table
         if values.unit:
             how = "as a fraction of 1" if values.unit == "%" else f"without its {values.unit}"
             table.notes.append(f"{column.name!r} is read {how}")
-        texts = [str(cell_at(column.cells, row)) for row in grouped[:1000]]
-        if texts and not self._decimal and not any(map(_CLEARLY_GROUPED.search, texts)):
+        texts = [] if self._decimal else taken(column.cells, grouped[:1000]).tolist()
+        if texts and not any(map(_CLEARLY_GROUPED.search, texts)):
             doubt = f"{table.cell(column, grouped[0])} {_DOUBT}"
             table.warnings.append(f"{doubt}; it is read as a whole number. {_CURE}")
         negative = np.flatnonzero(values.numbers < 0)[:100]
-        if negative.size and all(_LABEL.fullmatch(str(cell_at(column.cells, row))) for row in negative):
+        cells = taken(column.cells, negative).tolist()
+        if cells and all(_LABEL.fullmatch(str(cell)) for cell in cells):
             cure = f"If it is a label, set {setting('text', column.name)}."
             table.warnings.append(f"{table.cell(column, negative[0])} is read as a negative number. {cure}")
 
@@ -145,7 +146,7 @@ def _plain_numbers(cells: Cells, mark: str) -> Vector:
         return cells.astype(float) if holds_numbers(cells) else np.full(len(cells), np.nan)
     if mark == ".":
         with suppress(pa.ArrowInvalid):
-            cells[:_TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
+            cells[:TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
             return np.from_dlpack(cells.cast(pa.float64())).astype(float)
     is_plain = pc.match_substring_regex(cells, rf"^[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?$")
     plain = pc.if_else(is_plain, pc.replace_substring(cells, ",", "."), text_cells(["nan"])[0])

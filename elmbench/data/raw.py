@@ -74,13 +74,10 @@ class RawTable:
     def find(self, ref: ColumnRef, key: str) -> int:
         """The position of the column that the config's `key` refers to."""
         position = find_name(ref, self.names, f"{self.source}: {key}", "column")
-        as_number = int(ref) - 1 if str(ref).isdecimal() else -1
-        if (
-            str(ref) in self.names
-            and 0 <= as_number < len(self.columns)
-            and self.names[as_number] != str(ref)
-        ):
-            self.warn(f"{key} {ref} is both a name and a number; column {position + 1} was taken")
+        if str(ref) in self.names and str(ref).isdecimal() and 0 < int(ref) <= len(self.columns):
+            by_name, by_number = self.names.index(str(ref)), int(ref) - 1
+            if by_name != by_number:
+                self.warn(f"{key} {ref} is both a name and a number; column {position + 1} was taken")
         return position
 
 
@@ -95,9 +92,14 @@ def folded(name: str) -> str:
     return label(name).casefold()
 
 
+def bare(name: str) -> str:
+    """Letters and digits only."""
+    return re.sub(r"[\W_]+", "", folded(name))
+
+
 def positions_of(name: str, names: Sequence[str]) -> list[int]:
     """The exact matches, else those in another letter case, else those with other punctuation."""
-    for form in (str, folded, lambda text: re.sub(r"[\W_]+", "", folded(text))):
+    for form in (str, folded, bare):
         wanted = form(name)
         if wanted and (found := [position for position, other in enumerate(names) if form(other) == wanted]):
             return found
@@ -118,3 +120,7 @@ def find_name(ref: ColumnRef, names: Sequence[str], where: str, noun: str) -> in
         numbers = listed(position + 1 for position in found)
         raise DataError(f"{where}: {ref!r} could be any of the {noun}s {numbers}. Give its number.")
     return found[0]
+
+
+def made_up_name(position: int) -> str:
+    return f"column{position + 1}"

@@ -26,10 +26,7 @@ def card_table(card: Card) -> RawTable:
     passed_over = [f"{failure}, so another copy is used" for failure in failures]
     local = path and _read(card, path.read_bytes(), path)
     if (table := local or _cached_openml(card) or _fetched(card, failures)) is None:
-        cure = f"Put {card.file} in {cache_folder()}, or in a folder named by ELMBENCH_DATA_PATH."
-        published = [f"It is published at {source.url} (sha256 {source.sha256})" for source in card.sources]
-        lines = [f"{card.name}: {card.file} could not be had.", *failures, cure, *published]
-        raise DataUnavailableError("\n  ".join(lines))
+        raise DataUnavailableError(_how_to_get(card, failures))
     table.warnings += passed_over
     return table
 
@@ -75,18 +72,20 @@ def _read(card: Card, content: bytes, origin: Path | str) -> RawTable:
 
 
 def _fetched(card: Card, failures: list[str]) -> RawTable | None:
-    from elmbench.data.download import download
-
     if is_offline():
         failures.append("no download was tried, because ELMBENCH_OFFLINE is set")
         return None
+    from elmbench.data.download import download
+
     for source in card.sources:
         try:
-            table = _read(card, content := download(source.url, source.sha256), source.url)
-            table.warnings += keep_in_cache(cache_folder() / str(card.file), content)
-            return table
+            content = download(source.url, source.sha256)
         except DataUnavailableError as error:
             failures.append(f"{source.url}: {error}")
+            continue
+        table = _read(card, content, source.url)
+        table.warnings += keep_in_cache(cache_folder() / str(card.file), content)
+        return table
     try:
         return _as_on_card(openml_source.fetched_table(card.openml), card) if card.openml else None
     except (DataUnavailableError, DataError) as error:
@@ -116,3 +115,9 @@ def _as_on_card(table: RawTable, card: Card) -> RawTable:
             if assemble(candidate, card).fingerprint == card.fingerprint:
                 return candidate
     raise DataUnavailableError("its table does not have the card's fingerprint")
+
+
+def _how_to_get(card: Card, failures: list[str]) -> str:
+    cure = f"Put {card.file} in {cache_folder()}, or in a folder named by ELMBENCH_DATA_PATH."
+    published = [f"It is published at {source.url} (sha256 {source.sha256})" for source in card.sources]
+    return "\n  ".join([f"{card.name}: {card.file} could not be had.", *failures, cure, *published])

@@ -19,7 +19,7 @@ def facts(dataset: Dataset) -> dict[str, object]:
             dataset.input_names[position]: list(levels) for position, levels in dataset.levels.items()
         },
         "cells_to_impute": int(np.isnan(dataset.inputs).sum()),
-        "groups": None if dataset.groups is None else int(dataset.groups.max()) + 1,
+        "groups": _group_count(dataset),
         "test_rows": dataset.fixed_test_rows,
         "fingerprint": dataset.fingerprint,
         "notes": list(dataset.notes),
@@ -33,16 +33,27 @@ def describe(dataset: Dataset) -> str:
         size.append(f"{counted(len(dataset.dropped_rows), 'row')} dropped")
     if dataset.fixed_test_rows:
         size.append(f"{counted(dataset.fixed_test_rows, 'row')} from the test file")
-    if dataset.groups is not None:
-        size.append(counted(dataset.groups.max() + 1, "group"))
+    if groups := _group_count(dataset):
+        size.append(counted(groups, "group"))
     rows = [
         _row(name, "input", dataset.inputs[:, position].copy(), dataset.levels.get(position))
         for position, name in enumerate(dataset.input_names)
     ]
     rows.append(_row(dataset.target_name, "target", dataset.target, None))
-    table = tabulate(rows, headers=["column", "role", "type", "missing", "values"], disable_numparse=True)
-    notes = [f"- {note}" for note in dataset.notes]
-    return "\n".join([", ".join(size), *notes, "", table, "", f"fingerprint {dataset.fingerprint}"])
+    return "\n".join(
+        [
+            ", ".join(size),
+            *(f"- {note}" for note in dataset.notes),
+            "",
+            tabulate(rows, headers=["column", "role", "type", "missing", "values"], disable_numparse=True),
+            "",
+            f"fingerprint {dataset.fingerprint}",
+        ]
+    )
+
+
+def _group_count(dataset: Dataset) -> int | None:
+    return None if dataset.groups is None else int(dataset.groups.max()) + 1
 
 
 def _row(name: str, role: str, values: Vector, levels: tuple[str, ...] | None) -> list[str]:

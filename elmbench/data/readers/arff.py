@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from elmbench.data.cells import distinct
+from elmbench.data.cells import mapped
 from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label
 from elmbench.data.readers.grid import BLOCK_ROWS, Grid
 from elmbench.data.spec import TableSpec
@@ -51,12 +51,18 @@ def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> RawTable:
     grid = Grid.stacked(source, _blocks(lines, attributes, source, table.warnings))
     table.origins = [Origin(source, "line", grid.numbers)]
     for cells, (name, kind, levels) in zip(grid.columns, attributes, strict=False):
-        table.columns.append(column := RawColumn(name, cells, kind))
-        allowed = {"", "?", *map(label, levels)}
-        if levels and (wrong := [cell for cell in distinct(cells)[0] if label(cell) not in allowed]):
-            place = table.cell(column, cells.tolist().index(wrong[0]))
-            raise DataError(f"{place} is not among the values declared.")
+        column = RawColumn(name, cells, kind)
+        table.columns.append(column)
+        if levels:
+            _check_levels(table, column, levels)
     return table
+
+
+def _check_levels(table: RawTable, column: RawColumn, levels: tuple[str, ...]) -> None:
+    allowed = {"", "?", *map(label, levels)}
+    undeclared = mapped(column.cells, lambda cell: label(cell) not in allowed, bool)
+    if undeclared.any():
+        raise DataError(f"{table.cell(column, int(undeclared.argmax()))} is not among the values declared.")
 
 
 def _content_lines(lines: list[str]) -> Iterator[tuple[int, str]]:

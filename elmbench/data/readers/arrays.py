@@ -70,7 +70,8 @@ def _choose(matrices: dict[str, np.ndarray], source: str) -> tuple[list[str], st
         return list(matrices), None
     inputs = [name for name in matrices if _INPUT_NAMES.fullmatch(name)]
     targets = [name for name in matrices if _TARGET_NAMES.fullmatch(name)]
-    if len(shapes := {matrix.shape for matrix in matrices.values()}) == 1 and len(shapes.pop()) == 1:
+    first = next(iter(matrices.values()))
+    if all(matrix.shape == (len(first),) for matrix in matrices.values()):
         return list(matrices), targets[0] if len(targets) == 1 and targets[0].lower() != "t" else None
     if len(inputs) == len(targets) == 1:
         return inputs + targets, targets[0]

@@ -56,7 +56,8 @@ def _take_comments(lines: list[str], separator: str) -> dict[int, str]:
         if mark and (not usual or line.count(separator) != usual or (at_top and line.startswith("# "))):
             comments[index], lines[index] = line[mark.end() :], ""
         elif line:
-            in_quotes, at_top = in_quotes ^ (line.count('"') % 2 == 1), False
+            at_top = False
+            in_quotes ^= line.count('"') % 2 == 1
     return comments
 
 

@@ -20,6 +20,7 @@ _STATISTICS: dict[str, Any] = {
 }
 _MAX_ROWS = 20
 _MOST_CHECKED = 50_000
+"""Below more rows than this, a total or a mean is taken at its word."""
 
 
 def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
@@ -32,7 +33,7 @@ def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
             break
         name, above = str(known[0]), body.columns[cells.index(known[0])][:row]
         out_of_place = mostly_numbers(above)
-        statistic = next((f for p, f in _STATISTICS.items() if re.fullmatch(f"({p})[.:]?", name, re.I)), None)
+        statistic = _statistic(name)
         may_be_data = name.isalnum() and not out_of_place and end == len(body)
         alone = cells.count("") == len(cells) - 1 > 0 and not may_be_data
         is_note = alone or (body.lengths[row] != width and not any(map(is_number, known)))
@@ -48,6 +49,10 @@ def without_footer(body: Grid, width: int, warnings: list[str]) -> Grid:
             said.append(f"{body[row : row + 1].span()}: {name!r} is read as data. {cure}")
     warnings += [f"{body.source}, {warning}" for warning in said]
     return body[:end]
+
+
+def _statistic(name: str) -> Any:
+    return next((f for p, f in _STATISTICS.items() if re.fullmatch(f"({p})[.:]?", name, re.I)), None)
 
 
 def _summarises(rows: Grid, statistic: Any, likely: bool) -> bool:

@@ -58,11 +58,8 @@ def _profile(top: Grid, missing_marks: tuple[str, ...]) -> tuple[list[_Row], lis
     # R leaves the column of row names without a name, so its header is one short.
     fullest = filled[lengths == width].sum(axis=1).max()
     full = filled.sum(axis=1) * 2 > fullest - ((lengths == width - 1) & (fullest < width))
-    return (
-        rows,
-        np.flatnonzero(full & (lengths >= width - 1) & ~filled[:, width:].any(axis=1)).tolist(),
-        width,
-    )
+    fits = (lengths >= width - 1) & ~filled[:, width:].any(axis=1)
+    return rows, np.flatnonzero(full & fits).tolist(), width
 
 
 def _header_among(top: Grid, rows: list[_Row], names: list[int], warnings: list[str]) -> tuple[int, int]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from elmbench.data.cells import cell_at, filled
 from elmbench.data.notation import is_number
-from elmbench.data.raw import Origin, RawColumn, RawTable, label
+from elmbench.data.raw import Origin, RawColumn, RawTable, label, made_up_name
 from elmbench.data.readers.footer import without_footer
 from elmbench.data.readers.grid import Grid
 from elmbench.data.readers.header import find_start
@@ -25,12 +25,13 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -
         body = without_footer(body, width, table.warnings)
     if not len(body):
         raise DataError(f"{grid.source}: there are no rows of data below the header.")
-    table.origins, table.named = [Origin(grid.source, grid.unit, body.numbers)], header is not None
+    table.origins = [Origin(grid.source, grid.unit, body.numbers)]
+    table.named = header is not None
     names = _no_names(table, grid, first, width) if header is None else _names(table, grid, header, body)
     used = {position for position, name in enumerate(names) if name or filled(body.columns[position]).any()}
     _check_lengths(body, max(used, default=-1) + 1, len(names), table.named)
     for position, name in enumerate(names):
-        column = RawColumn(name or f"column{len(table.columns) + 1}", body.columns[position])
+        column = RawColumn(name or made_up_name(len(table.columns)), body.columns[position])
         if position in used and (name or not table.named or not _is_margin(table, column)):
             table.columns.append(column)
         else:
@@ -44,7 +45,8 @@ def _names(table: RawTable, grid: Grid, header: int, body: Grid) -> list[str]:
     names = [label(cell_at(cells, header)) for cells in grid.columns[: grid.lengths[header]]]
     if _has_row_names(body, len(names)):
         table.warn("the header is one name short, so the first column is read as row names")
-        table.ignored, names = ("column1",), ["", *names]
+        table.ignored = (made_up_name(0),)
+        return ["", *names]
     return names
 
 
