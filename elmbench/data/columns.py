@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.data.cells import cell_at, distinct, mapped, taken
+from elmbench.data.cells import distinct, mapped
 from elmbench.data.notation import ALWAYS_MISSING, MISSING_AMONG_WORDS, is_date, is_missing, is_number
 from elmbench.data.numbers import NumberReader, Values
 from elmbench.data.raw import RawColumn, RawTable, label
@@ -108,7 +108,7 @@ class ColumnReader:
         rows = values.word_rows if values.word_rows.size else np.flatnonzero(np.isinf(values.numbers))
         if not rows.size:
             return values
-        cell = label(cell_at(column.cells, rows[0]))
+        cell = label(column.cells[rows[0]])
         if "inf" in cell.lower() or not values.word_rows.size:
             what = "is not a finite number"
         elif is_date(cell) or column.kind == "date":
@@ -143,14 +143,14 @@ def _has_only_words(values: Values) -> bool:
 
 def _mostly_words(column: RawColumn, values: Values) -> bool:
     """Both by cells and by distinct values, so that a much-used "unknown" does not outvote measurements."""
-    words, numbers = taken(column.cells, values.word_rows), values.numbers[~np.isnan(values.numbers)]
+    words, numbers = column.cells[values.word_rows], values.numbers[~np.isnan(values.numbers)]
     return len(words) > len(numbers) and len(distinct(words)[0]) >= len(np.unique(numbers))
 
 
 def _dates_as_days(column: RawColumn, values: Values) -> Values:
     rows = values.word_rows
-    for row, cell in zip(rows, taken(column.cells, rows).tolist(), strict=True):
+    for row in rows:
         with suppress(ValueError):
-            moment = datetime.fromisoformat(str(cell))
+            moment = datetime.fromisoformat(str(column.cells[row]))
             values.numbers[row] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86_400
     return Values(values.numbers, rows[np.isnan(values.numbers[rows])], "dates")

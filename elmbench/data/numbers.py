@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.cells import Cells, RawCell, holds_numbers, mapped, taken, text_cells
+from elmbench.data.cells import Cells, RawCell, holds_numbers, mapped
 from elmbench.data.notation import TOP_ROWS, is_missing, is_number, mostly_numbers, read_number, shown_mark
 from elmbench.data.raw import RawColumn, RawTable
 from elmbench.data.spec import TableSpec
@@ -20,6 +20,7 @@ from elmbench.errors import DataError
 
 _READING = np.dtype([("value", float), ("unit", "U1"), ("grouped", bool), ("word", bool)], align=True)
 _CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
+_HAS_MARK = r"[0-9０-９][.,．，]|[.,．，][0-9０-９]"
 _EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 _LABEL = re.compile(r"\([0-9]{1,2}\)")
 _DOUBT = "may have a decimal mark or a mark between thousands"
@@ -52,7 +53,7 @@ class NumberReader:
         mark = shown or self._mark_from_context(column, marked)
         numbers, readings = _plain_numbers(column.cells, mark), np.zeros(len(column.cells), _READING)
         if (odd := np.flatnonzero(np.isnan(numbers) & (not holds_numbers(column.cells)))).size:
-            readings[odd] = mapped(taken(column.cells, odd), partial(self._reading, mark=mark), _READING)
+            readings[odd] = mapped(column.cells[odd], partial(self._reading, mark=mark), _READING)
             numbers[odd] = readings["value"][odd]
         for missing in self._missing_marks:
             numbers[numbers == read_number(missing, mark if "," in missing else ".")[0]] = np.nan
@@ -77,12 +78,14 @@ class NumberReader:
         """The decimal mark that the cells show, if any, and some of their numbers with a point or a comma."""
         if holds_numbers(cells):
             return None, []
-        if not isinstance(cells, pa.Array):
-            cells = text_cells([cell for cell in cells if isinstance(cell, str)])
-        for part in (cells[:TOP_ROWS], cells):
-            part = part.filter(pc.match_substring_regex(part, r"\pN[.,．，]|[.,．，]\pN"))
+        if isinstance(cells, np.ndarray):
+            cells = [cell for cell in cells if isinstance(cell, str)]
+        texts = pa.array(cells, pa.string())
+        for part in (texts[:TOP_ROWS], texts):
+            part = part.filter(pc.match_substring_regex(part, _HAS_MARK))
             doubtful = pc.match_substring_regex(part, _EITHER_WAY)
-            sample = [c for kind in (pc.invert(doubtful), doubtful) for c in part.filter(kind)[:500].tolist()]
+            clear = pc.invert(doubtful)
+            sample = part.filter(clear)[:500].to_pylist() + part.filter(doubtful)[:500].to_pylist()
             marked = [cell for cell in sample if is_number(cell) and cell not in self._missing_marks]
             if mark := shown_mark(marked):
                 break
@@ -116,13 +119,12 @@ class NumberReader:
         if values.unit:
             how = "as a fraction of 1" if values.unit == "%" else f"without its {values.unit}"
             table.notes.append(f"{column.name!r} is read {how}")
-        texts = [] if self._decimal else taken(column.cells, grouped[:1000]).tolist()
+        texts = [] if self._decimal else column.cells[grouped[:1000]].tolist()
         if texts and not any(map(_CLEARLY_GROUPED.search, texts)):
             doubt = f"{table.cell(column, grouped[0])} {_DOUBT}"
             table.warnings.append(f"{doubt}; it is read as a whole number. {_CURE}")
         negative = np.flatnonzero(values.numbers < 0)[:100]
-        cells = taken(column.cells, negative).tolist()
-        if cells and all(_LABEL.fullmatch(str(cell)) for cell in cells):
+        if negative.size and all(_LABEL.fullmatch(str(column.cells[row])) for row in negative):
             cure = f"If it is a label, set {setting('text', column.name)}."
             table.warnings.append(f"{table.cell(column, negative[0])} is read as a negative number. {cure}")
 
@@ -142,12 +144,13 @@ class NumberReader:
 
 def _plain_numbers(cells: Cells, mark: str) -> Vector:
     """All that can be converted at once, and NaN for the cells to read one by one."""
-    if not isinstance(cells, pa.Array):
+    if isinstance(cells, np.ndarray):
         return cells.astype(float) if holds_numbers(cells) else np.full(len(cells), np.nan)
+    texts = pa.array(cells)
     if mark == ".":
         with suppress(pa.ArrowInvalid):
-            cells[:TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
-            return np.from_dlpack(cells.cast(pa.float64())).astype(float)
-    is_plain = pc.match_substring_regex(cells, rf"^[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?$")
-    plain = pc.if_else(is_plain, pc.replace_substring(cells, ",", "."), text_cells(["nan"])[0])
-    return np.from_dlpack(plain.cast(pa.float64())).astype(float)
+            texts[:TOP_ROWS].cast(pa.float64())  # a cast fails only at its end, which is slow among words
+            return texts.cast(pa.float64()).to_numpy().copy()
+    is_plain = pc.match_substring_regex(texts, rf"^[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?$")
+    plain = pc.if_else(is_plain, pc.replace_substring(texts, ",", "."), "nan")
+    return plain.cast(pa.float64()).to_numpy().copy()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from elmbench.data.cells import Cells, RawCell, cell_at
+from elmbench.data.cells import Cells, RawCell
 from elmbench.data.dataset import Origin, place_among
 from elmbench.data.spec import ColumnRef
 from elmbench.data.wording import listed, quoted
@@ -63,7 +63,7 @@ class RawTable:
 
     def cell(self, column: RawColumn, row: int) -> str:
         """The start of a message about one cell."""
-        return f"{self.place(row)}: {quoted(cell_at(column.cells, row))} in column {column.name!r}"
+        return f"{self.place(row)}: {quoted(column.cells[row])} in column {column.name!r}"
 
     def warn(self, message: str) -> None:
         self.warnings.append(f"{self.source}: {message}")
@@ -84,7 +84,7 @@ class RawTable:
 def label(cell: RawCell) -> str:
     """A cell as text, without the differences that a reader of the file cannot see."""
     if not isinstance(cell, str):
-        return "" if math.isnan(cell) else repr(cell).removesuffix(".0")
+        return "" if math.isnan(cell) else str(cell).removesuffix(".0")
     return " ".join(unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY).split())
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from elmbench.data.cells import Cells, concatenated, text_cells
+from elmbench.data.cells import Cells
 from elmbench.data.raw import RawTable, positions_of
 from elmbench.data.wording import counted, listed
 
@@ -14,7 +15,8 @@ def with_test_rows(table: RawTable, test: RawTable, needed: list[int], layout: d
     """Only the `needed` columns must be in the test file."""
     columns = list(table.columns)
     for position, cells in zip(needed, matching_cells(layout, needed, test), strict=True):
-        columns[position] = replace(columns[position], cells=concatenated([columns[position].cells, cells]))
+        parts = [pd.Series(part, dtype=part.dtype) for part in (columns[position].cells, cells)]
+        columns[position] = replace(columns[position], cells=pd.concat(parts).values)
     notes = [*table.notes, *(f"test file: {note}" for note in test.notes)]
     origins, warnings = table.origins + test.origins, table.warnings + test.warnings
     return replace(table, columns=columns, origins=origins, notes=notes, warnings=warnings)
@@ -35,7 +37,7 @@ def matching_cells(layout: dict[str, Any], needed: list[int], other: RawTable) -
         if layout["named"]:
             raise other.error(f"needs one column for each of {listed(lacking)}, as in training.")
     for position in other.empty_fields if len(cells) != len(names) else ():
-        cells.insert(position, text_cells([""] * other.main_rows))
+        cells.insert(position, np.full(other.main_rows, "", dtype=object))
     every = list(range(len(names)))
     for order in (every, [position for position in every if position not in layout["targets"]]):
         if len(order) == len(cells) and set(needed) <= set(order):

@@ -6,12 +6,11 @@ and decimals in an `integer` column, so the few rules of the format are spelt ou
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from elmbench.data.cells import mapped
 from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label
-from elmbench.data.readers.grid import BLOCK_ROWS, Grid
+from elmbench.data.readers.grid import Grid
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import counted, quoted
 from elmbench.errors import DataError
@@ -48,7 +47,7 @@ def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> RawTable:
     inputs = {folded(name) for name in lists.get("input", ())}
     table = RawTable([], [], targets=tuple(lists.get("output", ())), notes=["KEEL" if lists else "ARFF"])
     table.ignored = tuple(a.name for a in attributes if inputs and folded(a.name) not in inputs)
-    grid = Grid.stacked(source, _blocks(lines, attributes, source, table.warnings))
+    grid = Grid.of_records(source, _records(lines, attributes, source, table.warnings))
     table.origins = [Origin(source, "line", grid.numbers)]
     for cells, (name, kind, levels) in zip(grid.columns, attributes, strict=False):
         column = RawColumn(name, cells, kind)
@@ -122,17 +121,16 @@ def _fields(text: str) -> list[str]:
     return [_unquoted(field) for field in between.findall(f" {text}")]
 
 
-def _blocks(
+def _records(
     lines: Iterator[tuple[int, str]], attributes: list[_Attribute], source: str, warnings: list[str]
-) -> Iterator[Grid]:
-    while rows := dict(islice(lines, BLOCK_ROWS)):
-        for number, line in rows.items():
-            if line.endswith("}") and (weight := _WEIGHT.search(line)):
-                rows[number] = line[: weight.start()].rstrip(", \t")
-                warnings[:1] = warnings or [f"{source}, line {number}: the weights of rows are ignored"]
-        yield Grid.of_text(
-            source, {n: _values(line, attributes, f"{source}, line {n}") for n, line in rows.items()}
-        )
+) -> Iterator[tuple[int, list[str]]]:
+    for number, line in lines:
+        place = f"{source}, line {number}"
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            line = line[: weight.start()].rstrip(", \t")
+            if not warnings:
+                warnings.append(f"{place}: the weights of rows are ignored")
+        yield number, _values(line, attributes, place)
 
 
 def _values(line: str, attributes: list[_Attribute], place: str) -> list[str]:

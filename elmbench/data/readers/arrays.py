@@ -80,6 +80,7 @@ def _choose(matrices: dict[str, np.ndarray], source: str) -> tuple[list[str], st
 
 
 def _columns(name: str, array: np.ndarray, rows: int, labels: list[list[str]]) -> list[RawColumn]:
+    array = array.astype(array.dtype.newbyteorder("="), copy=False)  # pandas takes no other byte order
     if _is_text(array):
         array = np.strings.strip(array.astype(str)).astype(object)
     if array.ndim == 1:

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Literal, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.arrays import ArrowExtensionArray
 
 from elmbench.arrays import Indices
 from elmbench.data import limits
-from elmbench.data.cells import Cells, RawCell, concatenated, taken, text_cells
+from elmbench.data.cells import Cells, RawCell
+from elmbench.data.spec import WHITESPACE
 
 SAMPLE_ROWS = 300
 """How many rows at the top decide a file's dialect and layout."""
-BLOCK_ROWS = 5_000
-"""Python's strings take many times the memory of Arrow's, so only this many rows are split at a time."""
+_BLOCK_ROWS = 5_000
 
 
 @dataclass(frozen=True)
@@ -29,33 +31,31 @@ class Grid:
     """How many fields each row had before padding."""
 
     @classmethod
-    def of_text(cls, source: str, rows: dict[int, list[str]]) -> Self:
-        """From rows of fields, by line number."""
-        lengths = np.array([len(fields) for fields in rows.values()], dtype=np.intp)
-        limits.check_shape(source, len(rows), lengths.max(initial=0))
-        columns = [text_cells(texts) for texts in zip_longest(*rows.values(), fillvalue="")]
-        return cls(source, "line", columns, np.array(list(rows), dtype=np.intp), lengths)
+    def of_records(cls, source: str, records: Iterable[tuple[int, list[str]]]) -> Self:
+        """From each record's line number and fields."""
+        # One string a record takes a fraction of the memory, and no field holds a NUL.
+        joined = {number: "\0".join(fields) for number, fields in records}
+        return cls.of_lines(source, np.array(list(joined)), list(joined.values()), "\0")
 
     @classmethod
-    def stacked(cls, source: str, blocks: Iterable[Self]) -> Self:
-        parts, rows, width = [cls.of_text(source, {})], 0, 0
-        for block in blocks:
-            parts.append(block)
-            rows, width = rows + len(block), max(width, len(block.columns))
-            limits.check_shape(source, rows, width)
-        # Each piece is let go once it is copied, so that the text is never held twice.
-        columns = [
-            concatenated([p.columns.pop(0) if p.columns else text_cells([""] * len(p)) for p in parts])
-            for _ in range(width)
-        ]
-        numbers, lengths = np.hstack([(part.numbers, part.lengths) for part in parts])
-        return cls(source, "line", columns, numbers, lengths)
+    def of_lines(cls, source: str, numbers: Indices, lines: list[str], separator: str) -> Self:
+        """Splits at every separator. The lines are let go block by block."""
+        blocks, lengths = [pa.table({})], [np.arange(0)]
+        while lines:
+            records = _split(pa.array(lines[:_BLOCK_ROWS]), separator)
+            del lines[:_BLOCK_ROWS]
+            lengths.append(np.diff(records.offsets))
+            limits.check_shape(source, len(numbers), lengths[-1].max())
+            blocks.append(_transposed(records, lengths[-1]))
+        padded = pa.concat_tables(blocks, promote_options="default")
+        columns = [ArrowExtensionArray(cells.fill_null("")) for cells in padded.columns]
+        return cls(source, "line", columns, numbers, np.concatenate(lengths))
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def __getitem__(self, rows: slice | Indices) -> Self:
-        columns = [cells[rows] if isinstance(rows, slice) else taken(cells, rows) for cells in self.columns]
+    def __getitem__(self, rows: slice) -> Self:
+        columns = [cells[rows] for cells in self.columns]
         return type(self)(self.source, self.unit, columns, self.numbers[rows], self.lengths[rows])
 
     def rows(self) -> list[list[RawCell]]:
@@ -67,3 +67,16 @@ class Grid:
     def span(self) -> str:
         first, last = self.numbers[0], self.numbers[-1]
         return f"{self.unit} {first}" if first == last else f"{self.unit}s {first} to {last}"
+
+
+def _split(lines: pa.Array, separator: str) -> pa.ListArray:
+    if separator == WHITESPACE:
+        return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
+    return pc.split_pattern(lines, separator)
+
+
+def _transposed(records: pa.ListArray, lengths: Indices) -> pa.Table:
+    """A column for each position, with nulls where a record is shorter."""
+    fields, starts = pc.utf8_trim_whitespace(records.values), records.offsets.to_numpy()[:-1]
+    columns = [fields.take(pa.array(starts + n, mask=lengths <= n)) for n in range(lengths.max())]
+    return pa.table(columns, names=list(map(str, range(len(columns)))))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from elmbench.data.cells import cell_at, filled
+from elmbench.data.cells import filled
 from elmbench.data.notation import is_number
 from elmbench.data.raw import Origin, RawColumn, RawTable, label, made_up_name
 from elmbench.data.readers.footer import without_footer
@@ -42,7 +42,7 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None) -
 def _names(table: RawTable, grid: Grid, header: int, body: Grid) -> list[str]:
     above = f", below a title ({grid[:header].span()})" if header else ""
     table.notes.append(f"the header is {grid.unit} {grid.numbers[header]}{above}")
-    names = [label(cell_at(cells, header)) for cells in grid.columns[: grid.lengths[header]]]
+    names = [label(cells[header]) for cells in grid.columns[: grid.lengths[header]]]
     if _has_row_names(body, len(names)):
         table.warn("the header is one name short, so the first column is read as row names")
         table.ignored = (made_up_name(0),)

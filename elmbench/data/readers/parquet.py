@@ -1,13 +1,11 @@
 """Parquet files."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
+from pandas.arrays import ArrowExtensionArray
 from pyarrow import types
 
 from elmbench.data import limits
-from elmbench.data.cells import text_cells
 from elmbench.data.raw import Origin, RawColumn, RawTable, label
 from elmbench.data.spec import TableSpec
 
@@ -26,20 +24,20 @@ def read_parquet(content: bytes, source: str, spec: TableSpec) -> RawTable:
     return RawTable(columns, origins, ignored=ignored, notes=["Parquet"])
 
 
-def _column(name: str, values: Any) -> RawColumn:
+def _column(name: str, values: pa.ChunkedArray) -> RawColumn:
     if types.is_nested(values.type):
         return RawColumn(name, np.zeros(len(values)), "unreadable")
     if types.is_floating(values.type) or types.is_integer(values.type):
         return RawColumn(name, values.to_numpy())
     if types.is_duration(values.type):
         return RawColumn(name, values.to_numpy() / np.timedelta64(1, "D"))
-    cells = text_cells([_text(value) for value in values.to_pylist()])
+    cells = ArrowExtensionArray(pa.array(map(_text, values.to_pylist()), pa.string()))
     if types.is_decimal(values.type):
         return RawColumn(name, cells, "number")
     return RawColumn(name, cells, "text" if types.is_dictionary(values.type) else None)
 
 
 def _text(value: object) -> str:
-    if value is None:
-        return ""
-    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+    if isinstance(value, bytes):
+        value = value.decode(errors="backslashreplace")
+    return "" if value is None else str(value).strip()

@@ -67,3 +67,10 @@ def test_octaves_text_is_read_only_with_one_matrix(read, refusal):
     first, second = (f"# name: {n}\n# type: matrix\n# rows: 2\n# columns: 2\n 5 2\n 3 4\n\n" for n in "AB")
     assert read(first).target.tolist() == [2, 4]
     assert "variables A, B" in refusal(first + second)
+
+
+@pytest.mark.parametrize("dtype", [">f8", ">i4", "f2", "u1"])
+def test_an_array_of_any_type_and_byte_order_may_hold_categories(read, dtype):
+    content = saved(np.save, np.array([[2, 7], [1, 9], [2, 8]], dtype))
+    dataset = read(content, text=1, test_path="data.csv")
+    assert (dataset.levels, dataset.target.tolist()) == ({0: ("1", "2")}, [7, 9, 8] * 2)

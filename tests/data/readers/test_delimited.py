@@ -8,7 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from elmbench.data.readers import fields
+from elmbench.data import limits
+from elmbench.data.readers import grid
 from elmbench.errors import DataError
 
 CLEAN = "site,load,depth,y\nSüd,1.5,7,10\nOst,-2.25,3,30.5\nSüd,0.5,4,20\n"
@@ -299,13 +300,17 @@ def test_wrapped_records_are_named_as_the_cause(refusal, record, lines):
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", " ", "   "])
-def test_blocks_of_a_long_file_read_alike_however_they_are_split(read, refusal, monkeypatch, separator):
-    monkeypatch.setattr(fields, "BLOCK_ROWS", 50)
+@pytest.mark.parametrize("quotes_matter", [False, True])
+def test_blocks_of_a_long_file_read_alike_however_they_are_split(
+    read, refusal, monkeypatch, separator, quotes_matter
+):
+    monkeypatch.setattr(grid, "_BLOCK_ROWS", 50)
     values = np.random.default_rng(0).standard_normal(700)
     values[[20, 500]] = np.nan
     sites = ["a", "b"] * 350
     sites[400] = '"b"'
-    sites[349] = sites[450] = '"c d"' if separator.isspace() else '"c\nd"'
+    if quotes_matter:
+        sites[349] = sites[450] = '"c d"' if separator.isspace() else '"c\nd"'
     texts = [repr(value).replace(".", "," if separator == ";" else ".") for value in values.tolist()]
     lines = [separator.join(row) for row in zip(sites, texts, map(str, range(700)), strict=True)]
     lines[600] += "\n"
@@ -316,3 +321,22 @@ def test_blocks_of_a_long_file_read_alike_however_they_are_split(read, refusal, 
     ]
     line = "\n".join(lines[:651]).count("\n") + 1
     assert f"line {line}: 'oops'" in refusal("\n".join(lines).replace(texts[650], "oops"))
+
+
+@pytest.mark.parametrize("separator", [",", " ", "^", "]", "\\", "§"])
+def test_quotes_keep_a_separator_and_an_empty_field(read, separator):
+    for site, levels in (("", ("b",)), (f"a{separator}c", (f"a{separator}c", "b"))):
+        rows = [['"site"', "x", "y"], ['"b"', "1", "2"], [f'"{site}"', "3", "4"]]
+        dataset = read("\n".join(map(separator.join, rows)), separator=separator, missing="impute")
+        assert (dataset.levels, dataset.target.tolist()) == ({0: levels}, [2, 4])
+
+
+def test_a_later_block_may_be_wider(read, monkeypatch):
+    monkeypatch.setattr(grid, "_BLOCK_ROWS", 2)
+    assert read("x,y\n1,2\n3,5\n4,7,,\n6,1\n").target.tolist() == [2, 5, 7, 1]
+
+
+def test_empty_rows_do_not_count_towards_the_limit(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 10)
+    for name in ("x", '"x, mm"'):
+        assert read(f"{name},y\n1,2\n3,5\n" + ",\n" * 20).rows == 2
