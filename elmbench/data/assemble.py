@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from elmbench.arrays import Indices, Vector
 from elmbench.data import limits
-from elmbench.data.cells import distinct, filled
+from elmbench.data.cells import filled
 from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset, Origin
 from elmbench.data.notation import MISSING_AMONG_WORDS
@@ -79,7 +80,7 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
         target_name=names[roles.target],
         levels={index: facts["levels"] for index, facts in enumerate(each) if facts["levels"] is not None},
         reading={"inputs": each, "layout": layout} | marks,
-        groups=None if roles.group is None else distinct(groups[keep])[1],
+        groups=None if roles.group is None else pd.factorize(groups[keep])[0],
         fixed_test_rows=int(keep[table.main_rows :].sum()),
         dropped_rows=tuple((np.flatnonzero(~keep) + 1).tolist()),
         origins=tuple(map(Origin.kept, table.origins, np.split(keep, [table.main_rows]))),

@@ -7,9 +7,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
+import pandas as pd
 
 from elmbench.arrays import Vector
-from elmbench.data.cells import distinct, mapped
+from elmbench.data.cells import mapped
 from elmbench.data.notation import ALWAYS_MISSING, MISSING_AMONG_WORDS, is_date, is_missing, is_number
 from elmbench.data.numbers import NumberReader, Values
 from elmbench.data.raw import RawColumn, RawTable, label
@@ -74,8 +75,8 @@ class ColumnReader:
 
     def categories(self, position: int, missing: Set[str], known: Sequence[str] = ()) -> Values:
         """The levels are the `known` ones, and then the others in order."""
-        cells, rows = distinct(self._column(position).cells)
-        labels = [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells]
+        rows, cells = pd.factorize(self._column(position).cells, use_na_sentinel=False)
+        labels = [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells.tolist()]
         missing = {""} if self._table.columns[position].kind == "levels" else missing
         levels = (*known, *sorted(set(labels) - {*known, *missing, *self._missing_marks}))
         codes = {level: float(code) for code, level in enumerate(levels)}
@@ -144,7 +145,7 @@ def _has_only_words(values: Values) -> bool:
 def _mostly_words(column: RawColumn, values: Values) -> bool:
     """Both by cells and by distinct values, so that a much-used "unknown" does not outvote measurements."""
     words, numbers = column.cells[values.word_rows], values.numbers[~np.isnan(values.numbers)]
-    return len(words) > len(numbers) and len(distinct(words)[0]) >= len(np.unique(numbers))
+    return len(words) > len(numbers) and len(pd.unique(words)) >= len(pd.unique(numbers))
 
 
 def _dates_as_days(column: RawColumn, values: Values) -> Values:

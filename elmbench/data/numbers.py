@@ -9,9 +9,10 @@ from statistics import mode
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pandas.api.types import is_numeric_dtype
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.cells import Cells, RawCell, holds_numbers, mapped
+from elmbench.data.cells import Cells, RawCell, mapped
 from elmbench.data.notation import TOP_ROWS, is_missing, is_number, mostly_numbers, read_number, shown_mark
 from elmbench.data.raw import RawColumn, RawTable
 from elmbench.data.spec import TableSpec
@@ -52,7 +53,7 @@ class NumberReader:
         shown, marked = (self._decimal, []) if self._decimal else self._survey(column.cells)
         mark = shown or self._mark_from_context(column, marked)
         numbers, readings = _plain_numbers(column.cells, mark), np.zeros(len(column.cells), _READING)
-        if (odd := np.flatnonzero(np.isnan(numbers) & (not holds_numbers(column.cells)))).size:
+        if (odd := np.flatnonzero(np.isnan(numbers) & (not is_numeric_dtype(column.cells)))).size:
             readings[odd] = mapped(column.cells[odd], partial(self._reading, mark=mark), _READING)
             numbers[odd] = readings["value"][odd]
         for missing in self._missing_marks:
@@ -76,7 +77,7 @@ class NumberReader:
 
     def _survey(self, cells: Cells) -> tuple[str | None, list[str]]:
         """The decimal mark that the cells show, if any, and some of their numbers with a point or a comma."""
-        if holds_numbers(cells):
+        if is_numeric_dtype(cells):
             return None, []
         if isinstance(cells, np.ndarray):
             cells = [cell for cell in cells if isinstance(cell, str)]
@@ -145,7 +146,7 @@ class NumberReader:
 def _plain_numbers(cells: Cells, mark: str) -> Vector:
     """All that can be converted at once, and NaN for the cells to read one by one."""
     if isinstance(cells, np.ndarray):
-        return cells.astype(float) if holds_numbers(cells) else np.full(len(cells), np.nan)
+        return cells.astype(float) if is_numeric_dtype(cells) else np.full(len(cells), np.nan)
     texts = pa.array(cells)
     if mark == ".":
         with suppress(pa.ArrowInvalid):

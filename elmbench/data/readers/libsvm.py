@@ -11,9 +11,7 @@ from elmbench.data.spec import TableSpec
 from elmbench.data.wording import quoted
 from elmbench.errors import DataError
 
-_VALUE = r"(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|nan)"
-_ROW = re.compile(rf"\s*{_VALUE}(?:\s+qid:[0-9]+)?(?:\s+[0-9]{{1,9}}:{_VALUE})*\s*", re.IGNORECASE)
-_PAIRS = re.compile(rf"\s*{_VALUE}\S*(?:\s+(?:qid|[0-9]+):[^\s:,;]+)+\s*", re.IGNORECASE)
+_PAIRS = re.compile(r"\s*(?:[-+]?[0-9.]|nan)\S*(?:\s+(?:qid|[0-9]+):[^\s:,;]+)+\s*", re.IGNORECASE)
 
 
 def _rows(lines: list[str]) -> dict[int, str]:
@@ -29,26 +27,20 @@ def looks_like_libsvm(lines: list[str]) -> bool:
 def read_libsvm(lines: list[str], source: str, spec: TableSpec) -> RawTable:
     from sklearn.datasets import load_svmlight_file
 
-    rows = _rows(lines)
+    stream = io.BytesIO("\n".join(lines).encode())
     try:
-        inputs, labels = load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
+        inputs, labels = load_svmlight_file(stream, zero_based=True)
     except (ValueError, OverflowError) as error:
-        raise DataError(_fault(rows, source) or f"{source}: cannot be read as LIBSVM: {error}.") from None
+        # scikit-learn does not name the line, but has read no further.
+        index = stream.getvalue().count(b"\n", 0, stream.tell() - 1)
+        cause = f"{quoted(lines[index])} is not a label followed by index:value pairs"
+        if "sorted" in str(error):
+            cause = "the indices must rise from left to right"
+        raise DataError(f"{source}, line {index + 1}: {cause}.") from None
     limits.check_shape(source, *inputs.shape)
     dense = inputs.toarray()
     first = 0 if np.any(inputs.indices == 0) else 1
     columns = [RawColumn(f"x{index}", dense[:, index]) for index in range(first, dense.shape[1])]
-    origins = [Origin(source, "line", list(rows))]
+    origins = [Origin(source, "line", list(_rows(lines)))]
     columns.insert(0, RawColumn("label", labels))
     return RawTable(columns, origins, sparse=True, targets=("label",), notes=["LIBSVM"])
-
-
-def _fault(rows: dict[int, str], source: str) -> str | None:
-    """scikit-learn does not say which line it stopped at."""
-    for number, line in rows.items():
-        if not _ROW.fullmatch(line):
-            return f"{source}, line {number}: {quoted(line)} is not a label followed by index:value pairs."
-        indices = [int(index) for index in re.findall(r"([0-9]+):", line)]
-        if indices != sorted(set(indices)):
-            return f"{source}, line {number}: the indices must rise from left to right."
-    return None

@@ -22,8 +22,9 @@ def test_a_test_file_may_use_other_indices(read, tmp_path, line, last):
 @pytest.mark.parametrize(
     ("line", "message"), [("5 1:oops", "'5 1:oops' is not"), ("5 2:1 1:1", "the indices")]
 )
-def test_a_fault_is_named_with_its_line(refusal, line, message):
-    assert f"line 6: {message}" in refusal(TEXT + line)
+@pytest.mark.parametrize("below", ["", "\n", "\n" + TEXT * 2000], ids=len)
+def test_a_fault_is_named_with_its_line(refusal, line, message, below):
+    assert f"line 6: {message}" in refusal(TEXT + line + below)
 
 
 def test_a_time_of_day_among_numbers_is_not_libsvm(read):
