@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from elmbench.data.cells import mapped
 from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label
-from elmbench.data.readers.grid import Grid
+from elmbench.data.readers.grid import Grid, in_blocks
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import counted, quoted
 from elmbench.errors import DataError
@@ -47,7 +47,7 @@ def read_arff(all_lines: list[str], source: str, spec: TableSpec) -> RawTable:
     inputs = {folded(name) for name in lists.get("input", ())}
     table = RawTable([], [], targets=tuple(lists.get("output", ())), notes=["KEEL" if lists else "ARFF"])
     table.ignored = tuple(a.name for a in attributes if inputs and folded(a.name) not in inputs)
-    grid = Grid.of_records(source, _records(lines, attributes, source, table.warnings))
+    grid = Grid.stacked(source, in_blocks(_records(lines, attributes, source, table.warnings)))
     table.origins = [Origin(source, "line", grid.numbers)]
     for cells, (name, kind, levels) in zip(grid.columns, attributes, strict=False):
         column = RawColumn(name, cells, kind)

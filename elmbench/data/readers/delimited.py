@@ -6,8 +6,8 @@ from statistics import mode
 
 from elmbench.data.notation import is_number
 from elmbench.data.raw import RawTable
-from elmbench.data.readers.fields import split_lines, split_table
-from elmbench.data.readers.grid import SAMPLE_ROWS
+from elmbench.data.readers.fields import filled_blocks, split_lines
+from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid
 from elmbench.data.readers.separator import SEPARATOR_NAMES, find_separator
 from elmbench.data.spec import WHITESPACE, TableSpec
@@ -37,7 +37,7 @@ def read_delimited(lines: list[str], source: str, spec: TableSpec) -> RawTable:
     if separator == WHITESPACE:
         _quote_aligned_names(lines)
     _uncomment_header(lines, comments, separator, source)
-    grid = split_table(lines, separator, source)
+    grid = Grid.stacked(source, filled_blocks(lines, separator, source))
     table = table_from_grid(grid, spec, separator)
     table.notes.insert(0, f"text separated by {SEPARATOR_NAMES.get(separator, repr(separator))}")
     if comments:

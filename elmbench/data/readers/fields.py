@@ -3,13 +3,12 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from elmbench.data.readers.grid import Grid
+from elmbench.data.readers.grid import BLOCK_ROWS, Block, in_blocks
 from elmbench.data.spec import WHITESPACE
 from elmbench.errors import DataError
 
@@ -35,22 +34,26 @@ def split_lines(lines: list[str], separator: str, source: str) -> Iterator[tuple
         raise DataError(f"{source}, line {done + 1}: a quote is opened and not closed ({error}).") from None
 
 
-def split_table(lines: list[str], separator: str, source: str) -> Grid:
-    """The records that are not empty. `lines` is used up, so that a large file is not held twice."""
-    quoted = [index for index, line in enumerate(lines) if '"' in line]
-    if not _quotes_are_idle([lines[index] for index in quoted], separator):
-        records = split_lines(lines, separator, source)
-        return Grid.of_records(source, (record for record in records if "".join(record[1]).strip()))
-    for index in quoted:
-        lines[index] = lines[index].replace('"', "")
-    blank = f"{separator} \t\f\u00a0"
-    is_filled = [bool(line.strip(blank)) for line in lines]
-    lines[:] = compress(lines, is_filled)
-    return Grid.of_lines(source, np.flatnonzero(is_filled) + 1, lines, separator)
+def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Block]:
+    """The records that are not empty. Arrow splits them, unless their quotes matter."""
+    quoted = pa.array([line for line in lines if '"' in line], pa.string())
+    if not _quotes_are_idle(quoted, separator):
+        yield from in_blocks(row for row in split_lines(lines, separator, source) if "".join(row[1]).strip())
+        return
+    if len(quoted):
+        lines[:] = (line.replace('"', "") for line in lines)
+    for start in range(0, len(lines), BLOCK_ROWS):
+        block = pa.array(lines[:BLOCK_ROWS])
+        del lines[:BLOCK_ROWS]  # so that a large file is not held twice
+        keep = np.flatnonzero(pc.binary_length(pc.utf8_trim(block, f"{separator} \t\f\u00a0")))
+        if separator == WHITESPACE:
+            yield start + 1 + keep, pc.ascii_split_whitespace(pc.ascii_trim_whitespace(block.take(keep)))
+        else:
+            yield start + 1 + keep, pc.split_pattern(block.take(keep), separator)
 
 
-def _quotes_are_idle(lines: list[str], separator: str) -> bool:
+def _quotes_are_idle(lines: pa.Array, separator: str) -> bool:
     """Whether they only enclose whole fields that would split the same without them."""
     gap, repeat = (r"\s", "+") if separator == WHITESPACE else (rf"\x{{{ord(separator):x}}}", "*")
     field = rf'("[^"{gap}]{repeat}"|[^"{gap}]*)'
-    return not pc.match_substring_regex(pa.array(lines, pa.string()), f"^{field}({gap}{field})*$").false_count
+    return not pc.match_substring_regex(lines, f"^{field}({gap}{field})*$").false_count

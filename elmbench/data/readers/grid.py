@@ -1,8 +1,9 @@
 """Rows of cells as a file has them, before anyone knows which are titles, names or data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, Self
+from itertools import islice
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +13,13 @@ from pandas.arrays import ArrowExtensionArray
 from elmbench.arrays import Indices
 from elmbench.data import limits
 from elmbench.data.cells import Cells, RawCell
-from elmbench.data.spec import WHITESPACE
 
 SAMPLE_ROWS = 300
 """How many rows at the top decide a file's dialect and layout."""
-_BLOCK_ROWS = 5_000
+BLOCK_ROWS = 5_000
+"""Python's strings take many times the memory of Arrow's, so only this many rows are split at a time."""
+Block: TypeAlias = tuple[Indices, pa.ListArray]
+"""Some records' line numbers, and their fields."""
 
 
 @dataclass(frozen=True)
@@ -31,25 +34,16 @@ class Grid:
     """How many fields each row had before padding."""
 
     @classmethod
-    def of_records(cls, source: str, records: Iterable[tuple[int, list[str]]]) -> Self:
-        """From each record's line number and fields."""
-        # One string a record takes a fraction of the memory, and no field holds a NUL.
-        joined = {number: "\0".join(fields) for number, fields in records}
-        return cls.of_lines(source, np.array(list(joined)), list(joined.values()), "\0")
-
-    @classmethod
-    def of_lines(cls, source: str, numbers: Indices, lines: list[str], separator: str) -> Self:
-        """Splits at every separator. The lines are let go block by block."""
-        blocks, lengths = [pa.table({})], [np.arange(0)]
-        while lines:
-            records = _split(pa.array(lines[:_BLOCK_ROWS]), separator)
-            del lines[:_BLOCK_ROWS]
-            lengths.append(np.diff(records.offsets))
-            limits.check_shape(source, len(numbers), lengths[-1].max())
-            blocks.append(_transposed(records, lengths[-1]))
-        padded = pa.concat_tables(blocks, promote_options="default")
-        columns = [ArrowExtensionArray(cells.fill_null("")) for cells in padded.columns]
-        return cls(source, "line", columns, numbers, np.concatenate(lengths))
+    def stacked(cls, source: str, blocks: Iterable[Block]) -> Self:
+        tables, rows, width = [pa.table({"number": np.arange(0), "length": np.arange(0)})], 0, 0
+        for numbers, records in blocks:
+            lengths = np.diff(records.offsets).astype(np.intp)
+            rows, width = rows + len(records), max(width, lengths.max(initial=0))
+            limits.check_shape(source, rows, width)
+            tables.append(pa.table({"number": numbers, "length": lengths} | _by_position(records, lengths)))
+        numbers, lengths, *padded = pa.concat_tables(tables, promote_options="default").columns
+        columns = [ArrowExtensionArray(cells.fill_null("")) for cells in padded]
+        return cls(source, "line", columns, np.array(numbers), np.array(lengths))
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -69,14 +63,13 @@ class Grid:
         return f"{self.unit} {first}" if first == last else f"{self.unit}s {first} to {last}"
 
 
-def _split(lines: pa.Array, separator: str) -> pa.ListArray:
-    if separator == WHITESPACE:
-        return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-    return pc.split_pattern(lines, separator)
+def in_blocks(records: Iterator[tuple[int, list[str]]]) -> Iterator[Block]:
+    while block := dict(islice(records, BLOCK_ROWS)):
+        yield np.array(list(block)), pa.array(block.values())
 
 
-def _transposed(records: pa.ListArray, lengths: Indices) -> pa.Table:
-    """A column for each position, with nulls where a record is shorter."""
+def _by_position(records: pa.ListArray, lengths: Indices) -> dict[str, pa.Array]:
+    """The stripped fields, with nulls where a record is shorter."""
     fields, starts = pc.utf8_trim_whitespace(records.values), records.offsets.to_numpy()[:-1]
-    columns = [fields.take(pa.array(starts + n, mask=lengths <= n)) for n in range(lengths.max())]
-    return pa.table(columns, names=list(map(str, range(len(columns)))))
+    positions = range(lengths.max(initial=0))
+    return {str(n): fields.take(pa.array(starts + n, mask=lengths <= n)) for n in positions}

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from elmbench.data import limits
-from elmbench.data.readers import grid
+from elmbench.data.readers import fields, grid
 from elmbench.errors import DataError
 
 CLEAN = "site,load,depth,y\nSüd,1.5,7,10\nOst,-2.25,3,30.5\nSüd,0.5,4,20\n"
@@ -304,7 +304,8 @@ def test_wrapped_records_are_named_as_the_cause(refusal, record, lines):
 def test_blocks_of_a_long_file_read_alike_however_they_are_split(
     read, refusal, monkeypatch, separator, quotes_matter
 ):
-    monkeypatch.setattr(grid, "_BLOCK_ROWS", 50)
+    monkeypatch.setattr(grid, "BLOCK_ROWS", 50)
+    monkeypatch.setattr(fields, "BLOCK_ROWS", 50)
     values = np.random.default_rng(0).standard_normal(700)
     values[[20, 500]] = np.nan
     sites = ["a", "b"] * 350
@@ -332,7 +333,7 @@ def test_quotes_keep_a_separator_and_an_empty_field(read, separator):
 
 
 def test_a_later_block_may_be_wider(read, monkeypatch):
-    monkeypatch.setattr(grid, "_BLOCK_ROWS", 2)
+    monkeypatch.setattr(fields, "BLOCK_ROWS", 2)
     assert read("x,y\n1,2\n3,5\n4,7,,\n6,1\n").target.tolist() == [2, 5, 7, 1]
 
 
