@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import islice
 
 from elmbench.data.notation import is_number
 from elmbench.data.readers.fields import split_lines
@@ -20,10 +21,9 @@ _SAMPLE_CHARACTERS = 30_000
 
 def find_separator(lines: list[str], source: str) -> str:
     """The one that makes most of the top of the file read as numbers."""
-    sample = [
-        line for line in lines[: 10 * SAMPLE_ROWS] if line.strip() and not line.startswith(("# ", "% "))
-    ]
-    sample = sample[: min(SAMPLE_ROWS, 20 + _SAMPLE_CHARACTERS // max(map(len, sample), default=1))]
+    candidates = (line for line in lines if line.strip() and not line.startswith(("# ", "% ")))
+    sample = list(islice(candidates, SAMPLE_ROWS))
+    sample = sample[: 20 + _SAMPLE_CHARACTERS // max(map(len, sample), default=1)]
     trials = {separator: _split(sample, separator) for separator in SEPARATOR_NAMES}
     space_score, by_space = trials.pop(WHITESPACE)
     best = max(trials, key=lambda separator: (bool(trials[separator][1]), trials[separator][0]))

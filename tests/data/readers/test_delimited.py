@@ -341,3 +341,8 @@ def test_empty_rows_do_not_count_towards_the_limit(read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 10)
     for name in ("x", '"x, mm"'):
         assert read(f"{name},y\n1,2\n3,5\n" + ",\n" * 20).rows == 2
+
+
+@pytest.mark.parametrize("line", ["", "# station 12, see the log"])
+def test_the_separator_is_found_below_thousands_of_blanks_or_comments(read, line):
+    assert read(f"{line}\n" * 5_000 + CLEAN).fingerprint == read(CLEAN).fingerprint
