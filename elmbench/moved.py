@@ -70,7 +70,7 @@ NAMES: dict[str, dict[str, str]] = {
     "data.table": {
         "Table": "data.raw:RawTable",
         "Column": "data.raw:RawColumn",
-        "Cell": "data.cells:RawCell",
+        "Cell": "data.raw:RawCell",
     },
     "experiment.config": {"listed": "experiment.config:as_list", "Protocol": "protocol.rules"},
     "experiment.document": {"shown": "experiment.document:brief"},

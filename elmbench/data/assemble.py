@@ -9,12 +9,11 @@ import pandas as pd
 
 from elmbench.arrays import Indices, Vector
 from elmbench.data import limits
-from elmbench.data.cells import filled
 from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset, Origin
 from elmbench.data.notation import MISSING_AMONG_WORDS
 from elmbench.data.numbers import Values
-from elmbench.data.raw import RawTable
+from elmbench.data.raw import RawTable, filled
 from elmbench.data.spec import TableSpec
 from elmbench.data.suspects import suspicions
 from elmbench.data.testfile import with_test_rows

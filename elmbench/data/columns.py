@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 
 from elmbench.arrays import Vector
-from elmbench.data.cells import mapped
 from elmbench.data.notation import ALWAYS_MISSING, MISSING_AMONG_WORDS, is_date, is_missing, is_number
 from elmbench.data.numbers import NumberReader, Values
-from elmbench.data.raw import RawColumn, RawTable, label
+from elmbench.data.raw import RawColumn, RawTable, label, mapped
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import counted, setting
 from elmbench.errors import DataError

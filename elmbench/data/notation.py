@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from elmbench.data.cells import Cells, RawCell
+from elmbench.data.raw import Cells, RawCell
 
 ALWAYS_MISSING = frozenset({"", "?", "<null>"})
 # Among words the case matters, and "None" is an answer: Na is sodium.

@@ -12,9 +12,8 @@ import pyarrow.compute as pc
 from pandas.api.types import is_numeric_dtype
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.cells import Cells, RawCell, mapped
 from elmbench.data.notation import TOP_ROWS, is_missing, is_number, mostly_numbers, read_number, shown_mark
-from elmbench.data.raw import RawColumn, RawTable
+from elmbench.data.raw import Cells, RawCell, RawColumn, RawTable, mapped
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import setting
 from elmbench.errors import DataError

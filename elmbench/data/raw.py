@@ -3,16 +3,22 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from elmbench.data.cells import Cells, RawCell
+import numpy as np
+import pandas as pd
+
 from elmbench.data.dataset import Origin, place_among
 from elmbench.data.spec import ColumnRef
 from elmbench.data.wording import listed, quoted
 from elmbench.errors import DataError, suggest
 
+RawCell: TypeAlias = str | float
+Cells: TypeAlias = Any
+"""A pandas array of stripped Arrow strings, or a NumPy array of numbers or of objects that mix the two.
+An empty cell is "" or NaN."""
 Kind: TypeAlias = Literal["number", "text", "levels", "date", "unreadable"]
 """With "levels", only an empty cell is missing, since the file declares ? as a category."""
 
@@ -79,6 +85,16 @@ class RawTable:
             if by_name != by_number:
                 self.warn(f"{key} {ref} is both a name and a number; column {position + 1} was taken")
         return position
+
+
+def filled(cells: Cells) -> np.ndarray:
+    return np.asarray(cells != "", dtype=bool)
+
+
+def mapped(cells: Cells, function: Callable[[Any], object], dtype: Any = float) -> np.ndarray:
+    """The function is called once for each different cell."""
+    positions, different = pd.factorize(cells, use_na_sentinel=False)
+    return np.array([function(cell) for cell in different.tolist()], dtype)[positions]
 
 
 def label(cell: RawCell) -> str:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.data.cells import Cells
-from elmbench.data.raw import RawTable, positions_of
+from elmbench.data.raw import Cells, RawTable, positions_of
 from elmbench.data.wording import counted, listed
 
 

@@ -8,8 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from elmbench.data.cells import mapped
-from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label
+from elmbench.data.raw import Kind, Origin, RawColumn, RawTable, folded, label, mapped
 from elmbench.data.readers.grid import Grid, in_blocks
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import counted, quoted

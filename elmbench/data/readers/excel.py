@@ -8,9 +8,8 @@ import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from elmbench.data import limits
-from elmbench.data.cells import RawCell
 from elmbench.data.notation import is_number
-from elmbench.data.raw import RawTable, find_name
+from elmbench.data.raw import RawCell, RawTable, find_name
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid
 from elmbench.data.readers.workbooks import NO_RESULT, with_faults_as_text

@@ -12,7 +12,7 @@ from pandas.arrays import ArrowExtensionArray
 
 from elmbench.arrays import Indices
 from elmbench.data import limits
-from elmbench.data.cells import Cells, RawCell
+from elmbench.data.raw import Cells, RawCell
 
 SAMPLE_ROWS = 300
 """How many rows at the top decide a file's dialect and layout."""

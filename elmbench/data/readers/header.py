@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elmbench.data.cells import RawCell
 from elmbench.data.notation import is_missing, is_number
-from elmbench.data.raw import label
+from elmbench.data.raw import RawCell, label
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import quoted, setting

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from elmbench.data.cells import filled
 from elmbench.data.notation import is_number
-from elmbench.data.raw import Origin, RawColumn, RawTable, label, made_up_name
+from elmbench.data.raw import Origin, RawColumn, RawTable, filled, label, made_up_name
 from elmbench.data.readers.footer import without_footer
 from elmbench.data.readers.grid import Grid
 from elmbench.data.readers.header import find_start
