@@ -75,21 +75,21 @@ class NumberReader:
         return value, unit, grouped, np.isnan(value) and not is_gap
 
     def _survey(self, cells: Cells) -> tuple[str | None, list[str]]:
-        """The decimal mark that the cells show, if any, and some of their numbers with a point or a comma."""
+        """The decimal mark that the cells show, if any, and the cells that it was judged by."""
         if is_numeric_dtype(cells):
             return None, []
         if isinstance(cells, np.ndarray):
             cells = [cell for cell in cells if isinstance(cell, str)]
         texts = pa.array(cells, pa.string())
-        for part in (texts[:TOP_ROWS], texts):
-            part = part.filter(pc.match_substring_regex(part, _HAS_MARK))
-            doubtful = pc.match_substring_regex(part, _EITHER_WAY)
-            clear = pc.invert(doubtful)
-            sample = part.filter(clear)[:500].to_pylist() + part.filter(doubtful)[:500].to_pylist()
-            marked = [cell for cell in sample if is_number(cell) and cell not in self._missing_marks]
-            if mark := shown_mark(marked):
-                break
-        return mark, marked
+        top = [cell for cell in texts[:TOP_ROWS].to_pylist() if cell not in self._missing_marks]
+        if mark := shown_mark(top):
+            return mark, top
+        texts = texts.filter(pc.match_substring_regex(texts, _HAS_MARK))
+        doubtful = pc.match_substring_regex(texts, _EITHER_WAY)
+        clear = pc.invert(doubtful)
+        sample = texts.filter(clear)[:500].to_pylist() + texts.filter(doubtful)[:500].to_pylist()
+        marked = [cell for cell in sample if is_number(cell) and cell not in self._missing_marks]
+        return shown_mark(marked), marked
 
     def _mark_from_context(self, column: RawColumn, doubtful: list[str]) -> str:
         """For numbers such as 1,234, which the two decimal marks read differently."""

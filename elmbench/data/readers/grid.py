@@ -64,8 +64,9 @@ class Grid:
 
 
 def in_blocks(records: Iterator[tuple[int, list[str]]]) -> Iterator[Block]:
-    while block := dict(islice(records, BLOCK_ROWS)):
-        yield np.array(list(block)), pa.array(block.values())
+    # Tuples, because the garbage collector would visit lists again and again.
+    while block := {number: tuple(fields) for number, fields in islice(records, BLOCK_ROWS)}:
+        yield np.array(list(block)), pa.array(block.values(), pa.list_(pa.string()))
 
 
 def _by_position(records: pa.ListArray, lengths: Indices) -> dict[str, pa.Array]:
