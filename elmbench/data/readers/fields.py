@@ -13,6 +13,7 @@ from elmbench.data.spec import WHITESPACE
 from elmbench.errors import DataError
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+)')
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # U+3000 is the last
 
 
 def split_lines(lines: list[str], separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
@@ -45,7 +46,7 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Blo
     for start in range(0, len(lines), BLOCK_ROWS):
         block = pa.array(lines[:BLOCK_ROWS])
         del lines[:BLOCK_ROWS]  # so that a large file is not held twice
-        keep = np.flatnonzero(pc.binary_length(pc.utf8_trim(block, f"{separator} \t\f\u00a0")))
+        keep = np.flatnonzero(pc.binary_length(pc.utf8_trim(block, separator + _SPACES)))
         if separator == WHITESPACE:
             yield start + 1 + keep, pc.ascii_split_whitespace(pc.ascii_trim_whitespace(block.take(keep)))
         else:

@@ -346,3 +346,13 @@ def test_empty_rows_do_not_count_towards_the_limit(read, monkeypatch):
 @pytest.mark.parametrize("line", ["", "# station 12, see the log"])
 def test_the_separator_is_found_below_thousands_of_blanks_or_comments(read, line):
     assert read(f"{line}\n" * 5_000 + CLEAN).fingerprint == read(CLEAN).fingerprint
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+@pytest.mark.parametrize("name", ["x", '"x, mm"'])
+def test_a_line_of_any_white_space_is_blank(read, separator, name):
+    blanks = [*"\t\v\f\x1f\x85\u00a0\u2003\u202f\u3000", f"{separator}\u3000"]
+    lines = [f"{name}{separator}y", f"1{separator}2", *blanks, f"3{separator}5"]
+    dataset = read("\n".join(lines))
+    assert dataset.target.tolist() == [2, 5]
+    assert not dataset.warnings
