@@ -44,8 +44,8 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Blo
     if len(quoted):
         lines[:] = (line.replace('"', "") for line in lines)
     for start in range(0, len(lines), BLOCK_ROWS):
-        block = pa.array(lines[:BLOCK_ROWS])
-        del lines[:BLOCK_ROWS]  # so that a large file is not held twice
+        block = pa.array(lines[start : start + BLOCK_ROWS], pa.string())
+        lines[start : start + BLOCK_ROWS] = [""] * len(block)  # so that a large file is not held twice
         keep = np.flatnonzero(pc.binary_length(pc.utf8_trim(block, separator + _SPACES)))
         if separator == WHITESPACE:
             yield start + 1 + keep, pc.ascii_split_whitespace(pc.ascii_trim_whitespace(block.take(keep)))

@@ -71,6 +71,9 @@ def in_blocks(records: Iterator[tuple[int, list[str]]]) -> Iterator[Block]:
 
 def _by_position(records: pa.ListArray, lengths: Indices) -> dict[str, pa.Array]:
     """The stripped fields, with nulls where a record is shorter."""
-    fields, starts = pc.utf8_trim_whitespace(records.values), records.offsets.to_numpy()[:-1]
+    fields, starts = records.values, records.offsets.to_numpy()[:-1]
+    text = np.frombuffer(fields.buffers()[2], np.int8)
+    if text.min(initial=127) <= ord(" "):  # as signed bytes, all that is not ASCII lies below too
+        fields = pc.utf8_trim_whitespace(fields)
     positions = range(lengths.max(initial=0))
     return {str(n): fields.take(pa.array(starts + n, mask=lengths <= n)) for n in positions}
