@@ -41,11 +41,11 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Blo
     if not _quotes_are_idle(quoted, separator):
         yield from in_blocks(row for row in split_lines(lines, separator, source) if "".join(row[1]).strip())
         return
-    if len(quoted):
-        lines[:] = (line.replace('"', "") for line in lines)
     for start in range(0, len(lines), BLOCK_ROWS):
         block = pa.array(lines[start : start + BLOCK_ROWS], pa.string())
         lines[start : start + BLOCK_ROWS] = [""] * len(block)  # so that a large file is not held twice
+        if len(quoted):
+            block = pc.replace_substring(block, '"', "")
         keep = np.flatnonzero(pc.binary_length(pc.utf8_trim(block, separator + _SPACES)))
         if separator == WHITESPACE:
             yield start + 1 + keep, pc.ascii_split_whitespace(pc.ascii_trim_whitespace(block.take(keep)))
