@@ -1,7 +1,7 @@
 """What a model says about new rows: a mean for each, and where it can, a distribution."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Protocol
 
@@ -11,21 +11,24 @@ from elmbench.arrays import Vector
 from elmbench.numerics.scaling import Scaler
 
 Z_95 = 1.959963984540054  # half the width of a 95% interval, in standard deviations
+UNBOUNDED = (-math.inf, math.inf)
+_NEXT_TO_ZERO = 1e-8  # in scaled units of the target
 
 
 class ErrorShape(Protocol):
-    """The distribution of (target − mean) / std."""
+    """The distribution of (target − mean) / std. It may be skewed, and may differ from row to row."""
 
-    def half_width(self, level: float) -> float:
-        """Of the central interval that holds this share of the rows."""
+    def interval(self, level: float) -> tuple[float | Vector, float | Vector]:
+        """The low and high ends of the central interval that holds this share of the rows."""
 
     def log_density(self, z: Vector) -> Vector: ...
 
 
 @dataclass(frozen=True)
 class Gaussian:
-    def half_width(self, level: float) -> float:
-        return NormalDist().inv_cdf((1 + level) / 2)
+    def interval(self, level: float) -> tuple[float, float]:
+        half_width = NormalDist().inv_cdf((1 + level) / 2)
+        return -half_width, half_width
 
     def log_density(self, z: Vector) -> Vector:
         return -(z**2 + math.log(2 * math.pi)) / 2
@@ -40,9 +43,19 @@ class NoIntervalsError(ValueError):
 
 @dataclass(frozen=True)
 class Prediction:
+    """A model's answer for each of some rows.
+
+    Args:
+        mean: The expected target.
+        std: The standard deviation of a new observation, or None if the model gives no intervals.
+        shape: The distribution of the errors, in units of `std`.
+        bounds: The least and the greatest value that the target can take. Intervals stop there.
+    """
+
     mean: Vector
     std: Vector | None = None
     shape: ErrorShape = GAUSSIAN
+    bounds: tuple[float, float] = UNBOUNDED
 
     def _known_std(self) -> Vector:
         if self.std is None:
@@ -50,20 +63,25 @@ class Prediction:
         return self.std
 
     def unscaled(self, target: Scaler) -> "Prediction":
-        return Prediction(
-            target.undo(self.mean), None if self.std is None else self.std * target.unit, self.shape
-        )
+        """The same prediction, in the units that the target had before `target` scaled it."""
+        bounds = target.undo(np.array(self.bounds))
+        bounds[np.abs(bounds) < _NEXT_TO_ZERO * target.unit] = 0.0  # rounding must not take a bound below 0
+        std = None if self.std is None else self.std * target.unit
+        return Prediction(target.undo(self.mean), std, self.shape, tuple(bounds.tolist()))
 
-    def margin(self, level: float) -> Vector:
-        """How far the interval reaches on each side of the mean."""
-        if not 0 < level < 1:
-            raise ValueError(f"the level should lie between 0 and 1, such as 0.95; found {level}")
-        return self.shape.half_width(level) * self._known_std()
+    def widened(self, extra_variance: Vector) -> "Prediction":
+        """The same prediction, with `extra_variance` added to each row's. One without `std` is unchanged."""
+        return self if self.std is None else replace(self, std=np.hypot(self.std, np.sqrt(extra_variance)))
 
     def interval(self, level: float) -> tuple[Vector, Vector]:
-        margin = self.margin(level)
-        return self.mean - margin, self.mean + margin
+        """The low and high ends for each row, which should hold the share `level` of new observations."""
+        if not 0 < level < 1:
+            raise ValueError(f"the level should lie between 0 and 1, such as 0.95; found {level}")
+        std = self._known_std()
+        low, high = (np.clip(self.mean + end * std, *self.bounds) for end in self.shape.interval(level))
+        return low, high
 
     def log_density(self, target: Vector) -> Vector:
+        """The logarithm of each row's predictive density at `target`. The bounds play no part in it."""
         std = self._known_std()
         return self.shape.log_density((target - self.mean) / std) - np.log(std)

@@ -76,9 +76,9 @@ class Scorer:
         scores: CellEntry = dict(zip(ERRORS, errors.tolist(), strict=True))
         metrics = list(self.metrics)
         if test.std is not None:
-            margin = test.margin(0.95)
-            scores["coverage"] = float(np.mean(np.abs(test.mean - split.y_test) <= margin))
-            scores["interval_width"] = float(2 * to_error_unit * margin.mean())
+            low, high = test.interval(0.95)
+            scores["coverage"] = float(np.mean((low <= split.y_test) & (split.y_test <= high)))
+            scores["interval_width"] = float(to_error_unit * np.mean(high - low))
             metrics += [metric for metric in _OF_INTERVALS if metric not in metrics]
         if metrics:
             scores |= metric_scores(

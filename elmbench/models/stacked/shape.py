@@ -40,6 +40,9 @@ class StudentShape:
         last, wanted = stdtrit(self.freedom, (1 - np.array([self.levels[-1], level])) / 2)
         return float(self.half_widths[-1] * wanted / last)
 
+    def interval(self, level: float) -> tuple[float, float]:
+        return -self.half_width(level), self.half_width(level)
+
     def log_density(self, z: Vector) -> Vector:
         return _student_log_density(z, self.freedom, math.sqrt(1 - 2 / self.freedom))
 

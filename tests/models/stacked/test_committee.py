@@ -26,7 +26,8 @@ def rmse(errors):
 
 
 def coverage(prediction, y, level=0.95):
-    return np.mean(np.abs(y - prediction.mean) <= prediction.margin(level))
+    low, high = prediction.interval(level)
+    return np.mean((low <= y) & (y <= high))
 
 
 def test_it_beats_the_tuned_committee_on_a_step_and_names_the_inputs_that_matter():
