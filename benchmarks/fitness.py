@@ -37,7 +37,7 @@ def main() -> None:
         return fitness(chromosome)
 
     for model in (AnhnaDe(), AnhnaGlobalPso(), AnhnaRingPso()):
-        minimise(model.optimiser(encoding), watched, model.generations)
+        minimise(model.start_search(encoding), watched, model.generations)
     sample = scored[::EVERY]
     layers = [encoding.layer(chromosome).weights for chromosome in sample]  # the peers get this for free
 

@@ -29,8 +29,8 @@ SIZES = [20, 40, 60, 80, 100]
 FIRST_RELEASE = "f8f6b2b"
 _RELEASED = """
 import sys, numpy as np
-from elmbench.models.hidden import HiddenLayer, with_ones
-from elmbench.models.members import fit_member
+from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.models.committees.members import fit_member
 work = dict(np.load("work.npz"))
 for _ in sys.stdin:
     layer = HiddenLayer(work["weights"])

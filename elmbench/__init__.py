@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from elmbench.moved import keep_old_paths
-
 if TYPE_CHECKING:
     from elmbench.api import load_predictions, load_results, run
     from elmbench.errors import ElmbenchError
@@ -36,8 +34,6 @@ __all__ = [
     "load_results",
     "run",
 ]
-
-keep_old_paths()
 
 
 def __getattr__(name: str) -> Any:

@@ -9,16 +9,16 @@ PACKAGE = Path(elmbench.__file__).parent
 # From the top down. Those in one layer do not import each other.
 LAYERS = [
     ["__main__", "__init__"],
-    ["cli", "retired"],
+    ["cli"],
     ["api", "bundles", "saved", "estimators"],
     ["report", "runner"],
     ["results"],
-    ["experiment"],
+    ["experiment", "stored"],
     ["protocol"],
     ["models"],
     ["numerics", "search", "data"],
     ["parts"],
-    ["arrays", "errors", "files", "moved", "processes", "schema", "seeds", "shipped", "stopwatch"],
+    ["arrays", "errors", "files", "processes", "schema", "seeds", "shipped", "stopwatch"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 
@@ -39,8 +39,3 @@ def test_imports_lead_down():
         used = {name.split(".")[1] for name in imports(path) if name.startswith("elmbench.")} - {own}
         wrong += [f"{path.relative_to(PACKAGE)} imports {name}" for name in used if DEPTH[name] <= DEPTH[own]]
     assert wrong == []
-
-
-def test_the_package_itself_uses_no_old_path():
-    old = tuple(f"elmbench.{name}." for name in elmbench.moved.MODULES)
-    assert [name for path in PACKAGE.rglob("*.py") for name in imports(path) if name.startswith(old)] == []

@@ -1,25 +1,21 @@
 """What a release has promised: its results folders open, and its names keep working."""
 
 import inspect
-import json
-import pickle
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from elmbench.report.export import export_frame, split_frames
-from elmbench.report.render import render
-from elmbench.report.results import Run
-from elmbench.runner.manifest import FORMAT_VERSION
-from sklearn.base import clone
 
 import elmbench
 from elmbench.experiment.load import load_experiment
-from elmbench.report.tables import run_tables
+from elmbench.report.tables.layouts import run_tables
+from elmbench.report.tables.render import render
+from elmbench.results.frames import export_frame, split_frames
+from elmbench.results.manifest import FORMAT_VERSION
+from elmbench.results.run import Run
 from elmbench.runner.coordinator import RunOptions, plan_experiment
-from tests.helpers import curved_data, run_here
+from tests.helpers import run_here
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EVERY_MODEL = FIXTURES / "every_model"
@@ -84,30 +80,6 @@ def test_a_released_config_still_loads():
     config = Run.open(FIXTURES / "format1" / "run").manifest.config
     built_in = [entry for entry in config["models"] if ":" not in str(entry["model"])]
     assert len(load_experiment(config | {"models": built_in}).variants) == 6
-
-
-PREDICTIONS = json.loads((FIXTURES / "estimators" / "predictions.json").read_text())
-RELEASED = [line.split() for line in (FIXTURES / "released_names.txt").read_text().splitlines()]
-
-
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("estimators/*.pickle")), ids=lambda path: path.stem)
-def test_a_released_pickle_predicts_as_it_did(path):
-    estimator, then, x = pickle.loads(path.read_bytes()), PREDICTIONS[path.stem], np.array(PREDICTIONS["x"])
-    assert estimator.predict(x) == pytest.approx(then["mean"], rel=1e-9)
-    if "std" in then:
-        assert estimator.predict(x, return_std=True)[1] == pytest.approx(then["std"], rel=1e-9)
-    assert repr(estimator).startswith(type(estimator).__name__)
-    assert np.isfinite(clone(estimator).fit(*curved_data(40, 2)).predict(x)).all()
-
-
-def test_released_import_paths_still_work():
-    lost = [
-        f"{module}.{name}"
-        for module, *names in RELEASED
-        for name in ["__name__", *names]
-        if not hasattr(import_module(module), name)
-    ]
-    assert lost == []
 
 
 def test_a_released_folder_with_every_model_prints_the_same_tables_but_marks_a_tuned_time():

@@ -1,10 +1,11 @@
 """What the estimators share: from scikit-learn's parameters to a model, and from its fit to attributes."""
 
+import inspect
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,29 +18,18 @@ from elmbench.arrays import Matrix, Vector
 from elmbench.errors import ConvergenceWarning
 from elmbench.experiment.loader import CONTRACTS, is_own, load_part
 from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.each_target import EachTarget
 from elmbench.models.registry import model_class
 from elmbench.models.standardised import fit_standardised
 from elmbench.models.with_part import ModelWithPart
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
 from elmbench.parts import using_parts
 from elmbench.seeds import Streams
+from elmbench.stored import Packer, unpack
 
 RandomState = int | np.random.RandomState | None
 Given = str | Callable[..., Any]
 """A part: a built-in name, `file.py:Name`, `module:Name`, or the class or function itself."""
-
-
-@dataclass(frozen=True)
-class EachTarget(Fitted):
-    """Fits to the columns of a 2-D y, all from the same random streams."""
-
-    fits: list[Fitted]
-
-    def predict(self, x: Matrix) -> Prediction:
-        return Prediction(np.column_stack([fit.predict_mean(x) for fit in self.fits]))
-
-    def learnt(self) -> dict[str, Any]:
-        return self.fits[0].learnt() | {"coef": np.array([fit.learnt()["coef"] for fit in self.fits])}
 
 
 def _option(name: str, value: Any) -> Any:
@@ -64,7 +54,6 @@ def _row_weights(sample_weight: ArrayLike, rows: int) -> Vector:
 class Regressor(RegressorMixin, BaseEstimator):
     standardize: bool = False
     random_state: RandomState
-    params: dict[str, Any] | None = None
 
     def _model_name(self) -> str:
         raise NotImplementedError
@@ -137,6 +126,31 @@ class Regressor(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Vector:
         rows = self._rows(X)
         return self.fitted_.predict_mean(rows)
+
+    # A pickle holds the estimator's public name and its fit's stored names, so inner modules can move.
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        from elmbench import estimators
+
+        name = type(self).__name__
+        if getattr(estimators, name, None) is not type(self):  # a user's subclass goes by its own path
+            return super().__reduce_ex__(protocol)
+        return estimators._blank, (name,), self.__getstate__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if "fitted_" in state:
+            packer = Packer()
+            state["_packed_fit"] = (packer.pack(state.pop("fitted_")), packer.arrays, packer.objects)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A parameter that is newer than the pickle takes its default."""
+        parameters = inspect.signature(type(self)).parameters.values()
+        state = {one.name: one.default for one in parameters if one.default is not one.empty} | state
+        if "_packed_fit" in state:
+            state["fitted_"] = unpack(*state.pop("_packed_fit"))
+        super().__setstate__(state)
 
 
 class IntervalRegressor(Regressor):

@@ -21,8 +21,6 @@ class ELMRegressor(Regressor):
     are for the data as standardised. A 2-D y shares one hidden layer, with a row of `coef_` for each target.
     """
 
-    C: float | None = None  # for estimators that were pickled without it
-
     def __init__(
         self,
         neurons: int = 100,

@@ -20,8 +20,6 @@ from elmbench.protocol.selection import Selection
 
 logger = logging.getLogger(__name__)
 _PROTOCOL_KEYS = (*Protocol.model_fields, *Scenario.model_fields)
-# `--set subsample=0.5` has always reached a model's option of that name, so scripts may rely on it.
-_OPTION_FIRST = (*Scenario.model_fields, "splits", "max_test", "metrics", "published")
 
 
 def parse_settings(settings: list[str]) -> dict[str, Any]:
@@ -41,11 +39,10 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any], base: Path
     options = {}
     for key, value in overrides.items():
         steps = ["protocol", key] if key in _PROTOCOL_KEYS else key.split(".")
-        if steps[0] not in (*Settings.model_fields, *SECTIONS) or _means_an_option(
-            document, key, steps, base
-        ):
+        if steps[0] not in (*Settings.model_fields, *SECTIONS):
             options[key] = value
             continue
+        _warn_of_namesake(document, key, steps, base)
         _set_path(document, steps, value, f"--set {key}")
         expand_shorthand(document)
         for own in OWN_PROTOCOL:
@@ -64,19 +61,19 @@ def drop_own_values(document: Document, key: str) -> None:
             del entry[key]
 
 
-def _means_an_option(document: Document, key: str, steps: list[str], base: Path) -> bool:
-    """For a key of the config. Where a model has an option of that name, say which of the two is set."""
+def _warn_of_namesake(document: Document, key: str, steps: list[str], base: Path) -> None:
+    """Where a model has an option with the name of this key of the config, say which one is set."""
     if "." in key:
-        return False
+        return
     entries = enumerate(as_list(document.data.get("models")))
     position = next((at for at, entry in entries if key in _entry_options(entry, base)), None)
     if position is None:
-        return False
+        return
     in_params = key in _keys(document.data["models"][position].get("params"))
     of_config, of_model = ".".join(steps), f"models.{position}.{'params.' if in_params else ''}{key}"
-    changed, other = (of_model, of_config) if key in _OPTION_FIRST else (of_config, of_model)
-    logger.warning("--set %s changes %s, not %s. Give either name in full to choose.", key, changed, other)
-    return key in _OPTION_FIRST
+    logger.warning(
+        "--set %s changes %s, not %s. Give either name in full to choose.", key, of_config, of_model
+    )
 
 
 def _keys(value: Any) -> Collection[str]:

@@ -15,8 +15,9 @@ from elmbench.errors import ElmbenchError
 from elmbench.experiment.user_code import error_line
 from elmbench.files import write_atomically
 from elmbench.models.memory import Need
+from elmbench.parts import Part
 from elmbench.saved.model import SavedModel
-from elmbench.saved.values import Packer, unpack
+from elmbench.stored import Packer, unpack
 
 FORMAT, FORMAT_VERSION = "elmbench model", 1
 _INDEX, _ARRAY, _OBJECTS = "model.json", "arrays/{}.npy", "objects.pickle"
@@ -62,7 +63,7 @@ def save_model(model: SavedModel, path: Path) -> bool:
 def _pickled(objects: list[Any], path: Path) -> bytes:
     """A class from a user's file cannot be imported by name, so cloudpickle stores its code too."""
     try:
-        return cloudpickle.dumps(objects)
+        return cloudpickle.dumps([one.detached() if isinstance(one, Part) else one for one in objects])
     except Exception as error:
         raise SavedModelError(f"{path}: this model cannot be pickled: {error_line(error)}") from error
 

@@ -26,7 +26,7 @@ def scored_chromosomes(model, training, rows):
         scored.append((chromosome.copy(), fitness(chromosome)))
         return scored[-1][1]
 
-    minimise(model.optimiser(encoding), watched, model.generations)
+    minimise(model.start_search(encoding), watched, model.generations)
     return encoding, scored
 
 

@@ -144,8 +144,9 @@ def test_a_wrong_scenario_is_refused(study, protocol, message):
         study(**protocol)
 
 
-def test_set_still_reaches_a_models_own_subsample(caplog):
+def test_set_changes_the_protocols_subsample_and_names_the_models(caplog):
     config = {"datasets": ["diabetes"], "models": ["sklearn.ensemble:GradientBoostingRegressor"]}
     experiment = load_experiment(config, {"subsample": 0.5})
-    assert (experiment.variants[0].model.params, experiment.scenarios) == ({"subsample": 0.5}, [Scenario()])
-    assert "changes models.0.subsample, not protocol.subsample" in caplog.text
+    assert (experiment.variants[0].model.params, experiment.scenarios) == ({}, [Scenario(subsample=0.5)])
+    assert "changes protocol.subsample, not models.0.subsample" in caplog.text
+    assert load_experiment(config, {"models.0.subsample": 0.5}).variants[0].model.params == {"subsample": 0.5}

@@ -8,12 +8,12 @@ from sklearn.metrics import median_absolute_error, r2_score, root_mean_squared_e
 import elmbench
 from elmbench import CommitteeRegressor, ELMRegressor
 from elmbench.errors import ConfigError
+from elmbench.experiment.keys import key_of
 from elmbench.experiment.load import load_experiment
 from elmbench.report.compare.comparison import compare_models
 from elmbench.report.tables.layouts import run_tables
 from elmbench.results.frames import export_frame, summary_frame
 from elmbench.results.run import one_run
-from elmbench.retired import cell_key
 from elmbench.runner.coordinator import RunOptions, plan_experiment
 from tests.helpers import curved_data, run_here, write_data
 
@@ -110,7 +110,8 @@ def test_only_cells_that_hold_out_ordered_rows_or_fix_a_prior_have_new_keys(tmp_
     )
     study, _ = plan_experiment(experiment, tmp_path / "out", RunOptions())
     released = [
-        cell_key(study.datasets[0].fingerprint, experiment.protocol, 0, v) for v in experiment.variants
+        key_of(study.datasets[0].fingerprint, experiment.protocol, 0, v.kind, v.model)
+        for v in experiment.variants
     ]
     assert [cell.key == key for cell, key in zip(study.cells, released, strict=True)] == [True] * 4 + [
         False

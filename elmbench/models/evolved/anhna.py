@@ -93,13 +93,3 @@ class AnhnaSearch(SearchedNetwork):
         return self.refit(
             encoding, result.champions[-1], training, curves=curves, evaluations=result.evaluations
         )
-
-
-class Anhna(AnhnaSearch):
-    """A variant supplies `optimiser`, and its own defaults for the population and the generations."""
-
-    def optimiser(self, encoding: Encoding) -> Optimiser:
-        raise NotImplementedError
-
-    def start_search(self, encoding: Encoding) -> Optimiser:
-        return self.optimiser(encoding)

@@ -1,10 +1,10 @@
-from elmbench.models.evolved.anhna import Anhna
+from elmbench.models.evolved.anhna import AnhnaSearch
 from elmbench.models.evolved.chromosome import Encoding
 from elmbench.models.options import Generations, Population
 from elmbench.search.pso import GlobalPso, ParticleSwarm, RingPso
 
 
-class AnhnaGlobalPso(GlobalPso, Anhna):
+class AnhnaGlobalPso(GlobalPso, AnhnaSearch):
     """ANHNA with particle swarm optimisation; each particle follows the whole swarm's best."""
 
     population: Population = GlobalPso.usual_population
@@ -12,7 +12,7 @@ class AnhnaGlobalPso(GlobalPso, Anhna):
     generations: Generations = GlobalPso.usual_generations
     """Generations after the first."""
 
-    def optimiser(self, encoding: Encoding) -> ParticleSwarm:
+    def start_search(self, encoding: Encoding) -> ParticleSwarm:
         return self.start(encoding, self.population, self.generations)
 
 

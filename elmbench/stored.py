@@ -1,0 +1,116 @@
+"""Fitted values as JSON and arrays, under names that never change.
+
+Saved models and pickled estimators are both stored this way. Unpacking builds only the classes listed here.
+"""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+# Each stored name, and the dataclass that it stands for. Files hold that name and the names of the fields.
+# So a class may move, be renamed, or gain a field with a default, but any other change needs a migration.
+CLASSES = {
+    "FittedCommittee": "models.committees.committee:FittedCommittee",
+    "CalibratedCommittee": "models.committees.tuned:CalibratedCommittee",
+    "EachTarget": "models.each_target:EachTarget",
+    "FittedEstimator": "models.external:FittedEstimator",
+    "BayesianNetwork": "models.networks.bayesian_network:BayesianNetwork",
+    "DeepEnsemble": "models.networks.ed_rvfl:DeepEnsemble",
+    "KernelExpansion": "models.networks.kernel_elm:KernelExpansion",
+    "Network": "models.networks.network:Network",
+    "MixedLayer": "models.networks.op_elm:MixedLayer",
+    "PrunedNetwork": "models.networks.op_elm:PrunedNetwork",
+    "OnlineNetwork": "models.networks.os_elm:OnlineNetwork",
+    "IteratedNetwork": "models.networks.robust_elm:IteratedNetwork",
+    "LinkedNetwork": "models.networks.rvfl:LinkedNetwork",
+    "Bend": "models.stacked.bends:Bend",
+    "Cell": "models.stacked.cells:Cell",
+    "Cells": "models.stacked.cells:Cells",
+    "CityBlockKernel": "models.stacked.city_block:CityBlockKernel",
+    "Covariance": "models.stacked.covariance:Covariance",
+    "EuclideanKernel": "models.stacked.euclidean:EuclideanKernel",
+    "Stack": "models.stacked.fitted:Stack",
+    "KernelMember": "models.stacked.kernel_member:KernelMember",
+    "Average": "models.stacked.member:Average",
+    "Constant": "models.stacked.member:Constant",
+    "Unbent": "models.stacked.member:Unbent",
+    "NetworkMember": "models.stacked.network_member:NetworkMember",
+    "NoiseFeatures": "models.stacked.noise:NoiseFeatures",
+    "NoiseModel": "models.stacked.noise:NoiseModel",
+    "Repeats": "models.stacked.repeats:Repeats",
+    "Sample": "models.stacked.sample:Sample",
+    "StudentShape": "models.stacked.shape:StudentShape",
+    "Rescaled": "models.standardised:Rescaled",
+    "Posterior": "numerics.evidence:Posterior",
+    "HiddenLayer": "numerics.hidden:HiddenLayer",
+    "Triangle": "numerics.least_squares:Triangle",
+    "RadialLayer": "numerics.radial:RadialLayer",
+    "Scaler": "numerics.scaling:Scaler",
+    "Encoder": "protocol.encoding:Encoder",
+    "Preprocessor": "protocol.preprocessor:Preprocessor",
+}
+_STORED_NAMES = {f"elmbench.{place}": name for name, place in CLASSES.items()}
+
+
+def stored_class(name: str) -> Any:
+    module, _, attribute = CLASSES[name].partition(":")
+    return getattr(import_module(f"elmbench.{module}"), attribute)
+
+
+class Packer:
+    """What JSON cannot hold is set aside in `arrays` and `objects`, and named by its position."""
+
+    def __init__(self) -> None:
+        self.arrays: list[np.ndarray] = []
+        self.objects: list[Any] = []
+        self._positions: dict[int, int] = {}
+
+    def pack(self, value: Any) -> Any:
+        value = value.item() if isinstance(value, np.generic) else value
+        if isinstance(value, float) and not math.isfinite(value):
+            return {"float": str(value)}
+        if value is None or isinstance(value, bool | int | float | str):
+            return value
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            if id(value) not in self._positions:  # members may share their training rows
+                self._positions[id(value)] = len(self.arrays)
+                self.arrays.append(value)
+            return {"array": self._positions[id(value)]}
+        if type(value) in (list, tuple):
+            items = list(map(self.pack, value))
+            return items if isinstance(value, list) else {"tuple": items}
+        if type(value) is dict and all(isinstance(key, str) for key in value):
+            return {"dict": {key: self.pack(item) for key, item in value.items()}}
+        if name := _STORED_NAMES.get(f"{type(value).__module__}:{type(value).__qualname__}"):
+            fields = {
+                field.name: self.pack(getattr(value, field.name)) for field in dataclasses.fields(value)
+            }
+            return {"class": name, "fields": fields}
+        self.objects.append(value)
+        return {"object": len(self.objects) - 1}
+
+
+def unpack(stored: Any, arrays: Sequence[np.ndarray], objects: Sequence[Any]) -> Any:
+    def each(mapping: dict[str, Any]) -> dict[str, Any]:
+        return {name: unpack(item, arrays, objects) for name, item in mapping.items()}
+
+    match stored:
+        case list():
+            return [unpack(item, arrays, objects) for item in stored]
+        case {"tuple": items}:
+            return tuple(unpack(items, arrays, objects))
+        case {"dict": mapping}:
+            return each(mapping)
+        case {"float": text}:
+            return float(text)
+        case {"array": position}:
+            return arrays[position]
+        case {"object": position}:
+            return objects[position]
+        case {"class": name, "fields": fields}:
+            return stored_class(name)(**each(fields))
+    return stored
