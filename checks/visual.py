@@ -14,6 +14,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from elmbench.report.tables.characters import latex_character
+
 ROOT = Path(__file__).resolve().parent.parent
 OUT = ROOT / "build" / "visual"
 PHONE, DESKTOP, HEIGHT = 375, 1200, 1500
@@ -109,6 +111,16 @@ def check_latex(folder: Path, name: str, *command: str | Path, in_two_columns: b
         yield from compile_latex(source)
 
 
+def check_characters(folder: Path) -> Iterator[str]:
+    """Compile every character that the tables do not show by its code point, plain and in bold."""
+    settable = [source for code in range(32, 0x20000) if (source := latex_character(chr(code)))]
+    lines = (f"x{source}x \\textbf{{{source}}}\n" for source in dict.fromkeys(settable))
+    (source := folder / "characters.tex").write_text(
+        DOCUMENT % (COLUMNS[0], "\\raggedright\n" + "".join(lines)), encoding="utf-8"
+    )
+    yield from compile_latex(source)
+
+
 def check(results: Path, folder: Path, with_verdicts: bool) -> Iterator[str]:
     latex = folder / "latex"
     latex.mkdir(parents=True)
@@ -144,7 +156,7 @@ def main() -> None:
     awkward = OUT / "awkward" / "run"
     elmbench("run", ROOT / "checks" / "awkward.yaml", "--out", awkward, "--jobs", "1")
     faults = [*check(awkward, awkward.parent, False), *check(reference, OUT / "reference", True)]
-    faults += check_section(OUT / "section")
+    faults += [*check_section(OUT / "section"), *check_characters(OUT)]
     print(*faults, f"{len(faults)} faults. Now look through {OUT}", sep="\n")
     sys.exit(bool(faults))
 

@@ -77,3 +77,27 @@ def test_long_notes_move_the_last_rows_of_a_full_page_to_another():
     rows = [[Entry("a"), Entry("1")]] * 42
     short, long = (Table("t", ["x", "y"], rows, notes=["a note"] * lines) for lines in (2, 12))
     assert [render([table], "latex").count(r"\begin{table}") for table in (short, long)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("İzmir", r"\.{I}zmir"),
+        ("I\N{COMBINING DOT ABOVE}zmir", r"\.{I}zmir"),
+        ("Λ-ELM", r"$\Lambda$-ELM"),
+        ("£ €", r"\pounds{} €"),
+        ("Iași Rīga Işık", "Iași Rīga Işık"),
+        ("Śląsk", r"Śl{\fontencoding{T1}\selectfont ą}sk"),
+        ("Mỹ Việt", r"M\~{y} Vi\d{\^{e}}t"),
+        ("ά", r"$\acute{\alpha}$"),
+        ("ℓ₂\N{NO-BREAK SPACE}ﬁt⁴", r"$\ell$\textsubscript{2} fit\textsuperscript{4}"),
+        ("＼input％---", r"\textbackslash{}input\%-{}-{}-"),
+    ],
+)
+def test_latex_sets_letters_and_signs_that_need_no_package(text, source):
+    assert escape.latex(text) == source
+
+
+def test_latex_has_every_greek_letter():
+    letters = "".join(chr(code) for code in range(ord("Α"), ord("ώ") + 1) if chr(code).isalpha())
+    assert "U+" not in escape.latex(letters)

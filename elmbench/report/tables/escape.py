@@ -6,40 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "`": r"\textasciigrave{}",
-    '"': r"\texttt{\char34}",
-    "†": r"\dag{}",
-    "‡": r"\ddag{}",
-    "§": r"\S{}",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-    "−": "$-$",
-    "≤": r"$\leq$",
-    "≥": r"$\geq$",
-    "≈": r"$\approx$",
-    "∞": r"$\infty$",
-    "–": "--",
-    "—": "---",
-    "…": r"\dots{}",
-}
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
-_GREEK += " phi chi psi omega"
-_LATEX |= {
-    letter: f"$\\{name}$" for letter, name in zip("αβγδεζηθικλμνξπρστφχψω", _GREEK.split(), strict=True)
-}
-_LATEX |= {letter: f"$\\{unicodedata.name(letter).split()[-1].title()}$" for letter in "ΓΔΘΞΠΣΦΨΩ"}
-# Accented Latin letters that pdflatex sets with no extra package.
-_SETTABLE = re.compile(r"[ -~À-ÏÑ-ÝßÀ-Ïà-ïñ-ýÿĆ-ďĚěĞğŁ-ńŇňŐ-śŞ-ťŮ-űŹ-ž°²³µ‘’“”]")
+from elmbench.report.tables.characters import latex_character
 
 
 def one_line(text: str) -> str:
@@ -48,11 +15,10 @@ def one_line(text: str) -> str:
 
 
 def latex(text: str) -> str:
-    """A character that pdflatex cannot set is shown by its code point."""
-    text = re.sub(r"-(?=-)", "-\0", unicodedata.normalize("NFC", one_line(text)))
-    return "".join(
-        "{}" if c == "\0" else _LATEX.get(c) or (c if _SETTABLE.match(c) else f"{{[}}U+{ord(c):04X}{{]}}")
-        for c in text
+    """Escape text for pdflatex with no package. A character that it cannot set is shown by its code point."""
+    pieces = re.split(r"(?<=-)(?=-)", unicodedata.normalize("NFC", one_line(text)))  # or -- would be a dash
+    return "{}".join(
+        "".join(latex_character(c) or f"{{[}}U+{ord(c):04X}{{]}}" for c in piece) for piece in pieces
     )
 
 
