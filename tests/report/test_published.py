@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 import yaml
 
 from elmbench.cli.verify import verify
@@ -157,6 +159,60 @@ def test_a_workbook_is_read_and_its_copy_reads_the_same(tmp_path):
     )
     (tmp_path / "copy.csv").write_text(rows_as_csv(read_rows(tmp_path / "paper.xlsx")), "utf-8")
     assert read_rows(tmp_path / "copy.csv") == read_rows(clean)
+
+
+def workbook(path, value, number_format):
+    book = openpyxl.Workbook()
+    book.active.append(["dataset", "model", "C", "measure", "value", "spread"])
+    book.active.append(["d", "a", 1e-7, "test_mae_mean", value, value])
+    for cell in book.active[2]:
+        cell.number_format = number_format
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "printed"),
+    [
+        (1, "0.000", "1.000"),
+        (100, "0", "100"),
+        (0.08, "General", "0.08"),
+        (0.125, "0.00", "0.13"),
+        (0.5, "0.00##", "0.50"),
+        (0.12345, "0.00##", "0.1235"),
+        (10, "0.##", "10"),
+        (1200, '#,##0.0 "m.0"', "1200.0"),
+        (-2.4, "0.0_);[Red](0.00)", "-2.40"),
+        (0.95, "0.0%", "0.950"),
+        (0.001, "0.00E+00", "1.00e-3"),
+        (1e10, "0.00E+00", "1.00e+10"),
+    ],
+)
+def test_a_workbooks_figure_has_the_digits_that_its_cell_shows(tmp_path, value, number_format, printed):
+    (row,) = read_rows(workbook(tmp_path / "paper.xlsx", value, number_format))
+    assert (row.printed, row.spread, row.options) == (printed, printed.lstrip("-"), {"C": "1e-07"})
+
+
+def test_a_cell_that_shows_1_000_does_not_agree_with_0_559(tmp_path):
+    run = made_up_run({"d": {"a": [0.559] * 3}}, options={"a": ("a", {"C": 1e-7})})
+    (one,) = verify_runs({".": run}, workbook(tmp_path / "paper.xlsx", 1, "0.000"))
+    assert one.verdicts["verdict"].tolist() == ["differs"]
+
+
+def test_a_workbook_whose_formats_cannot_be_read_needs_its_figures_as_text(tmp_path):
+    def read(value):
+        sheet = (book := xlwt.Workbook()).add_sheet("table")
+        for column, cells in enumerate(
+            {"dataset": "d", "model": "a", "measure": "m", "value": value}.items()
+        ):
+            for row, cell in enumerate(cells):
+                sheet.write(row, column, cell)
+        book.save(tmp_path / "paper.xls")
+        return read_rows(tmp_path / "paper.xls")
+
+    assert read("1.000")[0].printed == "1.000"
+    with pytest.raises(ConfigError, match="Save it as xlsx or CSV"):
+        read(1)
 
 
 @pytest.mark.parametrize(

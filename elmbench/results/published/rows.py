@@ -10,16 +10,19 @@ from decimal import Decimal
 from pathlib import Path
 
 from elmbench.data.notation import shown_mark, undress
-from elmbench.data.readers.detect import read_file
+from elmbench.data.raw import RawTable
+from elmbench.data.readers.detect import read_content, read_file
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import quoted
 from elmbench.errors import ConfigError, suggest
+from elmbench.results.published.workbook import is_xlsx, with_numbers_as_shown
 
 logger = logging.getLogger(__name__)
 REQUIRED = ("dataset", "model", "measure", "value")
 OPTIONAL = ("spread", "note", "misprint", "interval")
 INTERVALS = ("sampling", "bootstrap", "splits")
 MAX_ROWS = 20_000
+_FIGURES = ("value", "spread")
 _MAX_PROBLEMS = 20
 _NOT_MISPRINTED = ("", "no", "n", "false", "0")
 
@@ -124,6 +127,24 @@ def _header(names: Sequence[str], source: str) -> list[str]:
     return header
 
 
+def _column_texts(path: Path, table: RawTable, header: list[str]) -> list[list[str]]:
+    """Return each column's cells as text. A figure stored as a number gets the digits that it shows."""
+    columns = [column.cells.tolist() for column in table.columns]
+    figures = [header.index(name) for name in _FIGURES if name in header]
+    if any(
+        not isinstance(cell, str) and not math.isnan(cell) for place in figures for cell in columns[place]
+    ):
+        if not is_xlsx(content := path.read_bytes()):
+            raise ConfigError(
+                f"{table.source}: this kind of file does not tell 0.080 from 0.08, and a verdict depends on "
+                "the digits. Save it as xlsx or CSV."
+            )
+        shown = read_content(with_numbers_as_shown(content), table.source, TableSpec(header=True))
+        for place in figures:
+            columns[place] = shown.columns[place].cells.tolist()
+    return [list(map(_text, cells)) for cells in columns]
+
+
 def read_rows(path: Path) -> list[PublishedRow]:
     table = read_file(path, TableSpec(header=True))
     for warning in table.warnings:
@@ -131,10 +152,10 @@ def read_rows(path: Path) -> list[PublishedRow]:
     header = _header(table.names, table.source)
     if table.main_rows > MAX_ROWS:
         raise ConfigError(f"{table.source}: {table.main_rows:,} values pass the limit of {MAX_ROWS:,}.")
-    lines = zip(*(map(_text, column.cells.tolist()) for column in table.columns), strict=True)
+    lines = zip(*_column_texts(path, table, header), strict=True)
     cells = [dict(zip(header, line, strict=True)) for line in lines]
     decimal_comma = table.separator == ";" and not any("." in row["value"] for row in cells)
-    decimal_comma |= _has_decimal_comma(row.get(name, "") for row in cells for name in ("value", "spread"))
+    decimal_comma |= _has_decimal_comma(row.get(name, "") for row in cells for name in _FIGURES)
     rows, problems = [], []
     for position, row in enumerate(cells):
         try:
