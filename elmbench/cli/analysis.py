@@ -22,7 +22,8 @@ Runs = Annotated[Path, Argument(help="A results folder, or a folder of them.")]
 Baseline = Annotated[
     str | None,
     Option(
-        metavar="LABEL", help="Set each model against this one. Default: the best by rank, and all pairs."
+        metavar="LABEL",
+        help="Set each model against this one. Default: all pairs, and the best that keeps off the test set.",
     ),
 ]
 

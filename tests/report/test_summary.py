@@ -204,3 +204,79 @@ def test_a_summary_of_35_data_sets_and_25_models_loses_no_value(tmp_path):
     assert all(f"{value:.3f}" in source for models in errors.values() for (value,) in models.values())
     assert source.count(r"\label") == 1
     assert max(map(len, command("compare", tmp_path / "run", "--summary").splitlines())) <= 120
+
+
+def against_b(gaps):
+    """A run in which a's error is above b's by each gap."""
+    return made_up_run({f"d{n}": {"a": [5 + gap], "b": [5.0]} for n, gap in enumerate(gaps)})
+
+
+@pytest.mark.parametrize("baseline", ["a", "b"])
+@pytest.mark.parametrize("narrow", [16, 17])
+def test_the_winner_of_wilcoxons_test_is_the_side_with_the_larger_rank_sum(tmp_path, baseline, narrow):
+    gaps = np.r_[-np.arange(1, narrow + 1) / 1000, 1 + np.arange(16) / 10]
+    folder = saved(against_b(gaps), tmp_path / "run")
+    words = f"b beats a by signed ranks, though it wins 16 of {len(gaps)} and loses {narrow} "
+    words += f"(Wilcoxon p = {stats.wilcoxon(gaps).pvalue:.3f})."
+    for options in ([], ["--summary"]):
+        text = flat(command("compare", folder, "--baseline", baseline, *options))
+        assert words in text and "a beats b" not in text
+
+
+def test_equal_rank_sums_have_no_winner(tmp_path):
+    text = flat(command("compare", saved(against_b([-0.1, -0.2, 0.3]), tmp_path / "run"), "--baseline", "b"))
+    assert "a and b are level by signed ranks, and win 2 and 1 of 3" in text
+
+
+def test_tied_data_sets_leave_wilcoxons_p_exact(tmp_path):
+    rows = summary_csv(against_b([0] * 9 + [0.1, 0.2, 0.3, 0.4, 0.5]), tmp_path, "--baseline", "b")
+    assert list(rows.loc["a", "wins":"p_wilcoxon"]) == [0, 9, 5, 2 / 2**5]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_wilcoxon_with_equal_and_zero_differences_against_every_assignment_of_signs(seed):
+    ours, theirs = np.random.default_rng(seed).integers(0, 6, (2, 16))
+    steps = (ours - theirs)[ours != theirs]
+    ranks = stats.rankdata(np.abs(steps))
+    sums = np.abs(np.array(list(product([-1, 1], repeat=len(steps)))) @ ranks)
+    assert wilcoxon_p(ours / 10 - theirs / 10) == pytest.approx(np.mean(sums >= abs(np.sign(steps) @ ranks)))
+
+
+def test_wilcoxon_is_exact_on_many_data_sets():
+    differences = np.random.default_rng(0).normal(0.2, 1, 121)
+    assert wilcoxon_p(differences) == pytest.approx(stats.wilcoxon(differences, method="exact").pvalue)
+
+
+@pytest.mark.parametrize(
+    ("errors", "cheats", "words"),
+    [
+        ({"d": {"a": [1.0], "b": [2.0]}}, {"b"}, "against a, the best by rank."),
+        ({"d": {"a": [1.0], "b": [2.0]}}, {"a"}, "against b, the best that keeps off the test set."),
+        ({"d": {"a": [1.0], "b": [1.0]}}, (), "against a, which shares the best rank."),
+        ({"d": {"a": [1.0]}, "e": {"b": [1.0]}}, (), "against a. p:"),
+    ],
+)
+def test_the_default_baseline_is_called_the_best_only_if_it_is(tmp_path, errors, cheats, words):
+    assert words in flat(summary(made_up_run(errors, cheats=cheats), tmp_path))
+
+
+def test_the_marks_use_holms_correction_within_a_data_set(tmp_path):
+    """Alone the rival's p is 0.03, and beside a second rival Holm's correction doubles it."""
+    noise = stats.zscore(NOISE[0], ddof=1) / 100
+    gap = stats.t.isf(0.03 / 2, 9) * np.sqrt(1 / 10 + 20 / 80) / 100
+    run = made_up_run({"d": {"base": [0.5] * 10, "rival": 0.5 + gap + noise, "alike": 0.5 + noise}})
+    both = flat(summary(run, tmp_path, "--baseline", "base", "--stat", "mean"))
+    alone = flat(
+        command(
+            "compare",
+            tmp_path / "run",
+            "--summary",
+            "--baseline",
+            "base",
+            "--stat",
+            "mean",
+            "--model",
+            "rival",
+        )
+    )
+    assert f"{0.5 + gap:.3f} ± 0.010 −" in alone and f"{0.5 + gap:.3f} ± 0.010 ≈" in both

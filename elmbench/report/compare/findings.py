@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from elmbench.data.wording import counted, listed
+from elmbench.report.compare.entrants import Entrant
 from elmbench.report.compare.ranks import ENOUGH_DATASETS, Ranking
 from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL, datasets_needed, iman_davenport
@@ -78,16 +79,25 @@ def same_source_notes(run: Run, datasets: Collection[str]) -> list[str]:
     ]
 
 
+def _why_the_baseline(standings: Standings) -> str:
+    ranks, baseline = standings.tests["mean_rank"], standings.baseline
+    assert baseline
+    if standings.named_baseline or math.isnan(rank := ranks[baseline.shown]):
+        return ""
+    if rank > ranks.min():
+        return ", the best that keeps off the test set"
+    return ", the best by rank" if (ranks == rank).sum() == 1 else ", which shares the best rank"
+
+
 def wilcoxon_method(standings: Standings) -> str:
     assert standings.baseline
     if not standings.has_common_unit:
         basis = " of relative differences, as the data sets' units differ"
     else:
         basis = " of scaled errors" if standings.criterion.has_two_units else ""
-    chosen = "" if standings.named_baseline else ", the best by rank"
     return (
         f"W/T/L: the data sets on which a model wins, ties and loses against {standings.baseline.shown}"
-        f"{chosen}. p: Wilcoxon's signed-rank test{basis}; then with Holm's correction."
+        f"{_why_the_baseline(standings)}. p: Wilcoxon's signed-rank test{basis}; then with Holm's correction."
     )
 
 
@@ -104,14 +114,36 @@ def _leader(standings: Standings) -> str:
     return f"{subject} mean rank, {ranks.iloc[0]:.2f}, of {extent}, by {label}."
 
 
-def _duel(standings: Standings, rival: str, baseline: str) -> str:
-    wins, ties, losses, p, p_holm = standings.tests.loc[rival, "wins":"p_holm"]
-    ahead, behind = (rival, baseline) if wins > losses else (baseline, rival)
-    outcome = f"{ahead} beats {behind} on" if wins != losses else f"{ahead} and {behind} each win"
+def _duel(standings: Standings, rival: Entrant, baseline: str) -> str:
+    """The winner is the side that Wilcoxon's p is for, which need not be the one with more wins."""
+    wins, ties, losses = map(int, standings.tests.loc[rival.shown, "wins":"losses"])
+    p, p_holm = standings.tests.loc[rival.shown, "p_wilcoxon":"p_holm"]
+    side, total = standings.side(rival), wins + ties + losses
+    ahead, behind, won, lost = rival.shown, baseline, wins, losses
+    if side < 0:
+        ahead, behind, won, lost = behind, ahead, lost, won
+    if wins == losses and p_holm >= LEVEL:
+        outcome = f"{baseline} and {rival.shown} each win {wins} of {total}"
+    elif side == 0:
+        outcome = f"{ahead} and {behind} are level by signed ranks, and win {won} and {lost} of {total}"
+    elif won > lost:
+        outcome = f"{ahead} beats {behind} on {won} of {total}"
+    else:
+        outcome = f"{ahead} beats {behind} by signed ranks, though it wins {won} of {total} and loses {lost}"
     corrected = f"; with Holm's correction {_p_equals(p_holm)}" if p_holm > p else ""
-    doubt = "" if p_holm < LEVEL else ", not significant"
-    count = f"{max(wins, losses):.0f} of {wins + ties + losses:.0f}"
-    return f"{outcome} {count} (Wilcoxon {_p_equals(p)}{corrected}{doubt})."
+    return f"{outcome} (Wilcoxon {_p_equals(p)}{corrected}{'' if p_holm < LEVEL else ', not significant'})."
+
+
+def reversal_notes(standings: Standings) -> list[str]:
+    """Name the winner where a significant p stands under a count of wins that suggests the other side."""
+    tests = standings.tests
+    significant = set(tests.index[tests["p_holm"] < LEVEL])
+    return [
+        _duel(standings, one, standings.baseline.shown)
+        for one in standings.by_rank
+        if standings.baseline and one.shown in significant
+        if standings.side(one) * (tests.at[one.shown, "wins"] - tests.at[one.shown, "losses"]) <= 0
+    ]
 
 
 def _tally(test: str, baseline: str, outcomes: dict[str, int]) -> str:
@@ -138,7 +170,7 @@ def _against_baseline(standings: Standings, baseline: str) -> list[str]:
     p_holm = standings.tests["p_holm"].dropna().to_dict()
     rivals = [one for one in standings.by_rank if one.shown in p_holm]
     if len(rivals) <= _NAMED_ONE_BY_ONE:
-        return [_duel(standings, rival.shown, baseline) for rival in rivals]
+        return [_duel(standings, rival, baseline) for rival in rivals]
     if power_notes(standings):
         return [f"That is too few data sets to test {len(rivals)} models against {baseline}."]
     outcomes = {one.shown: standings.side(one) if p_holm[one.shown] < LEVEL else 0 for one in rivals}

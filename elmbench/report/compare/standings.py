@@ -11,7 +11,7 @@ import pandas as pd
 from elmbench.report.compare.entrants import CellsByDataset, Entrant, entrant_values, find_entrants
 from elmbench.report.compare.pairs import paired_tests
 from elmbench.report.compare.ranks import Ranking, rank_losses
-from elmbench.report.compare.statistics import LEVEL, holm, wilcoxon_p
+from elmbench.report.compare.statistics import LEVEL, holm, signed_ranks, wilcoxon_p
 from elmbench.report.criterion import Criterion
 from elmbench.results.columns import option_values
 from elmbench.results.run import Run
@@ -125,10 +125,8 @@ class Standings:
         return found
 
     def side(self, entrant: Entrant) -> int:
-        """1 if its signed ranks favour it over the baseline, else −1: the side that Wilcoxon's p is for."""
-        differences = self._differences[entrant.shown].dropna()
-        differences = differences[differences != 0]
-        return 1 if (np.sign(differences) * differences.abs().rank()).sum() < 0 else -1
+        """1 if the signed ranks favour the entrant, −1 if they favour the baseline, and 0 if neither."""
+        return -int(np.sign(signed_ranks(self._differences[entrant.shown].dropna().to_numpy()).sum()))
 
 
 def standings_frame(all_standings: Sequence[Standings]) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from scipy import special, stats
 from elmbench.arrays import Matrix, Vector
 
 LEVEL = 0.05
+_SAME_SIZE = 1e-8  # relative
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,33 @@ def iman_davenport(chi_squared: float, models: int, datasets: int) -> FTest:
     return FTest(statistic, degrees, float(stats.f.sf(statistic, *degrees)))
 
 
+def signed_ranks(differences: Vector) -> Vector:
+    """Rank the differences by size, and give each rank its difference's sign.
+
+    Zeros are left out. Sizes that differ by rounding alone, as 0.3 − 0.2 and 0.2 − 0.1 do, share a rank.
+    """
+    differences = differences[differences != 0]
+    sizes, size_of = np.unique(np.abs(differences), return_inverse=True)
+    is_new_size = np.diff(sizes, prepend=0) > _SAME_SIZE * sizes
+    return np.sign(differences) * stats.rankdata(is_new_size.cumsum()[size_of])
+
+
 def wilcoxon_p(differences: Vector) -> float:
-    """The two-sided signed-rank test, which leaves out differences of zero."""
+    """Return the exact two-sided p of Wilcoxon's signed-rank test, or NaN for under two differences.
+
+    It counts over every assignment of signs to the ranks, so it holds with ties and zeros too.
+    SciPy's test turns to the normal approximation there.
+    """
     if len(differences) < 2:
         return math.nan
-    return float(stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
+    ranks = (2 * signed_ranks(differences)).astype(int)  # doubled, since tied ranks may end in a half
+    smaller_sum = min(ranks[ranks > 0].sum(), -ranks[ranks < 0].sum())
+    chance_of_sum = np.zeros(smaller_sum + 1)
+    chance_of_sum[0] = 1
+    for rank in np.abs(ranks):
+        chance_of_sum[rank:] = chance_of_sum[rank:] + chance_of_sum[:-rank]
+        chance_of_sum /= 2
+    return min(1.0, 2 * float(chance_of_sum.sum()))
 
 
 def datasets_needed(tests: int = 1) -> int:

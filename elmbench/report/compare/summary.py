@@ -11,6 +11,7 @@ from elmbench.report.compare.findings import (
     p_text,
     power_notes,
     rank_notes,
+    reversal_notes,
     same_source_notes,
     wilcoxon_method,
 )
@@ -131,7 +132,7 @@ class _Summary:
         if untested:
             notes.append(f"Too few different splits for a test on {listed(untested, 5)}.")
         if standings.baseline:
-            notes += [wilcoxon_method(standings), *power_notes(standings)]
+            notes += [wilcoxon_method(standings), *reversal_notes(standings), *power_notes(standings)]
         elif standings.named_baseline and len(standings.entrants) > 1:
             notes.append(f"The baseline, {standings.named_baseline}, is not one of these columns.")
         if standings.ranking:
