@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 # Each stored name, and the dataclass that it stands for. Files hold that name and the names of the fields.
-# So a class may move, be renamed, or gain a field with a default, but any other change needs a migration.
+# So a class may move, be renamed, or gain a field with a default. A renamed field goes into _RENAMED_FIELDS.
 CLASSES = {
     "FittedCommittee": "models.committees.committee:FittedCommittee",
     "CalibratedCommittee": "models.committees.tuned:CalibratedCommittee",
@@ -27,9 +27,9 @@ CLASSES = {
     "OnlineNetwork": "models.networks.os_elm:OnlineNetwork",
     "IteratedNetwork": "models.networks.robust_elm:IteratedNetwork",
     "LinkedNetwork": "models.networks.rvfl:LinkedNetwork",
-    "Bend": "models.stacked.bends:Bend",
-    "Cell": "models.stacked.cells:Cell",
-    "Cells": "models.stacked.cells:Cells",
+    "Bend": "models.stacked.warps:AsinhWarp",
+    "Cell": "models.stacked.partition:Region",
+    "Cells": "models.stacked.partition:Partition",
     "CityBlockKernel": "models.stacked.city_block:CityBlockKernel",
     "Covariance": "models.stacked.covariance:Covariance",
     "EuclideanKernel": "models.stacked.euclidean:EuclideanKernel",
@@ -37,7 +37,7 @@ CLASSES = {
     "KernelMember": "models.stacked.kernel_member:KernelMember",
     "Average": "models.stacked.member:Average",
     "Constant": "models.stacked.member:Constant",
-    "Unbent": "models.stacked.member:Unbent",
+    "Unbent": "models.stacked.member:WarpedTarget",
     "NetworkMember": "models.stacked.network_member:NetworkMember",
     "NoiseFeatures": "models.stacked.noise:NoiseFeatures",
     "NoiseModel": "models.stacked.noise:NoiseModel",
@@ -53,12 +53,31 @@ CLASSES = {
     "Encoder": "protocol.encoding:Encoder",
     "Preprocessor": "protocol.preprocessor:Preprocessor",
 }
+_RENAMED_FIELDS = {
+    "bend": "warp",
+    "cells": "regions",
+    "mean_cells": "mean_partition",
+    "variance_cells": "variance_partition",
+}
 _STORED_NAMES = {f"elmbench.{place}": name for name, place in CLASSES.items()}
 
 
 def stored_class(name: str) -> Any:
     module, _, attribute = CLASSES[name].partition(":")
     return getattr(import_module(f"elmbench.{module}"), attribute)
+
+
+def _current_fields(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
+    """Give the stored fields of a class the names that they have now."""
+    own = {field.name for field in dataclasses.fields(kind)}
+    return {name if name in own else _RENAMED_FIELDS.get(name, name): value for name, value in fields.items()}
+
+
+class RenamedFields:
+    """A base for a class whose fields had other names in the pickles of version 0.2.0."""
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(_current_fields(type(self), fields))
 
 
 class Packer:
@@ -112,5 +131,6 @@ def unpack(stored: Any, arrays: Sequence[np.ndarray], objects: Sequence[Any]) ->
         case {"object": position}:
             return objects[position]
         case {"class": name, "fields": fields}:
-            return stored_class(name)(**each(fields))
+            kind = stored_class(name)
+            return kind(**_current_fields(kind, each(fields)))
     return stored

@@ -13,12 +13,12 @@ LAYERS = [
     ["api", "bundles", "saved", "estimators"],
     ["report", "runner"],
     ["results"],
-    ["experiment", "stored"],
+    ["experiment"],
     ["protocol"],
     ["models"],
     ["numerics", "search", "data"],
     ["parts"],
-    ["arrays", "errors", "files", "processes", "schema", "seeds", "shipped", "stopwatch"],
+    ["arrays", "errors", "files", "processes", "schema", "seeds", "shipped", "stopwatch", "stored"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 

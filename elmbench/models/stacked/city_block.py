@@ -9,8 +9,8 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.stacked import loops
-from elmbench.models.stacked.bends import mid_ranks, order_statistics, tame
 from elmbench.models.stacked.kernel import GramGradient, Kernel, Prior
+from elmbench.models.stacked.warps import mid_ranks, order_statistics, soft_clip
 
 PIECES = 8
 _RANKED_VALUES = 500
@@ -51,10 +51,10 @@ class CityBlockKernel(Kernel):
 
     def features(self, x: Matrix) -> Matrix:
         ranks = [np.interp(*columns) for columns in zip(x.T, self.values.T, self.ranks.T, strict=True)]
-        return (tame(x) + np.column_stack(ranks)) / 2
+        return (soft_clip(x) + np.column_stack(ranks)) / 2
 
     def _pieces(self, features: Matrix) -> Iterator[tuple[Vector, Matrix]]:
-        """Each piece's slopes, and the features held within it."""
+        """Yield each straight piece's slopes, and the features clipped to that piece."""
         logs = self.parameters.reshape(-1, features.shape[1])
         slopes = np.exp(logs[0] + logs[1:] if len(self.knots) else logs)
         for slope, (low, high) in zip(slopes, pairwise([-np.inf, *self.knots, np.inf]), strict=True):

@@ -27,8 +27,8 @@ class StackedCommittee(Model):
         _compile()
 
     def memory(self, rows: int, inputs: int) -> Need:
-        cell, tuned = min(rows, 3000), min(rows, self.tuning_rows)
-        kernels = max(3 * cell**2, 4 * tuned * min(rows, 500))
+        region, tuned = min(rows, 3000), min(rows, self.tuning_rows)
+        kernels = max(3 * region**2, 4 * tuned * min(rows, 500))
         networks = 10 * self.neurons**2
         return Need(
             FLOAT * (20 * rows * inputs + 400 * rows + kernels + networks), "Use fewer rows or neurons."

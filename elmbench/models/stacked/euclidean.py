@@ -8,23 +8,24 @@ from scipy.linalg import blas
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.stacked import loops
-from elmbench.models.stacked.bends import Bend, tame
 from elmbench.models.stacked.kernel import GramGradient, Kernel, Prior
+from elmbench.models.stacked.warps import AsinhWarp, soft_clip
+from elmbench.stored import RenamedFields
 
 MOST_MIXED = 24  # the mixing matrix has the square of this many entries, however many inputs there are
 
 
 @dataclass(frozen=True)
-class EuclideanKernel(Kernel):
-    """The parameters are [ln scales | share of each input's bend | mixing matrix | logit a | ln ρ]."""
+class EuclideanKernel(Kernel, RenamedFields):
+    """The parameters are [ln scales | share of each input's warp | mixing matrix | logit a | ln ρ]."""
 
-    bend: Bend
+    warp: AsinhWarp
     mixed: Indices
     """The inputs that the mixing matrix covers: those with the largest scales."""
 
     @classmethod
     def coarse(cls, x: Matrix) -> Self:
-        kernel = cls(np.zeros(0), Bend.towards_normal(x), np.arange(0))
+        kernel = cls(np.zeros(0), AsinhWarp.towards_normal(x), np.arange(0))
         return replace(kernel, parameters=kernel.prior().mean)
 
     def refined(self, x: Matrix) -> Self:
@@ -33,7 +34,7 @@ class EuclideanKernel(Kernel):
         return replace(self, parameters=parameters, mixed=mixed)
 
     def prior(self) -> Prior:
-        inputs, mixed = len(self.bend.anchor), len(self.mixed)
+        inputs, mixed = len(self.warp.anchor), len(self.mixed)
         mixing = 0.35 / np.sqrt(max(mixed, 1))
         return Prior.of(
             (inputs, -0.5 * np.log(inputs) - 0.5, 1.5 if mixed else 1.0, 1.0),
@@ -44,7 +45,7 @@ class EuclideanKernel(Kernel):
         )
 
     def _parts(self) -> tuple[Vector, Vector, Matrix]:
-        inputs, mixed = len(self.bend.anchor), len(self.mixed)
+        inputs, mixed = len(self.warp.anchor), len(self.mixed)
         log_scales, shares, mixing = np.split(self.parameters[:-2], [inputs, 2 * inputs])
         return np.exp(log_scales), shares, mixing.reshape(mixed, mixed)
 
@@ -53,8 +54,8 @@ class EuclideanKernel(Kernel):
         return odds / (1 + odds), rate, 1 / (1 + odds)
 
     def features(self, x: Matrix) -> Matrix:
-        plain = tame(x)
-        return np.stack([plain, tame(self.bend.apply(x)) - plain], axis=1)
+        plain = soft_clip(x)
+        return np.stack([plain, soft_clip(self.warp.apply(x)) - plain], axis=1)
 
     def _unmixed(self, features: Matrix) -> Matrix:
         scales, shares, _ = self._parts()

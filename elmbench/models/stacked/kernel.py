@@ -10,12 +10,12 @@ import numpy as np
 from elmbench.arrays import Matrix, Vector
 
 GramGradient = Callable[[Matrix], tuple[Matrix, Vector]]
-"""From the gradient in each pair's value, which it may overwrite, to those in the points and the profile."""
+"""Turns a gradient in the kernel's values, which it may overwrite, into those in the points and profile."""
 
 
 @dataclass(frozen=True)
 class Prior:
-    """Independent Gaussians over parameters."""
+    """An independent Gaussian prior for each parameter."""
 
     mean: Vector
     deviation: Vector
@@ -24,49 +24,52 @@ class Prior:
 
     @classmethod
     def of(cls, *runs: tuple[int, float, float, float]) -> Self:
-        """From runs of like parameters: how many, and their mean, deviation and step."""
+        """Build a prior from runs of like parameters, each given as its count, mean, deviation and step."""
         return cls(*np.repeat([run[1:] for run in runs], [run[0] for run in runs], axis=0).T)
 
 
 @dataclass(frozen=True)
 class Kernel(ABC):
-    """A correlation between rows: 1 from a row to itself."""
+    """A correlation between rows, computed in three steps: rows to features, to points, to values."""
 
     parameters: Vector
-    """Those of the points, then those of the profile, which turns a distance into a value."""
+    """The parameters that place the points, then those of the profile, which turns distances into values."""
     noise_restart: ClassVar[float] = 0.0
-    """Added to the coarse kernel's log noise, to start the refined one's search."""
+    """The refined kernel's search starts from the coarse kernel's log noise plus this."""
 
     @classmethod
     @abstractmethod
     def coarse(cls, x: Matrix) -> Self:
-        """At its prior mean, with few parameters."""
+        """Return the kernel for the inputs `x` with few parameters, each at its prior mean."""
 
     @abstractmethod
     def refined(self, x: Matrix) -> Self:
-        """With all of its parameters, where their search should start."""
+        """Return this kernel with all of its parameters, set to where their search should start."""
 
     @abstractmethod
-    def prior(self) -> Prior: ...
+    def prior(self) -> Prior:
+        """Return the prior over the parameters."""
 
     @abstractmethod
     def features(self, x: Matrix) -> Matrix:
-        """As much of the way to the points as does not depend on the parameters."""
+        """Transform the inputs as far as the parameters play no part, so that tuning does it only once."""
 
     @abstractmethod
-    def points(self, features: Matrix) -> Matrix: ...
+    def points(self, features: Matrix) -> Matrix:
+        """Place each row in the space where the kernel measures distance."""
 
     @abstractmethod
     def points_gradient(self, features: Matrix, by_point: Matrix) -> Vector:
-        """The gradient in the parameters of the points."""
+        """Turn a gradient in the points into the gradient in the parameters that place them."""
 
     @abstractmethod
-    def between(self, left: Matrix, right: Matrix) -> Matrix: ...
+    def between(self, left: Matrix, right: Matrix) -> Matrix:
+        """Return the kernel's value for each pair of a left point and a right point."""
 
     @abstractmethod
     def gram(self, points: Matrix) -> tuple[Matrix, GramGradient]:
-        """The values among the points, in the upper triangle."""
+        """Return the values among the points, in the upper triangle, and the function for their gradient."""
 
     @abstractmethod
     def spreads(self, features: Matrix) -> Vector:
-        """How far each input moves the points."""
+        """Return, for each input, how far it spreads the points."""

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.stacked.bends import Bend
 from elmbench.models.stacked.sample import Sample
+from elmbench.models.stacked.warps import AsinhWarp
+from elmbench.stored import RenamedFields
 
 _TARGET_WIDTHS = (30.0, 3.0, 1.0, 0.3, 0.1)
-_STRAIGHT = 0.98  # a bend that correlates better than this with the target is not worth more members
-_REACH = 0.3  # how far a bent prediction may pass the training targets, in their deviations
+_STRAIGHT = 0.98  # a warp that correlates better than this with the target is not worth more members
+_REACH = 0.3  # how far a warped prediction may pass the training targets, in their deviations
 _ERRORS = 64
 
 
@@ -22,7 +23,7 @@ class Member(ABC):
 
     @abstractmethod
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        """The mean and variance of a new observation."""
+        """Return the mean and the variance of a new observation at each row."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Candidate:
     means: Vector
     variances: Vector
     relevance: Vector
-    """A share for each input."""
+    """The share of the member's attention that each input has."""
 
 
 def shares(sizes: Vector) -> Vector:
@@ -42,7 +43,7 @@ def shares(sizes: Vector) -> Vector:
 
 @dataclass(frozen=True)
 class Constant(Member):
-    """For rows that are too few, or too alike, to learn more from."""
+    """Predicts one value, where the rows are too few or too alike to learn more from."""
 
     value: float
 
@@ -71,45 +72,45 @@ class Average(Member):
         return mean, variance
 
 
-def averaged(parts: Sequence[Candidate], unseen: Sequence[Indices] = ()) -> Candidate:
-    """Where a part was tuned without some rows, given in `unseen`, it alone speaks for them."""
-    means, variances = np.mean([(part.means, part.variances) for part in parts], axis=0)
-    for part, rows in zip(parts, unseen, strict=False):
-        means[rows], variances[rows] = part.means[rows], part.variances[rows]
-    relevance = np.mean([part.relevance for part in parts], axis=0)
-    return Candidate(Average([part.member for part in parts]), means, variances, relevance)
+def averaged(tunings: Sequence[Candidate], unseen: Sequence[Indices] = ()) -> Candidate:
+    """Average several tunings of a member. The rows `unseen` by a tuning are judged by that tuning alone."""
+    means, variances = np.mean([(tuning.means, tuning.variances) for tuning in tunings], axis=0)
+    for tuning, rows in zip(tunings, unseen, strict=False):
+        means[rows], variances[rows] = tuning.means[rows], tuning.variances[rows]
+    relevance = np.mean([tuning.relevance for tuning in tunings], axis=0)
+    return Candidate(Average([tuning.member for tuning in tunings]), means, variances, relevance)
 
 
-def target_bend(y: Vector) -> Bend | None:
-    """A bend that makes a skewed or heavy-tailed target more normal, if this is one."""
-    bend = Bend.towards_normal(y[:, None], _TARGET_WIDTHS)
-    return bend if np.corrcoef(y, bend.apply(y))[0, 1] < _STRAIGHT else None
+def target_warp(y: Vector) -> AsinhWarp | None:
+    """Find a warp that makes a skewed or heavy-tailed target more normal. Other targets get None."""
+    warp = AsinhWarp.towards_normal(y[:, None], _TARGET_WIDTHS)
+    return warp if np.corrcoef(y, warp.apply(y))[0, 1] < _STRAIGHT else None
 
 
 @dataclass(frozen=True)
-class Unbent(Member):
-    """A member of the bent target. Unbending its mean would give a median, so its errors are added first."""
+class WarpedTarget(Member, RenamedFields):
+    """A member of the warped target. Its errors are added before unwarping, or it would give a median."""
 
     member: Member
-    bend: Bend
+    warp: AsinhWarp
     errors: Vector
     """Evenly spaced quantiles of its left-out errors."""
     usual_variance: float
     limits: tuple[float, float]
 
-    def unbend(self, mean: Vector, variance: Vector) -> tuple[Vector, Vector]:
-        outcomes = self.bend.undo(np.clip(mean[:, None] + self.errors, *self.limits))
+    def unwarp(self, mean: Vector, variance: Vector) -> tuple[Vector, Vector]:
+        outcomes = self.warp.undo(np.clip(mean[:, None] + self.errors, *self.limits))
         return outcomes.mean(axis=1), outcomes.var(axis=1) * variance / self.usual_variance
 
     def mean(self, x: Matrix) -> Vector:
-        return self.unbend(self.member.mean(x), np.zeros(len(x)))[0]
+        return self.unwarp(self.member.mean(x), np.zeros(len(x)))[0]
 
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        return self.unbend(*self.member.moments(x))
+        return self.unwarp(*self.member.moments(x))
 
 
-def unbent(candidate: Candidate, bend: Bend, bent: Vector) -> Candidate:
-    errors = np.quantile(bent - candidate.means, (np.arange(_ERRORS) + 0.5) / _ERRORS)
-    limits = float(bent.min() - _REACH), float(bent.max() + _REACH)
-    member = Unbent(candidate.member, bend, errors, float(candidate.variances.mean()), limits)
-    return Candidate(member, *member.unbend(candidate.means, candidate.variances), candidate.relevance)
+def unwarped(candidate: Candidate, warp: AsinhWarp, warped: Vector) -> Candidate:
+    errors = np.quantile(warped - candidate.means, (np.arange(_ERRORS) + 0.5) / _ERRORS)
+    limits = float(warped.min() - _REACH), float(warped.max() + _REACH)
+    member = WarpedTarget(candidate.member, warp, errors, float(candidate.variances.mean()), limits)
+    return Candidate(member, *member.unwarp(candidate.means, candidate.variances), candidate.relevance)

@@ -8,13 +8,14 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Training
 from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
-from elmbench.models.stacked.bends import Bend, tame
 from elmbench.models.stacked.member import Candidate, Member, shares
 from elmbench.models.stacked.sample import Sample
+from elmbench.models.stacked.warps import AsinhWarp, soft_clip
 from elmbench.numerics.hidden import with_ones
 from elmbench.numerics.partitions import rows_by_group
 from elmbench.numerics.prediction import Prediction
 from elmbench.seeds import Streams
+from elmbench.stored import RenamedFields
 
 
 def _moments(prediction: Prediction) -> tuple[Vector, Vector]:
@@ -22,8 +23,8 @@ def _moments(prediction: Prediction) -> tuple[Vector, Vector]:
 
 
 @dataclass(frozen=True)
-class NetworkMember(Member):
-    bend: Bend
+class NetworkMember(Member, RenamedFields):
+    warp: AsinhWarp
     network: BayesianNetwork
 
     def damped(self, mean: Vector, variance: Vector) -> tuple[Vector, Vector]:
@@ -34,7 +35,7 @@ class NetworkMember(Member):
         return self.moments(x)[0]
 
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        return self.damped(*_moments(self.network.predict(tame(self.bend.apply(x)))))
+        return self.damped(*_moments(self.network.predict(soft_clip(self.warp.apply(x)))))
 
 
 def groups_left_out(network: BayesianNetwork, sample: Sample, groups: Indices) -> tuple[Vector, Vector]:
@@ -55,13 +56,13 @@ def groups_left_out(network: BayesianNetwork, sample: Sample, groups: Indices) -
 
 def fit_network(committee: TunedCommittee, sample: Sample, tuning: Indices, streams: Streams) -> Candidate:
     """The first member of `committee`, with its scales tuned on some rows and its weights fitted to all."""
-    bend = Bend.towards_normal(sample.x)
-    sample = Sample(tame(bend.apply(sample.x)), sample.y, sample.weights, sample.groups)
+    warp = AsinhWarp.towards_normal(sample.x)
+    sample = Sample(soft_clip(warp.apply(sample.x)), sample.y, sample.weights, sample.groups)
     layer = committee.tuned_layers(Training(sample.x[tuning], sample.y[tuning], streams))[0]
     fit = fit_weighted(layer, with_ones(sample.x), sample.y, sample.weights)
     if sample.groups is None:
         left_out = _moments(fit.left_out)
     else:
         left_out = groups_left_out(fit.network, sample, sample.groups)
-    member = NetworkMember(bend, fit.network)
+    member = NetworkMember(warp, fit.network)
     return Candidate(member, *member.damped(*left_out), shares(np.abs(layer.weights[:, :-1]).mean(axis=0)))

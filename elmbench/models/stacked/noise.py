@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.stacked.bends import Bend, tame
+from elmbench.models.stacked.warps import AsinhWarp, soft_clip
 from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.stored import RenamedFields
 
 SMALLEST_ERROR = 1e-9  # in deviations of the target: exact fits must not give infinite densities
 _INPUT_NEURONS, _MEAN_NEURONS = 60, 8
@@ -20,17 +21,17 @@ Opinion = tuple[Vector, Vector, Vector]
 
 
 @dataclass(frozen=True)
-class NoiseFeatures:
-    bend: Bend
+class NoiseFeatures(RenamedFields):
+    warp: AsinhWarp
     on_inputs: HiddenLayer
     on_mean: HiddenLayer
 
     def __call__(self, x: Matrix, opinion: Opinion) -> Matrix:
         mean, variance, disagreement = opinion
-        bent = tame(self.bend.apply(np.c_[x, mean]))
+        warped = soft_clip(self.warp.apply(np.c_[x, mean]))
         return np.c_[
-            self.on_inputs.outputs(with_ones(bent[:, :-1])).T / 2,
-            self.on_mean.outputs(with_ones(bent[:, -1:])).T,
+            self.on_inputs.outputs(with_ones(warped[:, :-1])).T / 2,
+            self.on_mean.outputs(with_ones(warped[:, -1:])).T,
             np.log(variance),
             4 * np.sqrt(disagreement),
         ]
@@ -98,8 +99,8 @@ def fit_noise(
     on_inputs = rng.standard_normal((_INPUT_NEURONS, x.shape[1] + 1))
     on_inputs[:, :-1] *= np.sqrt(relevance + 1 / x.shape[1])
     on_mean = rng.standard_normal((_MEAN_NEURONS, 2))
-    bend = Bend.towards_normal(np.c_[x, opinion[0]])
-    features = NoiseFeatures(bend, HiddenLayer(on_inputs), HiddenLayer(on_mean))
+    warp = AsinhWarp.towards_normal(np.c_[x, opinion[0]])
+    features = NoiseFeatures(warp, HiddenLayer(on_inputs), HiddenLayer(on_mean))
     values, floor = features(x, opinion), max(1e-3 * np.abs(errors).mean(), SMALLEST_ERROR)
     weights, bias, left_out = fit_log_scales(values, (errors**2 + floor**2) / opinion[1], row_weight)
     fitted = values @ weights + bias

@@ -13,7 +13,7 @@ from elmbench.models.stacked.euclidean import EuclideanKernel
 from elmbench.models.stacked.fitted import Merged, Stack, stack
 from elmbench.models.stacked.kernel import Kernel
 from elmbench.models.stacked.kernel_member import solve_kernel
-from elmbench.models.stacked.member import Candidate, averaged, constant, target_bend, unbent
+from elmbench.models.stacked.member import Candidate, averaged, constant, target_warp, unwarped
 from elmbench.models.stacked.network_member import fit_network
 from elmbench.models.stacked.sample import Sample, merge_repeats
 from elmbench.models.stacked.tuning import tune
@@ -78,17 +78,17 @@ class Recipe:
     def candidates(
         self, sample: Sample, divisions: list[Division], training: Training
     ) -> dict[str, Candidate]:
-        streams, bend = training.streams.child("stacked"), target_bend(sample.y)
+        streams, warp = training.streams.child("stacked"), target_warp(sample.y)
         found = {"tanh": self._networks(sample, divisions, streams.child("tanh"))}
-        total = 1 + len(KERNELS) * (1 if bend is None else 2)
+        total = 1 + len(KERNELS) * (1 if warp is None else 2)
         for name in KERNELS:
             training.progress(len(found) / total)
             found[name] = self._kernels(name, sample, divisions, streams.child(name))
-            if bend is not None:
+            if warp is not None:
                 training.progress(len(found) / total)
-                bent = replace(sample, y=bend.apply(sample.y))
-                candidate = self._kernels(name, bent, divisions, streams.child(name, "bent"))
-                found[f"{name}, bent target"] = unbent(candidate, bend, bent.y)
+                warped = replace(sample, y=warp.apply(sample.y))
+                candidate = self._kernels(name, warped, divisions, streams.child(name, "bent"))
+                found[f"{name}, bent target"] = unwarped(candidate, warp, warped.y)
         return found
 
     def fit(self, training: Training) -> Stack:

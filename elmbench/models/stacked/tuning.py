@@ -1,4 +1,4 @@
-"""Tuning a kernel by the evidence, summed over small cells of neighbouring rows."""
+"""Tuning a kernel by the evidence, summed over small regions of neighbouring rows."""
 
 from dataclasses import dataclass, replace
 
@@ -7,15 +7,15 @@ from scipy.linalg import LinAlgError, blas, lapack
 from scipy.optimize import minimize
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.stacked.cells import divide_into_cells
 from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
 from elmbench.models.stacked.kernel import Kernel, Prior
+from elmbench.models.stacked.partition import partition_points
 from elmbench.models.stacked.sample import Sample
 
 NOISE_FLOOR = 1e-10  # of the amplitude: far above what rounding takes from the smallest eigenvalue
 _VARIANCES_PRIOR = Prior.of((1, -2.0, 3.0, 1.0), (1, -2.5, 4.0, 1.0))
 _BOUNDS = (-25.0, 8.0)
-_COARSE_CELL, _FINE_CELL = 250, 500
+_COARSE_REGION, _FINE_REGION = 250, 500
 
 
 def covariance_at(kernel: Kernel, parameters: Vector) -> Covariance:
@@ -25,40 +25,44 @@ def covariance_at(kernel: Kernel, parameters: Vector) -> Covariance:
 
 
 @dataclass(frozen=True)
-class CellEvidence:
-    """The evidence as if cells were independent. Rows inform the kernel mostly through their neighbours."""
+class LocalEvidence:
+    """The evidence as if regions were independent. Rows inform the kernel mostly through their neighbours."""
 
     kernel: Kernel
     features: Matrix
-    cells: list[Sample]
+    regions: list[Sample]
     """In the order of the features' rows."""
 
     @classmethod
-    def of(cls, kernel: Kernel, sample: Sample, cells: list[Indices]) -> "CellEvidence":
-        return cls(kernel, kernel.features(sample.x[np.concatenate(cells)]), [*map(sample.subset, cells)])
+    def of(cls, kernel: Kernel, sample: Sample, regions: list[Indices]) -> "LocalEvidence":
+        return cls(kernel, kernel.features(sample.x[np.concatenate(regions)]), [*map(sample.subset, regions)])
 
     def loss_and_gradient(self, parameters: Vector) -> tuple[float, Vector]:
         """The negative log evidence, up to a constant, at the best amplitude, which has a closed form."""
         covariance = covariance_at(self.kernel, parameters)
-        kernel, ends = covariance.kernel, np.cumsum([len(cell.y) for cell in self.cells])
+        kernel, ends = covariance.kernel, np.cumsum([len(region.y) for region in self.regions])
         solved, half_log_determinant, misfit = [], 0.0, 0.0
-        for cell, points in zip(self.cells, np.split(kernel.points(self.features), ends[:-1]), strict=True):
+        for region, points in zip(
+            self.regions, np.split(kernel.points(self.features), ends[:-1]), strict=True
+        ):
             values, gram_gradient = kernel.gram(points)
-            factor = covariance.factor(values.copy(), cell)
+            factor = covariance.factor(values.copy(), region)
             half_log_determinant += np.log(factor.diagonal()).sum()
             precision = lapack.dlauum(inverse_of_triangle(factor), lower=1, overwrite_c=True)[0]
-            coefficients = blas.dsymv(1.0, precision, cell.y, lower=1)
-            misfit += coefficients @ cell.y
-            solved.append((cell, gram_gradient, precision, coefficients))
+            coefficients = blas.dsymv(1.0, precision, region.y, lower=1)
+            misfit += coefficients @ region.y
+            solved.append((region, gram_gradient, precision, coefficients))
         amplitude = max(misfit / ends[-1], 1e-100)
 
         by_points, by_profiles, by_group_effect, by_noise = [], [], 0.0, 0.0
-        for cell, gram_gradient, precision, coefficients in solved:
+        for region, gram_gradient, precision, coefficients in solved:
             # P − ααᵀ / amplitude: the gradient in a pair's value, and twice that in a diagonal one.
             by_value = blas.dsyr(-1 / amplitude, coefficients, a=precision, lower=1, overwrite_a=True).T
-            by_noise += np.sum(by_value.diagonal() / cell.weights) / 2
-            if cell.groups is not None:
-                by_group_effect += by_value[cell.groups[:, None] == cell.groups].sum() - by_value.trace() / 2
+            by_noise += np.sum(by_value.diagonal() / region.weights) / 2
+            if region.groups is not None:
+                by_group_effect += (
+                    by_value[region.groups[:, None] == region.groups].sum() - by_value.trace() / 2
+                )
             by_point, by_profile = gram_gradient(by_value)
             by_points.append(by_point)
             by_profiles.append(by_profile)
@@ -94,15 +98,17 @@ class CellEvidence:
 def tune(
     kind: type[Kernel], sample: Sample, steps: int, most_rows: int, rng: np.random.Generator
 ) -> Covariance:
-    """The coarse kernel on small cells, then the refined one on larger cells, drawn in the tuned space."""
+    """Tune the coarse kernel on small regions, then the refined one on larger regions of the tuned space."""
 
-    def stage(kernel: Kernel, variances: Vector, cell_rows: int, steps: int) -> Vector:
-        cells = divide_into_cells(kernel.points(kernel.features(sample.x)), min(cell_rows, most_rows)).cells
-        chosen = rng.permutation(len(cells))[: most_rows // min(cell.own for cell in cells)]
-        return CellEvidence.of(kernel, sample, [cells[i].rows for i in chosen]).maximise(variances, steps)
+    def stage(kernel: Kernel, variances: Vector, region_rows: int, steps: int) -> Vector:
+        regions = partition_points(
+            kernel.points(kernel.features(sample.x)), min(region_rows, most_rows)
+        ).regions
+        chosen = rng.permutation(len(regions))[: most_rows // min(region.own for region in regions)]
+        return LocalEvidence.of(kernel, sample, [regions[i].rows for i in chosen]).maximise(variances, steps)
 
     kernel = kind.coarse(sample.x)
-    found = stage(kernel, _VARIANCES_PRIOR.mean, _COARSE_CELL, max(steps // 2, 1))
+    found = stage(kernel, _VARIANCES_PRIOR.mean, _COARSE_REGION, max(steps // 2, 1))
     kernel = replace(kernel, parameters=found[:-2]).refined(sample.x)
     variances = found[-2:] + np.array([0.0, kind.noise_restart])
-    return covariance_at(kernel, stage(kernel, variances, _FINE_CELL, steps))
+    return covariance_at(kernel, stage(kernel, variances, _FINE_REGION, steps))

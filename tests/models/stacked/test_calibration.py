@@ -5,10 +5,13 @@ import pytest
 from scipy import stats
 from scipy.optimize import minimize
 
-from elmbench.models.stacked.member import Candidate, Constant, target_bend, unbent
+from elmbench.models.base import Training
+from elmbench.models.stacked.committee import StackedCommittee
+from elmbench.models.stacked.member import Candidate, Constant, averaged, target_warp, unwarped
 from elmbench.models.stacked.noise import fit_log_scales
 from elmbench.models.stacked.shape import fit_shape
 from elmbench.models.stacked.stacking import PULL_ROWS, stacking_weights
+from elmbench.seeds import Streams
 
 
 def test_the_weights_solve_the_constrained_problem():
@@ -55,11 +58,26 @@ def test_the_shape_has_unit_variance_and_widens_with_the_level(rows):
     assert widths[0] > 0 and (np.diff(widths) > 0).all() and np.isfinite(widths[-1])
 
 
-def test_a_member_of_the_bent_target_predicts_the_mean_and_not_the_median():
+def test_a_member_of_the_warped_target_predicts_the_mean_and_not_the_median():
     normal = stats.norm.ppf((np.arange(2000) + 0.5) / 2000)
-    assert target_bend(normal) is None
+    assert target_warp(normal) is None
     y = stats.zscore(np.exp(normal))
-    bend = target_bend(y)
-    member = unbent(Candidate(Constant(0.0), np.zeros(2000), np.ones(2000), np.ones(1)), bend, bend.apply(y))
+    warp = target_warp(y)
+    member = unwarped(
+        Candidate(Constant(0.0), np.zeros(2000), np.ones(2000), np.ones(1)), warp, warp.apply(y)
+    )
     assert np.median(y) < -0.3
     assert member.member.mean(np.zeros((1, 1))) == pytest.approx(0, abs=0.03)
+
+
+def test_a_row_is_judged_only_by_the_tuning_that_never_saw_it():
+    # Tunings that saw a row find patterns in noise among many inputs, and so seem to predict it.
+    rng = np.random.default_rng(0)
+    x, y = rng.standard_normal((1060, 40)), rng.standard_normal(1060)
+    fitted = StackedCommittee(neurons=30, iterations=10).fit(Training(x[:60], y[:60], Streams((0,))))
+    low, high = fitted.predict(x[60:]).interval(0.95)
+    assert np.mean((low <= y[60:]) & (y[60:] <= high)) > 0.92
+
+    tunings = [Candidate(Constant(0.0), np.full(4, k), np.full(4, 10 + k), np.ones(1)) for k in (1.0, 2.0)]
+    together = averaged(tunings, [np.array([0, 3]), np.array([1, 2])])
+    assert (together.means.tolist(), together.variances.tolist()) == ([1, 2, 2, 1], [11, 12, 12, 11])

@@ -11,15 +11,15 @@ from sklearn.gaussian_process.kernels import RBF, Matern, WhiteKernel
 
 from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.stacked import kernel_member, loops
-from elmbench.models.stacked.bends import tame
-from elmbench.models.stacked.cells import divide_into_cells
 from elmbench.models.stacked.city_block import CityBlockKernel
 from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
 from elmbench.models.stacked.euclidean import EuclideanKernel
 from elmbench.models.stacked.kernel_member import solve_kernel
 from elmbench.models.stacked.network_member import fit_network, groups_left_out
+from elmbench.models.stacked.partition import partition_points
 from elmbench.models.stacked.sample import Sample
-from elmbench.models.stacked.tuning import CellEvidence, covariance_at
+from elmbench.models.stacked.tuning import LocalEvidence, covariance_at
+from elmbench.models.stacked.warps import soft_clip
 from elmbench.numerics.hidden import with_ones
 from elmbench.seeds import Streams
 from tests.helpers import curved_data
@@ -75,7 +75,7 @@ def test_the_gradient_matches_finite_differences(kind, grouped, refined):
     sample = sample_of(50, grouped)
     kernel = shaken(kind.coarse(sample.x))
     kernel = shaken(kernel.refined(sample.x)) if refined else kernel
-    evidence = CellEvidence.of(kernel, sample, [np.arange(30), np.arange(30, 50)])
+    evidence = LocalEvidence.of(kernel, sample, [np.arange(30), np.arange(30, 50)])
     at = np.r_[kernel.parameters, -1.0, -2.0]
     differences = [
         (evidence.loss_and_gradient(at + step)[0] - evidence.loss_and_gradient(at - step)[0]) / 2e-5
@@ -92,7 +92,7 @@ def test_the_loss_is_the_gaussian_density_at_its_best_amplitude(kind):
     matrix = written_out(covariance_at(kernel, at), sample)
     amplitude = sample.y @ np.linalg.solve(matrix, sample.y) / 40
     expected = -multivariate_normal(cov=amplitude * matrix).logpdf(sample.y) - 20 * np.log(2 * np.pi * np.e)
-    assert CellEvidence.of(kernel, sample, [np.arange(40)]).loss_and_gradient(at)[0] == pytest.approx(
+    assert LocalEvidence.of(kernel, sample, [np.arange(40)]).loss_and_gradient(at)[0] == pytest.approx(
         expected
     )
 
@@ -111,17 +111,17 @@ def test_a_kernel_member_is_scikit_learns_gaussian_process():
 
 @each_kernel
 @with_and_without_groups
-@pytest.mark.parametrize("cells", [(100, 100), (25, 40)], ids=["whole", "cells"])
-def test_left_out_predictions_are_those_of_real_refits(kind, grouped, cells, monkeypatch):
-    monkeypatch.setattr(kernel_member, "MEAN_CELLS", cells)
-    monkeypatch.setattr(kernel_member, "VARIANCE_CELLS", cells)
+@pytest.mark.parametrize("regions", [(100, 100), (25, 40)], ids=["whole", "regions"])
+def test_left_out_predictions_are_those_of_real_refits(kind, grouped, regions, monkeypatch):
+    monkeypatch.setattr(kernel_member, "MEAN_REGIONS", regions)
+    monkeypatch.setattr(kernel_member, "VARIANCE_REGIONS", regions)
     sample = sample_of(70, grouped)
     covariance = covariance_of(kind, sample)
     candidate, matrix = solve_kernel(covariance, sample), written_out(covariance, sample)
     units = sample.groups if grouped else np.arange(70)
-    for cell in candidate.member.mean_cells.cells:
-        for row in cell.rows[-cell.own :]:
-            others = cell.rows[units[cell.rows] != units[row]]
+    for region in candidate.member.mean_partition.regions:
+        for row in region.rows[-region.own :]:
+            others = region.rows[units[region.rows] != units[row]]
             gains = np.linalg.solve(matrix[np.ix_(others, others)], matrix[others, row])
             variance = 1 + 0.05 + (0.3 if grouped else 0) - gains @ matrix[others, row]
             assert candidate.means[row] == pytest.approx(gains @ sample.y[others])
@@ -131,9 +131,9 @@ def test_left_out_predictions_are_those_of_real_refits(kind, grouped, cells, mon
 def test_a_networks_groups_are_left_out_as_by_real_refits():
     sample = sample_of(70, grouped=True)
     member = fit_network(TunedCommittee(neurons=8, members=1), sample, np.arange(70), Streams((0,))).member
-    network, bent = member.network, replace(sample, x=tame(member.bend.apply(sample.x)))
-    outputs, posterior = network.layer.outputs(with_ones(bent.x)).T, network.posterior
-    means, variances = groups_left_out(network, bent, sample.groups)
+    network, warped = member.network, replace(sample, x=soft_clip(member.warp.apply(sample.x)))
+    outputs, posterior = network.layer.outputs(with_ones(warped.x)).T, network.posterior
+    means, variances = groups_left_out(network, warped, sample.groups)
     for group in range(7):
         inside = sample.groups == group
         weighted = outputs[~inside].T * sample.weights[~inside] / posterior.noise_variance
@@ -143,25 +143,28 @@ def test_a_networks_groups_are_left_out_as_by_real_refits():
         np.testing.assert_allclose(variances[inside], posterior.noise_variance + doubt)
 
 
-def test_cells_share_out_the_points_and_are_padded_with_neighbours():
+def test_regions_share_out_the_points_and_are_padded_with_neighbours():
     points = np.random.default_rng(0).standard_normal((1000, 2))
-    cells = divide_into_cells(points, 150, 300)
-    owned = [cell.rows[-cell.own :] for cell in cells.cells]
+    regions = partition_points(points, 150, 300)
+    owned = [region.rows[-region.own :] for region in regions.regions]
     assert sorted(np.concatenate(owned)) == list(range(1000))
-    assert all(len(set(cell.rows)) == 300 and cell.own <= 150 for cell in cells.cells)
-    assert [sorted(rows) for rows in owned] == [list(rows) for rows in cells.route(points)]
+    assert all(len(set(region.rows)) == 300 and region.own <= 150 for region in regions.regions)
+    assert [sorted(rows) for rows in owned] == [list(rows) for rows in regions.route(points)]
     nearest = np.argsort(cdist(points, points), axis=1)[:, 1]
     assert (
-        np.mean([row in cell.rows for cell in cells.cells for row in nearest[cell.rows[-cell.own :]]]) > 0.99
+        np.mean(
+            [row in region.rows for region in regions.regions for row in nearest[region.rows[-region.own :]]]
+        )
+        > 0.99
     )
 
 
 @each_kernel
-def test_cells_predict_nearly_as_the_whole_does(kind, monkeypatch):
+def test_regions_predict_nearly_as_the_whole_does(kind, monkeypatch):
     x, y = curved_data(900, 2)
     sample = Sample(x[:600], y[:600], np.ones(600))
     whole = solve_kernel(covariance_of(kind, sample), sample).member.mean(x[600:])
-    monkeypatch.setattr(kernel_member, "MEAN_CELLS", (150, 300))
+    monkeypatch.setattr(kernel_member, "MEAN_REGIONS", (150, 300))
     member = solve_kernel(covariance_of(kind, sample), sample).member
-    assert len(member.mean_cells.cells) == 4
+    assert len(member.mean_partition.regions) == 4
     assert np.std(member.mean(x[600:]) - whole) < 0.05  # half of the noise

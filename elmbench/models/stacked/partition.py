@@ -1,4 +1,4 @@
-"""Dividing points into compact cells of equal size, which makes a kernel's cost linear in the rows."""
+"""A partition of points into compact regions. A Gaussian process for each costs time linear in the rows."""
 
 import math
 from dataclasses import dataclass
@@ -6,25 +6,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.stored import RenamedFields
 
 
 @dataclass(frozen=True)
-class Cell:
+class Region:
+    """The training rows that one local Gaussian process is solved on."""
+
     rows: Indices
-    """The neighbours from beyond the border, then the cell's own rows."""
+    """The neighbours from beyond the border come first, and then the region's own rows."""
     own: int
+    """How many of the rows lie inside the region."""
 
 
 @dataclass(frozen=True)
-class Cells:
-    """The leaves of a tree of cuts. The cuts are in preorder, each with half of its cells below it."""
+class Partition(RenamedFields):
+    """A binary tree of cuts, whose leaves are regions. The cuts are stored in preorder."""
 
     directions: Matrix
     thresholds: Vector
-    cells: list[Cell]
+    regions: list[Region]
 
     def route(self, points: Matrix) -> list[Indices]:
-        """For each cell, the points that fall in it."""
+        """Return, for each region, the positions of the points that fall in it."""
 
         def descend(rows: Indices, cut: int, count: int) -> list[Indices]:
             if count == 1:
@@ -32,11 +36,11 @@ class Cells:
             below, half = points[rows] @ self.directions[cut] <= self.thresholds[cut], count // 2
             return descend(rows[below], cut + 1, half) + descend(rows[~below], cut + half, count - half)
 
-        return descend(np.arange(len(points)), 0, len(self.cells))
+        return descend(np.arange(len(points)), 0, len(self.regions))
 
 
 def _longest_direction(points: Matrix) -> Vector:
-    """Near enough the first principal axis, by a few steps of power iteration."""
+    """Approximate the first principal axis by a few steps of power iteration."""
     centred = points - points.mean(axis=0)
     direction = centred[np.argmax(np.sum(centred**2, axis=1))]
     for _ in range(6):
@@ -45,9 +49,9 @@ def _longest_direction(points: Matrix) -> Vector:
     return direction
 
 
-def divide_into_cells(points: Matrix, most_own: int, padded: int = 0) -> Cells:
-    """Cells that own at most `most_own` points, filled up to `padded` with those nearest their borders."""
-    directions, thresholds, cells = [], [], []
+def partition_points(points: Matrix, most_own: int, padded: int = 0) -> Partition:
+    """Cut regions of at most `most_own` points, and pad each to `padded` with those nearest its border."""
+    directions, thresholds, regions = [], [], []
 
     def divide(own: Indices, outside: Indices, gaps: Vector, count: int) -> None:
         """`gaps` sums the squares of how far each outside point lies beyond the cuts so far."""
@@ -55,7 +59,7 @@ def divide_into_cells(points: Matrix, most_own: int, padded: int = 0) -> Cells:
         nearest = np.argsort(gaps, kind="stable")[:room]
         outside, gaps = outside[nearest], gaps[nearest]
         if count == 1:
-            cells.append(Cell(np.r_[outside, own], len(own)))
+            regions.append(Region(np.r_[outside, own], len(own)))
             return
         direction, half = _longest_direction(points[own]), count // 2
         heights = points[own] @ direction
@@ -72,4 +76,4 @@ def divide_into_cells(points: Matrix, most_own: int, padded: int = 0) -> Cells:
     rows = len(points)
     count = 1 if rows <= padded else math.ceil(rows / most_own)
     divide(np.arange(rows), np.arange(0), np.zeros(0), count)
-    return Cells(np.reshape(directions, (-1, points.shape[1])), np.array(thresholds), cells)
+    return Partition(np.reshape(directions, (-1, points.shape[1])), np.array(thresholds), regions)
