@@ -31,6 +31,8 @@ class Training:
     weights: Vector | None = None
     """A row of weight 2 counts as two. Only estimators with `sample_weight` give them."""
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    zero: float = 0.0
+    """The value that `y` has where the target, in its original units, is 0."""
 
     def subset(self, rows: Indices) -> "Training":
         groups = None if self.groups is None else self.groups[rows]

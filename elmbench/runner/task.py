@@ -85,8 +85,9 @@ def run_task(
         split = make_split(dataset, task.protocol, task.seed, task.repetition, task.scenario)
         groups = None if dataset.groups is None else dataset.groups[split.train]
         ordered = not task.protocol.shuffle
+        zero = float(split.target_scaler.apply(np.zeros(1))[0])
         training = Training(
-            split.x_train, split.y_train, streams, groups, progress, ordered, stopwatch=stopwatch
+            split.x_train, split.y_train, streams, groups, progress, ordered, stopwatch=stopwatch, zero=zero
         )
         trial = Trial(training, split.x_test)
         with using_parts(models[0], part_seed), noting_convergence(shared_warnings), stopwatch.timing("fit"):

@@ -56,7 +56,8 @@ def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> Sav
     preprocessor = Preprocessor.fit(dataset, protocol, rows, rows)
     x, y = preprocessor.features(dataset.inputs), preprocessor.target.apply(dataset.target)
     streams = repetition_streams(seed, dataset, 1)
-    training = Training(x, y, streams, dataset.groups, progress, ordered=not protocol.shuffle)
+    zero = float(preprocessor.target.apply(np.zeros(1))[0])
+    training = Training(x, y, streams, dataset.groups, progress, ordered=not protocol.shuffle, zero=zero)
     try:
         with (
             redirect_stdout(sys.stderr),
