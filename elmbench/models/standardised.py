@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Training
 from elmbench.numerics.prediction import Prediction
