@@ -72,8 +72,8 @@ _RAISED_OR_LOWERED = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
 
 def _with_accent(letter: str, mark: str) -> str | None:
     in_text, in_maths = _ACCENTS.get(mark, ("", ""))
-    if letter in _MATHS:
-        return f"$\\{in_maths}{{{_MATHS[letter]}}}$" if in_maths else None
+    if (source := latex_character(letter)) and source.startswith("$"):
+        return f"$\\{in_maths}{{{source.strip('$')}}}$" if in_maths else None
     if not in_text:
         return None
     if letter.isascii():
