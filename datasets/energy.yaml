@@ -3,8 +3,8 @@ description: >-
   The heating load of simulated buildings, from their shape, orientation and glazing. This copy
   lacks the original's second output, the cooling load. The file has no header, so the names of the
   columns are ours.
-credit: UCI Machine Learning Repository, doi:10.24432/C51307
-terms: None found
+credit: Tsanas and Xifara (2012); UCI, doi:10.24432/C51307
+terms: CC BY 4.0, as UCI is reported to list it
 
 file: energy.txt
 sources:

@@ -1,7 +1,8 @@
 title: Machine CPU
 description: >-
   The published relative performance of processors. Vendor and model are left out, and so is ERP,
-  which is an earlier model's estimate of the target.
+  which is an earlier model's estimate of the target. In 19 rows the inputs repeat those of an
+  earlier row, which flatters a model that can interpolate.
 credit: Ein-Dor and Feldmesser (1987)
 terms: CC BY 4.0, from the UCI Machine Learning Repository
 

@@ -3,7 +3,7 @@ description: >-
   The electrical output of a combined-cycle power plant, from the temperature, pressure and humidity
   of the air and the exhaust vacuum. The file has no header, so the names of the columns are ours.
 credit: Tüfekci (2014); Kaya, Tüfekci and Gürgen (2012); UCI, doi:10.24432/C5002N
-terms: None found
+terms: CC BY 4.0, as UCI is reported to list it
 
 file: power.txt
 sources:
