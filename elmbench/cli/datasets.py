@@ -131,9 +131,9 @@ def _data_sets_of(name: str) -> list[str]:
     if name not in configs and not Path(name).expanduser().is_file():
         hint = suggest(name, [*card_names(), *configs])
         raise ConfigError(f"there is no data card {name!r}, and no such config. {hint}")
-    from elmbench.experiment.load import load_experiment
+    from elmbench.experiment.load import load_dataset_entries
 
-    entries = [entry for entry in load_experiment(name).datasets if entry.path is None]
+    entries = [entry for entry in load_dataset_entries(name) if entry.path is None]
     if not entries:
         typer.echo(f"{name}: names only files of your own, so there is nothing to fetch")
     return [entry.card_name or f"openml:{entry.openml}" for entry in entries]

@@ -154,6 +154,15 @@ def load_experiment(
     return experiment
 
 
+def load_dataset_entries(config: str | PathLike[str]) -> list[DatasetEntry]:
+    """Read only the data sets of the file or shipped name `config`, so that none of its code is run."""
+    document = read_document(config_path(config))
+    expand_shorthand(document)
+    datasets = read_datasets(document, None)
+    document.raise_problems()
+    return datasets
+
+
 def _with_distinct_names(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Files of one stem, given on the command line, are told apart by their folder or extension."""
     counts = Counter(entry["name"] for entry in entries)

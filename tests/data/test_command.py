@@ -112,6 +112,14 @@ def test_fetch_takes_the_data_sets_of_a_config(wine, tmp_path):
         run("fetch", "bayes_comittee")
 
 
+def test_fetch_runs_none_of_a_configs_code(tmp_path):
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()\n")
+    models = "[mine.py:Model, {model: elm, activation: mine.py:swish}]"
+    (tmp_path / "study.yaml").write_text(f"datasets: [sinc]\nmodels: {models}\nmetrics: [mine.py:loss]\n")
+    assert run("fetch", str(tmp_path / "study.yaml")).stdout == "sinc: built in\n"
+    assert not (tmp_path / "ran").exists()
+
+
 def test_show_gives_each_output_that_a_file_declares(tmp_path):
     names = "".join(f"@attribute {name} real\n" for name in "xyz")
     (tmp_path / "two.dat").write_text(f"{names}@outputs y, z\n@data\n1,2,3\n4,5,7\n")
