@@ -50,8 +50,3 @@ class Encoder:
                 rows = np.flatnonzero(np.isin(column, seen))
                 encoded[rows, start + np.searchsorted(seen, column[rows])] = 1.0
         return encoded
-
-
-def encode_inputs(dataset: Dataset, train: Indices) -> Matrix:
-    """All rows."""
-    return Encoder.fit(dataset, train).apply(dataset.inputs)

@@ -38,7 +38,7 @@ def split_lines(lines: list[str], separator: str, source: str) -> Iterator[tuple
 def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Block]:
     """The records that are not empty. Arrow splits them, unless their quotes matter."""
     quoted = pa.array([line for line in lines if '"' in line], pa.string())
-    if not _quotes_are_idle(quoted, separator):
+    if not _quotes_can_be_removed(quoted, separator):
         yield from in_blocks(row for row in split_lines(lines, separator, source) if "".join(row[1]).strip())
         return
     for start in range(0, len(lines), BLOCK_ROWS):
@@ -53,8 +53,8 @@ def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Blo
             yield start + 1 + keep, pc.split_pattern(block.take(keep), separator)
 
 
-def _quotes_are_idle(lines: pa.Array, separator: str) -> bool:
-    """Whether they only enclose whole fields that would split the same without them."""
+def _quotes_can_be_removed(lines: pa.Array, separator: str) -> bool:
+    """Whether every quote in the lines encloses a whole field that would split the same without it."""
     gap, repeat = (r"\s", "+") if separator == WHITESPACE else (rf"\x{{{ord(separator):x}}}", "*")
     field = rf'("[^"{gap}]{repeat}"|[^"{gap}]*)'
     return not pc.match_substring_regex(lines, f"^{field}({gap}{field})*$").false_count
