@@ -63,7 +63,7 @@ def test_wrapping_keeps_numbers_on_the_first_line_and_moves_the_rules():
 
 
 def test_a_large_latex_table_is_divided_and_loses_no_value():
-    values = [[f"{row}.{column:04}" for column in range(24)] for row in range(300)]
+    values = [[f"{row}.{column:04}" for column in range(24)] for row in range(400)]
     rows = [list(map(Entry, ["label", *row])) for row in values]
     spans = [(f"span {number}", 3) for number in range(8)]
     source = render([Table("Title", ["Name", *"abc" * 8], rows, spans=spans, notes=["Note"])], "latex")

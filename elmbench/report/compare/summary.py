@@ -20,8 +20,8 @@ from elmbench.report.compare.statistics import LEVEL
 from elmbench.report.names import shown_cell, shown_name
 from elmbench.report.samples import samples, shared_times
 from elmbench.report.tables.captions import contents, failure_notes, metric_failure_notes, protocol_notes
+from elmbench.report.tables.latex import latex_label
 from elmbench.report.tables.numbers import PARTIAL_NOTE, error_text, time_marks
-from elmbench.report.tables.paper import latex_label
 from elmbench.report.tables.quotes import Quote, quote_notes, quoted_name, quotes, with_quotes
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.results.manifest import CellInfo

@@ -7,7 +7,6 @@ from tabulate import SEPARATING_LINE, tabulate
 
 from elmbench.report.tables import escape
 from elmbench.report.tables.latex import as_latex
-from elmbench.report.tables.paper import as_paper_floats
 from elmbench.report.tables.table import Entry, Table, even_blocks, wrapped
 
 TEXT_WIDTH = 100
@@ -73,10 +72,6 @@ def as_markdown(table: Table) -> str:
     return "\n\n".join(filter(None, [title, grid, *map(escape.markdown_paragraph, table.notes)]))
 
 
-def _as_floats(table: Table) -> str:
-    return as_paper_floats(table) if table.latex_label else as_latex(table)
-
-
 def _with_page_breaks(latex: str) -> str:
     begin = r"\begin{table"
     before, *floats = latex.split(begin)
@@ -84,7 +79,7 @@ def _with_page_breaks(latex: str) -> str:
     return before + "".join(f"{flush}{begin}{body}" for flush, body in zip(breaks, floats, strict=True))
 
 
-RENDERERS: dict[str, Callable[[Table], str]] = {"text": as_text, "markdown": as_markdown, "latex": _as_floats}
+RENDERERS: dict[str, Callable[[Table], str]] = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
 
 
 def render(tables: Iterable[Table], output_format: str) -> str:

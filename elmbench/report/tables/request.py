@@ -12,8 +12,8 @@ from elmbench.report.criterion import criterion_of
 from elmbench.report.names import given_names
 from elmbench.report.tables.chosen import chosen_frame, chosen_tables, edge_warnings, find_choices
 from elmbench.report.tables.escape import csv_text
+from elmbench.report.tables.latex import with_labels
 from elmbench.report.tables.layouts import run_tables
-from elmbench.report.tables.paper import with_labels
 from elmbench.report.tables.quotes import no_quotes_reason, quoted_criteria, quotes_frame
 from elmbench.report.tables.render import render
 from elmbench.report.tables.table import Table

@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
 from elmbench.results.columns import option_text
@@ -73,13 +73,20 @@ def with_columns(table: Table, start: int, stop: int) -> Table:
 
 
 def even_blocks(table: Table, fits: Callable[[Table], object]) -> list[Table]:
-    """The fewest blocks of columns that all fit, as equal as they can be."""
-    columns = len(table.header) - table.label_columns
+    """Divide the number columns into the fewest blocks that all fit, as equally as can be.
+
+    The columns under one span stay together, unless a single span is too wide.
+    """
     blocks = [table]
-    for width in dict.fromkeys(math.ceil(columns / count) for count in range(1, columns + 1)):
-        blocks = [with_columns(table, start, start + width) for start in range(0, columns, width)]
-        if all(map(fits, blocks)):
-            break
+    by_span = list(accumulate((width for _, width in table.spans), initial=0))
+    by_column = list(range(len(table.header) - table.label_columns + 1))
+    for edges in (by_span, by_column) if len(table.spans) > 1 else (by_column,):
+        parts = len(edges) - 1
+        for step in dict.fromkeys(math.ceil(parts / count) for count in range(1, parts + 1)):
+            cuts = [*edges[:-1:step], edges[-1]]
+            blocks = [with_columns(table, start, stop) for start, stop in pairwise(cuts)]
+            if all(map(fits, blocks)):
+                return blocks
     return blocks
 
 
