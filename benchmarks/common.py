@@ -15,6 +15,7 @@ from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
 from elmbench.numerics.jit import has_avx512
 from elmbench.protocol.splits import Split, make_split
+from elmbench.protocol.splitters import splitter_for
 from elmbench.runner.provenance import environment
 from elmbench.runner.threads import ALLOCATOR
 
@@ -30,7 +31,8 @@ _AVX2_ONLY = {
 def first_split(config: str, dataset: str) -> Split:
     experiment = load_experiment(config)
     entry = next(entry for entry in experiment.datasets if entry.name == dataset)
-    return make_split(load_dataset(entry, experiment.base), experiment.protocol_for(entry), 0, 1)
+    dataset = load_dataset(entry, experiment.base)
+    return make_split(splitter_for(entry.name, dataset, experiment.protocol_for(entry), 0), 1)
 
 
 def by_hpelm(weights: Matrix, x: Matrix, y: Vector, *to_predict: Matrix) -> list[Vector]:

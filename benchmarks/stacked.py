@@ -18,7 +18,8 @@ from elmbench.experiment.load import load_experiment
 from elmbench.models.base import Training
 from elmbench.models.stacked.committee import StackedCommittee
 from elmbench.numerics.prediction import Prediction
-from elmbench.protocol.splits import Split, make_split, repetition_streams
+from elmbench.protocol.splits import Split, make_split
+from elmbench.protocol.splitters import repetition_streams, splitter_for
 
 
 def predicted(name: str, repetition: int, every: int = 1) -> tuple[Split, Prediction, float]:
@@ -26,7 +27,7 @@ def predicted(name: str, repetition: int, every: int = 1) -> tuple[Split, Predic
     experiment, model = load_experiment("uci"), StackedCommittee()
     entry = next(entry for entry in experiment.datasets if entry.name == name)
     dataset = load_dataset(entry, experiment.base)
-    split = make_split(dataset, experiment.protocol_for(entry), 0, repetition)
+    split = make_split(splitter_for(entry.name, dataset, experiment.protocol_for(entry), 0), repetition)
     training = Training(
         split.x_train[::every], split.y_train[::every], repetition_streams(0, dataset, repetition)
     )

@@ -51,6 +51,7 @@ CLASSES = {
     "RadialLayer": "numerics.radial:RadialLayer",
     "Scaler": "numerics.scaling:Scaler",
     "Encoder": "protocol.encoding:Encoder",
+    "NumericTarget": "protocol.targets:NumericTarget",
     "Preprocessor": "protocol.preprocessor:Preprocessor",
 }
 _RENAMED_FIELDS = {

@@ -10,6 +10,7 @@ import pandas as pd
 from elmbench.api import run_experiment
 from elmbench.experiment.load import load_experiment
 from elmbench.models.base import Training, Trial
+from elmbench.protocol.splitters import splitter_for
 from elmbench.runner.coordinator import RunOptions
 from elmbench.seeds import Streams
 
@@ -59,3 +60,7 @@ def write_data(path, rows=80, seed=0):
     x, y = curved_data(rows, 3, seed)
     pd.DataFrame(x, columns=["a", "b", "c"]).assign(y=y).to_csv(path, index=False)
     return path
+
+
+def splitter(data, protocol, seed=0):
+    return splitter_for("mine", data, protocol, seed)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.results.records import ERRORS
 from elmbench.results.rows import cell_rows, row_frame
 from elmbench.results.run import Run
 
@@ -52,8 +51,7 @@ def differences(original: Run, fresh: Run, tolerance: float) -> tuple[pd.Series,
         for cell in original.manifest.cells
     ]
     old = _rows(original, repetitions)
-    measures = [*ERRORS, "active_neurons", "coverage", "interval_width"]
-    measures += [metric.column for metric in original.manifest.metrics]
+    measures = [*(c for metric in original.manifest.metrics for c in metric.columns), "active_neurons"]
     new = _rows(fresh, repetitions).reindex(index=old.index, columns=[*measures, "error"])
     gaps = (new[measures] - old[measures]).abs() / old[measures].abs().clip(lower=_NEGLIGIBLE)
     gaps = gaps.fillna(np.inf).where(old[measures].notna(), 0.0)

@@ -15,13 +15,14 @@ from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.lasso import LassoCommittee
 from elmbench.models.evolved.searched import SearchedNetwork
 from elmbench.numerics.scaling import ROUNDING
-from elmbench.protocol.rules import Protocol
+from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.selection import Selected
+from elmbench.protocol.splitters import Splitter
 
 _SAMPLED_ROWS = 10_000
 
 
-def has_rounding_column(dataset: Dataset) -> bool:
+def _has_rounding_column(dataset: Dataset) -> bool:
     """Whether a column's middle value comes in forms that differ by rounding alone, as 0.3 and 0.1 + 0.2."""
     step = max(dataset.rows // _SAMPLED_ROWS, 1)
     for column in (*dataset.inputs.T, dataset.target):
@@ -46,10 +47,13 @@ def _fixes_its_prior(model: Model) -> bool:
     return model.alpha is not None or isinstance(model.prior_mean, tuple)
 
 
-def corrections(model: Model, protocol: Protocol, training_rows: int, rounding_column: bool) -> Iterator[str]:
-    if rounding_column:
-        yield "rounding is not scaled up"
-    if not protocol.shuffle and _holds_out_rows(model, training_rows):
+def data_corrections(splitter: Splitter, scenario: Scenario) -> list[str]:
+    """Those of every model's cell on these rows."""
+    return ["rounding is not scaled up"] if _has_rounding_column(splitter.dataset) else []
+
+
+def model_corrections(model: Model, ordered: bool, training_rows: int) -> Iterator[str]:
+    if ordered and _holds_out_rows(model, training_rows):
         yield "validation rows come last"
     if _fixes_its_prior(model):
         yield "a given prior is kept"

@@ -7,9 +7,9 @@ from elmbench.models.base import Model
 from elmbench.models.external import UserModel
 from elmbench.models.registry import MODELS
 from elmbench.parts import Part
-from elmbench.protocol.rules import Protocol
-from elmbench.protocol.scenarios import CLEAN, Scenario
+from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.selection import Selected
+from elmbench.protocol.splitters import Splitter
 from elmbench.seeds import stable_hash
 
 RUNNER_REVISION = 1  # raise it when splitting, encoding, scaling or scoring changes every cell's numbers
@@ -33,20 +33,14 @@ def identity(model: Model) -> dict[str, Any]:
 
 
 def key_of(
-    fingerprint: str,
-    protocol: Protocol,
-    seed: int,
-    kind: str,
-    model: Model,
-    scenario: Scenario = CLEAN,
-    corrections: Iterable[str] = (),
+    splitter: Splitter, scenario: Scenario, kind: str, model: Model, corrections: Iterable[str]
 ) -> str:
     """With a repetition's number, it names a record."""
     decisive: dict[str, Any] = {
         "runner": RUNNER_REVISION,
-        "data": fingerprint,
-        "protocol": protocol.model_dump(mode="json", exclude_defaults=True),
-        "seed": seed,
+        "data": splitter.dataset.fingerprint,
+        "protocol": splitter.protocol.model_dump(mode="json", exclude_defaults=True) | splitter.identity,
+        "seed": splitter.seed,
         "model": kind if kind in MODELS else None,
         "identity": identity(model),
     }

@@ -19,12 +19,13 @@ from elmbench.experiment.sections import (
     read_metrics,
     read_protocol,
     read_scenarios,
+    run_metrics,
 )
 from elmbench.experiment.shorthand import expand_shorthand
 from elmbench.experiment.variants import Variant, VariantReader
 from elmbench.experiment.yaml_source import read_document
 from elmbench.parts import name_of
-from elmbench.protocol.metrics import METRICS, Metric
+from elmbench.protocol.metrics import Metric
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import CLEAN, Scenario
 from elmbench.shipped import shipped_files
@@ -62,7 +63,9 @@ class Experiment:
 
     def repetitions_for(self, entry: DatasetEntry | None = None) -> int:
         """Each fold counts as one."""
-        return ((entry and entry.repetitions) or self.settings.repetitions) * (self.protocol.folds or 1)
+        return (
+            (entry and entry.repetitions) or self.settings.repetitions
+        ) * self.protocol.splits_per_repetition
 
 
 def config_path(config: str | PathLike[str]) -> Path:
@@ -125,7 +128,7 @@ def load_experiment(
     protocol, scenarios = read_protocol(document), read_scenarios(document)
     datasets = read_datasets(document, protocol)
     names = declared | _names(top.get("datasets")) | {entry.name for entry in datasets}
-    reader = VariantReader(document, base, names, ordered=bool(protocol and not protocol.shuffle))
+    reader = VariantReader(document, base, names, ordered=bool(protocol and protocol.ordered))
     for entry, location in entries(document, "models"):
         reader.read(entry, location)
     metrics = read_metrics(document, base)
@@ -133,9 +136,6 @@ def load_experiment(
     document.raise_problems()
     assert settings and protocol
 
-    metrics = {
-        layout.metric: Metric(layout.metric) for layout in layouts if layout.metric in METRICS
-    } | metrics
     resolved = plain(top, keep_classes=False) | settings.model_dump(exclude_none=True)
     resolved["protocol"] = (resolved.get("protocol") or {}) | protocol.model_dump()
     experiment = Experiment(
@@ -147,7 +147,7 @@ def load_experiment(
         base,
         plain(resolved),
         scenarios,
-        list(metrics.values()),
+        run_metrics(metrics, layouts),
         declared,
     )
     _check_coverage(experiment, document.source)

@@ -6,8 +6,12 @@ from dataclasses import dataclass, replace
 from elmbench.models.base import Model, sharing_groups
 from elmbench.parts import Part, parts_in
 from elmbench.protocol.metrics import Metric
-from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import CLEAN, Scenario
+
+
+def splitter_id(dataset: str) -> str:
+    """The name under which workers hold a data set's splitter."""
+    return f"splitter of {dataset}"
 
 
 @dataclass(frozen=True)
@@ -22,14 +26,12 @@ class Block:
     """The cells of one data set in one scenario."""
 
     dataset: str
-    fingerprint: str
-    protocol: Protocol
     cells: list[Cell]
     scenario: Scenario = CLEAN
     repetitions: int | None = None
     """In place of the plan's."""
-    pooled: bool = False
-    """Its folds are so small that a round's predictions are scored together."""
+    pooled_folds: int | None = None
+    """How many folds are scored together, where they are too small to be scored alone."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,6 @@ class Task:
     """One repetition of the cells that share work."""
 
     dataset: str
-    fingerprint: str
-    protocol: Protocol
-    seed: int
     repetition: int
     cells: list[Cell]
     save_predictions: bool = False
@@ -53,9 +52,13 @@ class Task:
         )
 
     @property
+    def splitter_id(self) -> str:
+        return splitter_id(self.dataset)
+
+    @property
     def needs(self) -> set[str]:
-        """The names of the payloads that a worker must hold: the data, and users' code."""
-        return {self.fingerprint, *(part.code_id for part in self.parts)}
+        """The names of the payloads that a worker must hold: the splitter with its data, and users' code."""
+        return {self.splitter_id, *(part.code_id for part in self.parts)}
 
     def isolated(self) -> list["Task"]:
         """After a crash: the same work with each user's part on its own. Empty if it already was.
@@ -96,9 +99,11 @@ class Plan:
                         yield replace(task, cells=due)
 
     def _task(self, block: Block, repetition: int, cells: list[Cell]) -> Task:
-        split = (block.dataset, block.fingerprint, block.protocol, self.seed, repetition)
-        metrics = [metric for metric in self.metrics if metric.mean_over_rows or not block.pooled]
-        return Task(*split, cells, self.save_predictions or block.pooled, block.scenario, metrics)
+        pooled = block.pooled_folds is not None
+        metrics = [metric for metric in self.metrics if not pooled or metric.pooling != "predictions"]
+        return Task(
+            block.dataset, repetition, cells, self.save_predictions or pooled, block.scenario, metrics
+        )
 
     def distinct_cells(self) -> Iterator[tuple[Block, list[Cell]]]:
         """Two labels, two names for a data set, or two scenarios may stand for the same work."""

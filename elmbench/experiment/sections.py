@@ -13,14 +13,17 @@ from elmbench.experiment.document import Document, Location, brief
 from elmbench.experiment.loader import is_own, load_part
 from elmbench.experiment.variants import Variant
 from elmbench.parts import name_of
-from elmbench.protocol.metrics import ALWAYS_RECORDED, METRICS, Metric
+from elmbench.protocol.metrics import METRICS, Metric, built_in_metric
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
+from elmbench.protocol.targets import NumericTarget
 
 logger = logging.getLogger(__name__)
 MAX_SCENARIOS = 1000
-# Their columns would have the names of others.
-_TAKEN_NAMES = (*ALWAYS_RECORDED, "mae_original", "rmse_original", "rows", "mask", "mean", "variance")
+_RANKING = [*(name for name, metric in METRICS.items() if metric.greater_is_better is not None), "seconds"]
+_ALWAYS = [name for name in _RANKING if name in (*NumericTarget.metrics, "seconds")]
+# A user's metric with one of these names would share its column with another.
+_TAKEN_NAMES = (*_ALWAYS, *(f"{name}_original" for name in _ALWAYS), "rows", "mask", "mean", "variance")
 
 
 def entries(document: Document, section: str) -> list[tuple[Any, Location]]:
@@ -100,12 +103,12 @@ def _metric(reference: Any, base: Path) -> Metric | None:
             raise LookupError(
                 f"{part.place}: a metric goes by its name, which cannot be {name!r}. Rename it."
             )
-        return Metric(name, part)
-    if reference in ALWAYS_RECORDED:
+        return Metric.of_part(name, part)
+    if reference in _ALWAYS:
         return None
-    if isinstance(reference, str) and reference in METRICS:
-        return Metric(reference)
-    hint = f"{suggest(reference, [*METRICS, *ALWAYS_RECORDED])} Your own is named as file.py:function."
+    if isinstance(reference, str) and reference in _RANKING:
+        return built_in_metric(reference)
+    hint = f"{suggest(reference, _RANKING)} Your own is named as file.py:function."
     raise LookupError(f"unknown metric {brief(reference)}. {hint}")
 
 
@@ -121,6 +124,13 @@ def read_metrics(document: Document, base: Path) -> dict[str, Metric]:
     return metrics
 
 
+def run_metrics(asked: dict[str, Metric], layouts: list[Layout]) -> list[Metric]:
+    """Those that every run has, then the built-in ones that its tables show, then those of `metrics`."""
+    shown = [layout.metric for layout in layouts if layout.metric in METRICS and layout.metric not in _ALWAYS]
+    added = {name: built_in_metric(name) for name in shown} | asked
+    return [*(built_in_metric(name, always=True) for name in NumericTarget.metrics), *added.values()]
+
+
 def read_layouts(
     document: Document, variants: list[Variant], scenarios: list[Scenario], metrics: Collection[str]
 ) -> list[Layout]:
@@ -131,7 +141,7 @@ def read_layouts(
         "model",
         *sorted(options.union(*(scenario.model_fields_set for scenario in scenarios))),
     ]
-    known_metrics = [*ALWAYS_RECORDED, *metrics, *METRICS]
+    known_metrics = [*_RANKING, *metrics]
     can_check = not document.problems  # after one, the lists above are incomplete
     layouts = []
     for position, values in enumerate(document.data.get("table") or [{}]):

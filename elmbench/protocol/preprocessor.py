@@ -7,25 +7,25 @@ from elmbench.data.dataset import Dataset
 from elmbench.numerics.scaling import Scaler
 from elmbench.protocol.encoding import Encoder
 from elmbench.protocol.rules import Protocol
-
-
-def fit_scaler(values: Matrix, protocol: Protocol, bounds: tuple[float, float]) -> Scaler:
-    if protocol.scale == "minmax":
-        return Scaler.minmax(values, bounds)
-    return Scaler.standard(values) if protocol.scale == "standard" else Scaler()
+from elmbench.protocol.targets import NumericTarget, Target, target_kind
 
 
 @dataclass(frozen=True)
 class Preprocessor:
     encoder: Encoder
     inputs: Scaler
-    target: Scaler
+    target: Target
+
+    def __post_init__(self) -> None:
+        if isinstance(self.target, Scaler):  # as saved models of format 1 hold it
+            object.__setattr__(self, "target", NumericTarget(self.target))
 
     @classmethod
     def fit(cls, dataset: Dataset, protocol: Protocol, train: Indices, scale_rows: Indices) -> "Preprocessor":
+        """The encoding is learnt from the rows `train`, and the scaling from `scale_rows`."""
         encoder = Encoder.fit(dataset, train)
-        inputs = fit_scaler(encoder.apply(dataset.inputs[scale_rows]), protocol, protocol.input_range)
-        return cls(encoder, inputs, fit_scaler(dataset.target[scale_rows], protocol, protocol.target_range))
+        inputs = protocol.scaler(encoder.apply(dataset.inputs[scale_rows]), protocol.input_range)
+        return cls(encoder, inputs, target_kind(dataset).fit(dataset.target[scale_rows], protocol))
 
     def features(self, inputs: Matrix) -> Matrix:
         encoded = self.encoder.apply(inputs)

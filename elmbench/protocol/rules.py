@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, field_validator, model_validator
 
+from elmbench.arrays import Matrix
+from elmbench.numerics.scaling import Scaler
 from elmbench.schema import Schema
 
 SMALL_FOLD = 5  # with fewer test rows than this in a fold, scores are pooled over the folds
@@ -54,3 +56,19 @@ class Protocol(Schema):
         if not value[0] < value[1]:
             raise ValueError("should be [low, high]")
         return value
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the rows are a sequence, in which no fit may see rows later than those that judge it."""
+        return not self.shuffle
+
+    @property
+    def splits_per_repetition(self) -> int:
+        """Each fold of a config's repetition is numbered as a repetition of its own."""
+        return self.folds or 1
+
+    def scaler(self, values: Matrix, bounds: tuple[float, float]) -> Scaler:
+        """The scaling that `scale` asks for, fitted to these values. `bounds` count for minmax alone."""
+        if self.scale == "minmax":
+            return Scaler.minmax(values, bounds)
+        return Scaler.standard(values) if self.scale == "standard" else Scaler()

@@ -1,6 +1,7 @@
 """Ways to make the training rows fewer or worse. The test rows are never touched."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Self
 
@@ -63,8 +64,10 @@ class Scenario(Schema):
             idle |= {"outliers": CLEAN.outliers, "outlier_size": CLEAN.outlier_size}
         return self.model_copy(update=idle)
 
-    def apply(self, dataset: Dataset, train: Indices, streams: Streams) -> tuple[Dataset, Indices]:
-        """The data as a model finds it, and the training rows that it gets.
+    def apply(
+        self, dataset: Dataset, train: Indices, streams: Streams, corrupt: "Corruption"
+    ) -> tuple[Dataset, Indices]:
+        """The data as a model finds it, and the training rows that it gets. `corrupt` is the target's.
 
         Each draw covers the whole training part whatever the settings, so a smaller share is a subset of a
         larger one, and a row is shifted alike wherever it is shifted.
@@ -75,7 +78,7 @@ class Scenario(Schema):
             streams.rng("scenario", "rows").permutation(len(train))[: self.sample_size(len(train))]
         )
         target, inputs = dataset.target.copy(), dataset.inputs
-        target[train] += _deviation(target[train]) * self._target_shifts(len(train), kept, streams)
+        target[train] = corrupt(target[train], kept, self, streams)
         if self.input_noise:
             inputs = inputs.copy()
             for column in sorted(set(range(inputs.shape[1])) - dataset.levels.keys()):
@@ -83,17 +86,6 @@ class Scenario(Schema):
                 inputs[train, column] += self.input_noise * _deviation(inputs[train, column]) * noise
         return replace(dataset, inputs=inputs, target=target), train[kept]
 
-    def _target_shifts(self, rows: int, kept: Indices, streams: Streams) -> Vector:
-        shifts = self.target_noise * streams.rng("scenario", "target noise").standard_normal(rows)
-        rng = streams.rng("scenario", "outliers")
-        turns, signs, sizes = (
-            rng.permutation(rows),
-            rng.choice([-1, 1], rows),
-            rng.uniform(*self.outlier_size, rows),
-        )
-        struck = kept[np.argsort(turns[kept])[: round(self.outliers * len(kept))]]
-        shifts[struck] += signs[struck] * sizes[struck]
-        return shifts
-
 
 CLEAN = Scenario()
+Corruption = Callable[[Vector, Indices, Scenario, Streams], Vector]

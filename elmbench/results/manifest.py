@@ -7,9 +7,10 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from elmbench.errors import ResultsError
-from elmbench.protocol.rules import SMALL_FOLD
+from elmbench.protocol.metrics import Metric, Pooling, Unit
+from elmbench.results.migrations import migrated_manifest
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "run.json"
 EARLIER_MANIFEST = "run-{}.json"
 
@@ -26,6 +27,17 @@ class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
+class SplitInfo(_Stored):
+    """What readers need to know of a `Splitter`, whose members of the same names say what they mean."""
+
+    folds: int = 1
+    period: int | None = None
+    ordered: bool = False
+    pooled: bool = False
+    captions: list[str] = []
+    identity: dict[str, Any] = {}
+
+
 class DatasetInfo(_Stored):
     name: str
     entry: dict[str, Any]
@@ -40,26 +52,45 @@ class DatasetInfo(_Stored):
     target: str | None = None
     dropped_rows: list[int] = []
     input_names: list[str] = []
-    grouped: bool = False
-    rounding_column: bool = False
     fixed_test_rows: int = 0
     repetitions: int | None = None
     """In place of the manifest's."""
-    pooled: bool = False
-    """Its folds are so small that scores are taken over a whole round."""
+    split: SplitInfo = SplitInfo()
 
 
 class MetricInfo(_Stored):
+    """What readers need to know of a `Metric`, whose fields of the same names say what they mean."""
+
     name: str
     key: str
     """Its name in the records."""
     title: str
-    greater_is_better: bool = False
-    mean_over_rows: bool = False
+    greater_is_better: bool | None = False
+    unit: Unit = "target"
+    pooling: Pooling = "predictions"
+    pooled_from: str | None = None
+    needs_distribution: bool = False
+    on_training: bool = False
+    always: bool = False
+
+    @classmethod
+    def of(cls, metric: Metric) -> "MetricInfo":
+        return cls.model_validate(metric, from_attributes=True)
 
     @property
     def column(self) -> str:
+        """Its name in frames and CSV files, for the test rows."""
         return self.key.partition("@")[0]
+
+    @property
+    def columns(self) -> list[str]:
+        """With the one for the training rows first, if it has one."""
+        return [f"train_{self.name}", self.column] if self.on_training else [self.column]
+
+    @property
+    def original_columns(self) -> list[str]:
+        """The same in the target's own units, if it is recorded in scaled ones."""
+        return [f"{column}_original" for column in self.columns if self.unit == "scaled"]
 
     @property
     def label(self) -> str:
@@ -70,16 +101,13 @@ class MetricInfo(_Stored):
         """Times this, less is better."""
         return -1 if self.greater_is_better else 1
 
+    @property
+    def mean_over_rows(self) -> bool:
+        return self.pooling == "mean"
 
-STANDARD_METRICS = {
-    metric.name: metric
-    for metric in (
-        MetricInfo(name="mae", key="test_mae", title="MAE", mean_over_rows=True),
-        MetricInfo(name="rmse", key="test_rmse", title="RMSE"),
-        MetricInfo(name="r2", key="test_r2", title="R²", greater_is_better=True),
-        MetricInfo(name="seconds", key="seconds", title="CPU seconds", mean_over_rows=True),
-    )
-}
+
+SECONDS = MetricInfo(name="seconds", key="seconds", title="CPU seconds", unit="none", pooling="mean")
+"""Every task is timed, and models can be ranked by that as by a metric."""
 
 
 class CellInfo(_Stored):
@@ -106,8 +134,8 @@ class Manifest(_Stored):
     config: dict[str, Any]
     tables: list[dict[str, Any]]
     environments: list[dict[str, Any]]
-    metrics: list[MetricInfo] = []
-    """Beside the standard ones."""
+    metrics: list[MetricInfo]
+    """All of the run's. Tables show the first unless they are asked for another."""
     datasets: list[DatasetInfo]
     cells: list[CellInfo]
 
@@ -116,19 +144,6 @@ class Manifest(_Stored):
         head = json.dumps(self.model_dump(mode="json", exclude={"cells"}), indent=1, ensure_ascii=False)
         cells = ",\n".join(f"  {cell.model_dump_json()}" for cell in self.cells)
         return f'{head[:-2]},\n "cells": [\n{cells}\n ]\n}}\n'.encode()
-
-
-def _migrated(manifest: Manifest) -> Manifest:
-    """Format 1 did not say which data sets are pooled. All else that it lacks has a default."""
-    if manifest.format_version > 1:
-        return manifest
-    datasets = [
-        info.model_copy(update={"pooled": info.rows // folds < SMALL_FOLD})
-        if info.rows and (folds := info.protocol.get("folds"))
-        else info
-        for info in manifest.datasets
-    ]
-    return manifest.model_copy(update={"format_version": FORMAT_VERSION, "datasets": datasets})
 
 
 def read_manifest(folder: Path, name: str = MANIFEST) -> Manifest:
@@ -149,7 +164,9 @@ def read_manifest(folder: Path, name: str = MANIFEST) -> Manifest:
             "Upgrade elmbench, or use another folder."
         )
     try:
-        return _migrated(Manifest.model_validate(stored))
+        return Manifest.model_validate(stored if version == FORMAT_VERSION else migrated_manifest(stored))
+    except (LookupError, TypeError, AttributeError) as error:
+        raise DamagedManifestError(f"{path} is damaged at {error}. {remedy}") from None
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise DamagedManifestError(f"{path} is damaged at {place}. {remedy}") from None

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from elmbench.data.wording import counted, listed
-from elmbench.results.packing import unpack_floats
+from elmbench.protocol.metrics import METRICS, Metric
+from elmbench.results.migrations import migrated_record
 
 if TYPE_CHECKING:
     from elmbench.experiment.plan import Task
-    from elmbench.protocol.metrics import Metric
 
 RECORDS, PACKED_RECORDS = "records.jsonl", "records.jsonl.gz"
 ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
@@ -20,6 +20,7 @@ ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 TaskRecord = dict[str, Any]
 CellEntry = dict[str, Any]
 """One cell's part of a task's record."""
+_OF_DISTRIBUTIONS = [metric.key for metric in METRICS.values() if metric.needs_distribution]
 _PREFIX_LENGTH = len(b'{"crc":"00000000","task":')
 
 
@@ -28,21 +29,13 @@ def failed_record(task: "Task", error: str) -> TaskRecord:
     return {"dataset": task.dataset, "repetition": task.repetition, "cells": cells}
 
 
-def lacks_score(entry: CellEntry, metric: "Metric") -> bool:
+def lacks_score(entry: CellEntry, metric: Metric) -> bool:
     """A model without intervals does not lack a score that needs them."""
-    if "error" in entry or (metric.needs_intervals and "coverage" not in entry):
+    if "error" in entry or metric.always:
+        return False
+    if metric.needs_distribution and not any(key in entry for key in _OF_DISTRIBUTIONS):
         return False
     return metric.key not in (entry["candidates"]["measures"] if "candidates" in entry else entry)
-
-
-def _migrated(record: TaskRecord) -> TaskRecord:
-    """A folder may hold lines of both formats, so each line is told by its own shape."""
-    for entry in record.get("cells", {}).values():
-        if isinstance(values := entry.get("candidates"), str):
-            entry["candidates"] = {"measures": list(ERRORS), "values": values, "least_median": "test_mae"}
-    if "targets" in record and "test_mean" not in record:
-        record["test_mean"] = float(unpack_floats(record["targets"]).mean())
-    return record
 
 
 def _line(body: bytes) -> bytes:
@@ -97,7 +90,7 @@ class Records:
         for path in (folder / PACKED_RECORDS, folder / RECORDS):
             for number, line in enumerate(read_lines(path) if path.is_file() else (), start=1):
                 if record := decode_record(line):
-                    records.add(_migrated(record))
+                    records.add(migrated_record(record))
                 elif line.strip():
                     records.damaged.setdefault(path, []).append(number)
         return records

@@ -1,18 +1,18 @@
 """From records to a row for each cell and repetition, and from small folds to a row for each round."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from elmbench.results.columns import MARKS, TIMES
+from elmbench.results.columns import MARKS, TIMES, measure_columns
 from elmbench.results.manifest import CellInfo, MetricInfo
+from elmbench.results.migrations import fill_in_r2
 from elmbench.results.packing import unpack_floats
-from elmbench.results.records import ERRORS, CellEntry, TaskRecord
+from elmbench.results.records import CellEntry, TaskRecord
 
 _LABELS = ["cell", "dataset", "model", "repetition", *MARKS, "selected", "error", "warning"]
-_STORED = [*ERRORS, "active_neurons", "coverage", "interval_width", "seconds", *TIMES]
 _CONTEXT = ["target_unit", "test_mean", "test_variance", "train_rows", "test_rows"]
 
 
@@ -45,6 +45,7 @@ def cell_rows(
         "model": cell.model,
         "looks_at_test": cell.looks_at_test,
     }
+    renamed = [metric for metric in metrics if metric.key != metric.column]
     for task, entry in zip(tasks, entries, strict=True):
         row = {
             "error": "",
@@ -54,20 +55,23 @@ def cell_rows(
             **labels,
             "seconds_shared": len(task["cells"]) > 1,
         }
-        row |= {metric.column: entry.get(metric.key) for metric in metrics}
+        row |= {metric.column: entry.get(metric.key) for metric in renamed}
         yield row | dict.fromkeys(["seconds", *TIMES]) if row["error"] else row
 
 
 def row_frame(rows: list[dict[str, Any]], metrics: Sequence[MetricInfo]) -> pd.DataFrame:
-    numbers = [*_STORED, *(metric.column for metric in metrics), *_CONTEXT]
+    numbers = [*measure_columns(metrics), *_CONTEXT]
     frame = pd.DataFrame(rows, columns=_LABELS + numbers).astype(dict.fromkeys(numbers, float))
-    for measure in (*ERRORS, "interval_width"):
-        frame[f"{measure}_original"] = frame[measure] * frame["target_unit"]
-    frame["test_r2"] = 1 - frame["test_rmse"] ** 2 / frame["test_variance"].replace(0.0, np.nan)
+    for metric in metrics:
+        for scaled, original in zip(metric.columns, metric.original_columns, strict=False):
+            frame[original] = frame[scaled] * frame["target_unit"]
+    fill_in_r2(frame)
     return frame
 
 
-def pooled_rounds(rows: pd.DataFrame, measures: Sequence[str], folds: int) -> pd.DataFrame:
+def pooled_rounds(
+    rows: pd.DataFrame, measures: Sequence[str], metrics: Mapping[str, MetricInfo], folds: int
+) -> pd.DataFrame:
     """Each measure over all the test rows of a round, under the number of its first fold."""
     rounds = [rows["cell"], (rows["repetition"] - 1) // folds * folds + 1]
     shares = rows["test_rows"] / rows["test_rows"].groupby(rounds).transform("sum")
@@ -76,10 +80,17 @@ def pooled_rounds(rows: pd.DataFrame, measures: Sequence[str], folds: int) -> pd
         complete = values.notna().groupby(rounds).all()
         return values.mul(shares, axis="index").groupby(rounds).sum().where(complete)
 
-    roots = [f"{side}_rmse{units}" for side in ("train", "test") for units in ("", "_original")]
+    # A metric that is scored on a round's predictions has one value in all its folds, so the mean serves.
     frame = pooled(rows[list(measures)])
-    frame[roots] = np.sqrt(pooled(rows[roots] ** 2))
-    means = rows["test_mean"] - rows["test_mean"].groupby(rounds).transform("first")
-    variance = pooled(rows["test_variance"] * rows["target_unit"] ** 2 + means**2) - pooled(means) ** 2
-    frame["test_r2"] = 1 - frame["test_rmse_original"] ** 2 / variance.where(variance > 0)
+    for metric in metrics.values():
+        if metric.pooling == "root_mean_square":
+            columns = metric.columns + metric.original_columns
+            frame[columns] = np.sqrt(pooled(rows[columns] ** 2))
+        elif metric.pooling == "explained_variance" and metric.pooled_from:
+            means = rows["test_mean"] - rows["test_mean"].groupby(rounds).transform("first")
+            variance = (
+                pooled(rows["test_variance"] * rows["target_unit"] ** 2 + means**2) - pooled(means) ** 2
+            )
+            unexplained = pooled(rows[metrics[metric.pooled_from].original_columns[-1]] ** 2)
+            frame[metric.column] = 1 - unexplained / variance.where(variance > 0)
     return frame.reset_index()

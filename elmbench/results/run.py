@@ -10,11 +10,12 @@ from typing import Any
 import pandas as pd
 
 from elmbench.errors import ConfigError, ResultsError, suggest
-from elmbench.results.columns import MEASURES, TIMES, option_text
+from elmbench.results.cell import CellResults
+from elmbench.results.columns import TIMES, measure_columns, option_text
 from elmbench.results.manifest import (
     EARLIER_MANIFEST,
     MANIFEST,
-    STANDARD_METRICS,
+    SECONDS,
     CellInfo,
     DatasetInfo,
     ForeignManifestError,
@@ -46,6 +47,10 @@ class Run:
         for message in records.damage_report():
             logger.warning("%s: left out; the next run computes what is lost", message)
         return cls(path, manifest, records)
+
+    @cached_property
+    def cells(self) -> list[CellResults]:
+        return [CellResults(self, position, info) for position, info in enumerate(self.manifest.cells)]
 
     def dataset(self, name: str) -> DatasetInfo:
         return self._datasets[name]
@@ -104,13 +109,20 @@ class Run:
 
     def settings(self, cell: CellInfo, selected: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The scenario's keys and the options. An option named like one of our columns gets a prefix."""
-        taken = {*self.scenario_keys, *(metric.column for metric in self.manifest.metrics)}
-        options = cell.options | dict(selected or {})
-        return cell.scenario | {f"param_{name}" if name in taken else name: options[name] for name in options}
+        return cell.scenario | {
+            f"param_{name}" if name in self.scenario_keys or name.startswith(self._scores) else name: value
+            for name, value in (cell.options | dict(selected or {})).items()
+        }
+
+    @cached_property
+    def _scores(self) -> tuple[str, ...]:
+        return tuple(column for metric in self.manifest.metrics for column in metric.columns)
 
     @cached_property
     def metrics(self) -> dict[str, MetricInfo]:
-        return STANDARD_METRICS | {metric.name: metric for metric in self.manifest.metrics}
+        """Those that models can be ranked by. The first is the one to show when none is asked for."""
+        ranking = [metric for metric in self.manifest.metrics if metric.greater_is_better is not None]
+        return {m.name: m for m in sorted([SECONDS, *ranking], key=lambda metric: not metric.always)}
 
     def metric(self, name: str) -> MetricInfo:
         if found := self.metrics.get(name) or self.metrics.get(name.lower()):
@@ -124,8 +136,7 @@ class Run:
     def measures(self) -> list[str]:
         """The numeric columns of `rows` that this run has."""
         tunes = any("select" in cell.options for cell in self.manifest.cells)
-        times = [time for time in TIMES if tunes or time != "select_seconds"]
-        return [*MEASURES, *times, *(metric.column for metric in self.manifest.metrics)]
+        return measure_columns(self.manifest.metrics, [t for t in TIMES if tunes or t != "select_seconds"])
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -144,11 +155,26 @@ class Run:
         rows = self.rows[self.rows["error"] == ""]
         parts = []
         for info in self.manifest.datasets:
-            if info.pooled and (own := rows["dataset"] == info.name).any():
-                parts.append(pooled_rounds(rows[own], self.measures, info.protocol["folds"]))
+            if info.split.pooled and (own := rows["dataset"] == info.name).any():
+                parts.append(pooled_rounds(rows[own], self.measures, self.metrics, info.split.folds))
                 rows = rows[~own]
         parts += [rows[["cell", "repetition", *self.measures]]] if len(rows) or not parts else []
         return pd.concat(parts, ignore_index=True)
+
+    def by_repetition(self, measure: str, by_fold: bool = False) -> pd.DataFrame:
+        """A row for each repetition and a column for each cell's position; NaN where a fit failed or is due.
+
+        Small folds are pooled into a row for each round, unless `by_fold`.
+        """
+        if (measure, by_fold) not in self._pivots:
+            rows = self.rows if by_fold else self.scores
+            wide = rows.pivot(index="repetition", columns="cell", values=measure)
+            self._pivots[measure, by_fold] = wide.reindex(columns=range(len(self.cells))).astype(float)
+        return self._pivots[measure, by_fold]
+
+    @cached_property
+    def _pivots(self) -> dict[tuple[str, bool], pd.DataFrame]:
+        return {}
 
 
 def _varying(settings: list[dict[str, Any]]) -> list[str]:

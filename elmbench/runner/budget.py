@@ -11,7 +11,7 @@ from elmbench.experiment.plan import Plan, Task
 from elmbench.models.base import Model
 from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
 from elmbench.processes import usable_cores
-from elmbench.protocol.splits import training_size
+from elmbench.protocol.splitters import Splitter
 from elmbench.runner.study import Study
 
 logger = logging.getLogger(__name__)
@@ -40,11 +40,11 @@ def fit_need(models: Sequence[Model], dataset: Dataset, train: int, test: int) -
     )
 
 
-def _task_need(task: Task, dataset: Dataset) -> Need:
-    whole = training_size(dataset.rows, task.protocol, dataset.fixed_test_rows)
+def _task_need(task: Task, splitter: Splitter) -> Need:
+    dataset, protocol, whole = splitter.dataset, splitter.protocol, splitter.training_rows
     test = dataset.rows - whole
-    if task.protocol.max_test and task.protocol.scale_on == "train":
-        test = min(test, task.protocol.max_test)
+    if protocol.max_test and protocol.scale_on == "train":
+        test = min(test, protocol.max_test)
     return fit_need([cell.model for cell in task.cells], dataset, task.scenario.sample_size(whole), test)
 
 
@@ -61,7 +61,7 @@ def affordable_jobs(study: Study, plan: Plan, asked: int | None) -> int:
     """Raises ConfigError if a task would not fit even alone."""
     jobs, largest, problems = asked or usable_cores(), 0.0, []
     for task in _distinct(plan):
-        need = _task_need(task, study.payloads[task.fingerprint])
+        need = _task_need(task, study.payloads[task.splitter_id])
         if need.bytes > largest or need.bytes > need.limit:
             try:
                 need.check(f"{task.cells[0].label} on {task.dataset}")

@@ -11,7 +11,7 @@ from elmbench.numerics.prediction import Prediction
 from elmbench.protocol.metrics import Metric
 from elmbench.results.packing import unpack_floats
 from elmbench.results.records import CellEntry, Records, TaskRecord, lacks_score
-from elmbench.runner.scoring import ANY_ERROR, metric_scores, metric_seed
+from elmbench.runner.scoring import ANY_ERROR, add_score, metric_seed
 
 
 def _joined(holders: list[CellEntry], name: str) -> Vector:
@@ -35,10 +35,10 @@ class Rescoring:
     def run(self, progress: Callable[[float], None], raise_errors: bool) -> TaskRecord:
         progress(0.0)
         caught = () if raise_errors else ANY_ERROR
-        scores = {
-            key: metric_scores([self.metric], self.targets, prediction, self.seed, caught)
-            for key, prediction in self.predictions.items()
-        }
+        scores = {key: CellEntry() for key in self.predictions}
+        with np.errstate(all="ignore"):
+            for key, prediction in self.predictions.items():
+                add_score(scores[key], self.metric, self.targets, prediction, self.seed, caught)
         return {"repetitions": self.repetitions, "scores": scores}
 
     def failed(self, error: str) -> TaskRecord:
@@ -48,7 +48,7 @@ class Rescoring:
 
 def _scored_together(plan: Plan, block: Block, metric: Metric) -> Iterator[list[int]]:
     repetitions = plan.repetitions_of(block)
-    size = (block.protocol.folds or 1) if block.pooled and not metric.mean_over_rows else 1
+    size = (block.pooled_folds or 1) if metric.pooling == "predictions" else 1
     return (list(repetitions[start : start + size]) for start in range(0, len(repetitions), size))
 
 

@@ -9,14 +9,15 @@ from elmbench.data.cards import load_card
 from elmbench.data.load import load_dataset
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
 from elmbench.experiment.config import DatasetEntry
-from elmbench.experiment.corrections import corrections, has_rounding_column
+from elmbench.experiment.corrections import data_corrections, model_corrections
 from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
-from elmbench.experiment.plan import Block, Cell
-from elmbench.protocol.checks import check_magnitudes, check_protocol, check_scenario, far_test_values
-from elmbench.protocol.rules import Protocol
-from elmbench.protocol.splits import has_small_folds, training_size
-from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
+from elmbench.experiment.plan import Block, Cell, splitter_id
+from elmbench.experiment.variants import Variant
+from elmbench.protocol.checks import check_magnitudes, check_scenario, far_test_values
+from elmbench.protocol.scenarios import Scenario
+from elmbench.protocol.splitters import Splitter, splitter_for
+from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo, SplitInfo
 from elmbench.results.own_files import experiment_parts
 from elmbench.seeds import stable_hash
 
@@ -47,9 +48,7 @@ class Study:
                 layout.model_dump(mode="json", exclude_defaults=True) for layout in self.experiment.layouts
             ],
             environments=environments,
-            metrics=[
-                MetricInfo.model_validate(metric, from_attributes=True) for metric in self.experiment.metrics
-            ],
+            metrics=list(map(MetricInfo.of, self.experiment.metrics)),
             datasets=self.datasets,
             cells=self.cells,
         )
@@ -66,19 +65,23 @@ def prepare_study(
     study = Study(experiment, payloads={part.code_id: part.code for part in experiment_parts(experiment)})
     problems: list[DataError | ConfigError] = []
     # Users' files first: a mistake in one should not wait for a download.
-    infos = {}
+    splitters: dict[str, Splitter | None] = {}
+    earlier = {info.name: info for info in previous.datasets if info.fingerprint} if previous else {}
     for entry in sorted(experiment.datasets, key=lambda entry: entry.path is None):
         if problems and entry.path is None:
             break
         try:
-            infos[entry.name] = _read(study, entry, previous, wanted=not datasets or entry.name in datasets)
+            wanted = not datasets or entry.name in datasets
+            splitters[entry.name] = _read(study, entry, wanted, entry.name in earlier)
         except (DataError, ConfigError) as error:
             problems.append(error)
     if problems:
         raise type(problems[0])("\n".join(map(str, problems)))
     for entry in experiment.datasets:
-        wanted = (not datasets or entry.name in datasets) and entry.name not in study.unavailable
-        _add_cells(study, entry, infos[entry.name], labels if wanted else None)
+        if splitter := splitters[entry.name]:
+            _add_cells(study, entry, splitter, labels if not datasets or entry.name in datasets else None)
+        else:
+            _list_unread(study, entry, previous)
     if not study.blocks and not study.unavailable:
         raise ConfigError(
             "nothing to compute: each of those models has a 'datasets' key that leaves these out"
@@ -86,88 +89,103 @@ def prepare_study(
     return study
 
 
-def _read(study: Study, entry: DatasetEntry, previous: Manifest | None, wanted: bool) -> DatasetInfo:
-    protocol = study.experiment.protocol_for(entry)
-    info = DatasetInfo(
+def _read(study: Study, entry: DatasetEntry, wanted: bool, was_read: bool) -> Splitter | None:
+    """A data set that is not wanted now is read only if the folder's tables hold it, or it is a user's."""
+    experiment, needed = study.experiment, wanted or entry.path or entry.test_path
+    if not needed and not was_read:
+        return None
+    try:
+        dataset = load_dataset(entry, experiment.base)
+    except DataUnavailableError as error:
+        if needed:
+            logger.error("%s", error)
+            study.unavailable.append(entry.name)
+        return None
+    splitter = splitter_for(entry.name, dataset, experiment.protocol_for(entry), experiment.settings.seed)
+    check_magnitudes(entry.name, dataset)
+    for scenario in experiment.scenarios:
+        check_scenario(splitter, scenario)
+    if wanted:
+        for warning in (*dataset.warnings, *far_test_values(splitter, experiment.repetitions_for(entry))):
+            logger.warning("%s", warning)
+        study.payloads[splitter_id(entry.name)] = splitter
+    return splitter
+
+
+def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitter | None) -> DatasetInfo:
+    protocol = experiment.protocol_for(entry)
+    facts: dict[str, Any] = {"split": SplitInfo(folds=protocol.splits_per_repetition)}
+    if splitter:
+        dataset = splitter.dataset
+        facts = {
+            "fingerprint": dataset.fingerprint,
+            "rows": dataset.rows,
+            "inputs": len(dataset.input_names),
+            "target": dataset.target_name,
+            "dropped_rows": list(dataset.dropped_rows),
+            "input_names": list(dataset.input_names),
+            "fixed_test_rows": dataset.fixed_test_rows,
+            "split": SplitInfo.model_validate(splitter, from_attributes=True),
+        }
+    return DatasetInfo(
         name=entry.name,
         entry=entry.model_dump(mode="json", exclude_defaults=True, exclude={"name", "train", "repetitions"}),
         protocol=protocol.model_dump(mode="json"),
-        repetitions=entry.repetitions and study.experiment.repetitions_for(entry),
+        repetitions=entry.repetitions and experiment.repetitions_for(entry),
         card=entry.card_name,
         credit=entry.card_name and load_card(entry.card_name).credit,
+        **facts,
     )
-    # A user's file is read even when not wanted now, since it may have changed under the same name.
-    if wanted or entry.path or entry.test_path:
-        try:
-            dataset = load_dataset(entry, study.experiment.base)
-        except DataUnavailableError as error:
-            logger.error("%s", error)
-            study.unavailable.append(entry.name)
-        else:
-            check_protocol(entry.name, dataset, protocol)
-            check_magnitudes(entry.name, dataset)
-            for scenario in study.experiment.scenarios:
-                check_scenario(entry.name, dataset, protocol, scenario)
-            seed, repetitions = study.experiment.settings.seed, study.experiment.repetitions_for(entry)
-            for warning in (
-                (*dataset.warnings, *far_test_values(dataset, protocol, seed, repetitions)) if wanted else ()
-            ):
-                logger.warning("%s", warning)
-            study.payloads[dataset.fingerprint] = dataset
-            facts = {
-                "fingerprint": dataset.fingerprint,
-                "rows": dataset.rows,
-                "inputs": len(dataset.input_names),
-                "target": dataset.target_name,
-                "dropped_rows": list(dataset.dropped_rows),
-                "input_names": list(dataset.input_names),
-                "rounding_column": has_rounding_column(dataset),
-                "grouped": dataset.groups is not None,
-                "fixed_test_rows": dataset.fixed_test_rows,
-                "pooled": has_small_folds(dataset, protocol),
-            }
-            return info.model_copy(update=facts)
-    for known in previous.datasets if previous else ():
-        if (known.name, known.entry) == (info.name, info.entry):
-            return known.model_copy(update={"protocol": info.protocol, "repetitions": info.repetitions})
-    return info
 
 
-def _add_cells(study: Study, entry: DatasetEntry, info: DatasetInfo, labels: Collection[str] | None) -> None:
+def _distinct_variants(experiment: Experiment, dataset: str) -> Collection[Variant]:
+    return {(v.label, stable_hash(identity(v.model))): v for v in experiment.variants_for(dataset)}.values()
+
+
+def _cell_info(key: str | None, dataset: str, variant: Variant, scenario: Scenario) -> CellInfo:
+    return CellInfo(
+        key=key,
+        dataset=dataset,
+        model=variant.label,
+        kind=variant.kind,
+        options=variant.model.options(),
+        looks_at_test=variant.model.looks_at_test,
+        note=variant.model.note,
+        scenario=scenario.model_dump(mode="json", exclude_unset=True),
+    )
+
+
+def _add_cells(study: Study, entry: DatasetEntry, splitter: Splitter, labels: Collection[str] | None) -> None:
     """With `labels` None, the cells are listed but not computed."""
-    experiment, protocol = study.experiment, study.experiment.protocol_for(entry)
-    variants = {(v.label, stable_hash(identity(v.model))): v for v in experiment.variants_for(entry.name)}
+    info = _dataset_info(study.experiment, entry, splitter)
     study.datasets.append(info)
-    rows = _most_training_rows(info, protocol)
-    for given in experiment.scenarios:
-        scenario, due = given.essential(rows), []
-        for variant in variants.values():
-            model, seed = variant.model, experiment.settings.seed
-            corrected = corrections(model, protocol, rows, info.rounding_column)
-            key = info.fingerprint and key_of(
-                info.fingerprint, protocol, seed, variant.kind, model, scenario, corrected
-            )
-            study.cells.append(
-                CellInfo(
-                    key=key,
-                    dataset=entry.name,
-                    model=variant.label,
-                    kind=variant.kind,
-                    options=model.options(),
-                    looks_at_test=model.looks_at_test,
-                    note=model.note,
-                    scenario=given.model_dump(mode="json", exclude_unset=True),
-                )
-            )
-            if key and labels is not None and (not labels or variant.label in labels):
-                due.append(Cell(key, variant.label, model))
-        if info.fingerprint and due:
-            study.blocks.append(
-                Block(entry.name, info.fingerprint, protocol, due, scenario, info.repetitions, info.pooled)
-            )
+    variants = _distinct_variants(study.experiment, entry.name)
+    most_rows = splitter.training_rows if splitter.groups is None else splitter.dataset.rows
+    for given in study.experiment.scenarios:
+        scenario, due = given.essential(most_rows), []
+        of_data = data_corrections(splitter, scenario)
+        for variant in variants:
+            corrected = [*of_data, *model_corrections(variant.model, splitter.ordered, most_rows)]
+            key = key_of(splitter, scenario, variant.kind, variant.model, corrected)
+            study.cells.append(_cell_info(key, entry.name, variant, given))
+            if labels is not None and (not labels or variant.label in labels):
+                due.append(Cell(key, variant.label, variant.model))
+        if due:
+            pooled_folds = splitter.folds if splitter.pooled else None
+            study.blocks.append(Block(entry.name, due, scenario, info.repetitions, pooled_folds))
 
 
-def _most_training_rows(info: DatasetInfo, protocol: Protocol) -> int:
-    """From the manifest alone, since a data set that is not wanted now is not read."""
-    rows = info.rows or 0
-    return rows if info.grouped else training_size(rows, protocol, info.fixed_test_rows)
+def _list_unread(study: Study, entry: DatasetEntry, previous: Manifest | None) -> None:
+    """Keys need the data. Without it, a cell keeps the key that it had, if nothing about it has changed."""
+    info, keys = _dataset_info(study.experiment, entry, None), {}
+    if previous and previous.seed == study.experiment.settings.seed:
+        for known in previous.datasets:
+            same = (known.name, known.entry) == (info.name, info.entry)
+            if same and info.protocol | known.protocol == info.protocol:
+                info = known.model_copy(update={"repetitions": info.repetitions})
+                keys = {cell.model_dump_json(exclude={"key"}): cell.key for cell in previous.cells}
+    study.datasets.append(info)
+    for scenario in study.experiment.scenarios:
+        for variant in _distinct_variants(study.experiment, entry.name):
+            key = keys.get(_cell_info(None, entry.name, variant, scenario).model_dump_json(exclude={"key"}))
+            study.cells.append(_cell_info(key, entry.name, variant, scenario))

@@ -13,9 +13,9 @@ from elmbench.errors import ConvergenceWarning
 from elmbench.experiment.plan import Task
 from elmbench.experiment.user_code import error_line
 from elmbench.models.base import Training, Trial, ignore_progress
-from elmbench.numerics.scaling import ROUNDING
 from elmbench.parts import using_parts
-from elmbench.protocol.splits import Split, make_split, repetition_streams
+from elmbench.protocol.splits import Split, make_split
+from elmbench.protocol.splitters import Splitter
 from elmbench.results.packing import pack_floats, pack_rows
 from elmbench.results.records import TaskRecord, failed_record
 from elmbench.runner.scoring import ANY_ERROR, Scorer, metric_seed
@@ -40,13 +40,10 @@ def noting_convergence(messages: list[str]) -> Iterator[None]:
 
 
 def _split_facts(task: Task, dataset: Dataset, split: Split) -> TaskRecord:
-    targets, to_error_unit = dataset.target[split.test], float(split.target_scaler.unit) / split.error_unit
-    facts = {
+    targets = dataset.target[split.test]
+    facts: TaskRecord = {
         "target_unit": split.error_unit,
-        "test_mean": float(targets.mean()),
-        "test_variance": float(split.y_test.var()) * to_error_unit**2
-        if np.ptp(targets) > ROUNDING * np.abs(targets).max()
-        else 0.0,
+        **split.preprocessor.target.summary(targets, split.error_unit),
         "train_rows": len(split.train),
         "test_rows": len(split.test),
         "test_mask": pack_rows(split.test, dataset.rows),
@@ -76,18 +73,25 @@ def run_task(
 ) -> TaskRecord:
     """`progress` first hears 0, once the code is loaded and the work begins."""
     caught = () if raise_errors else ANY_ERROR
-    models, dataset = [cell.model for cell in task.cells], payloads[task.fingerprint]
-    streams, stopwatch = repetition_streams(task.seed, dataset, task.repetition), Stopwatch()
+    splitter: Splitter = payloads[task.splitter_id]
+    models, dataset = [cell.model for cell in task.cells], splitter.dataset
+    streams, stopwatch = splitter.streams(task.repetition), Stopwatch()
     part_seed, shared_warnings = streams.integer("parts"), list[str]()
     try:
         load_code(task)
         progress(0.0)
-        split = make_split(dataset, task.protocol, task.seed, task.repetition, task.scenario)
-        groups = None if dataset.groups is None else dataset.groups[split.train]
-        ordered = not task.protocol.shuffle
-        zero = float(split.target_scaler.apply(np.zeros(1))[0])
+        split = make_split(splitter, task.repetition, task.scenario)
+        groups = None if splitter.groups is None else splitter.groups[split.train]
+        zero = float(split.preprocessor.target.encode(np.zeros(1))[0])
         training = Training(
-            split.x_train, split.y_train, streams, groups, progress, ordered, stopwatch=stopwatch, zero=zero
+            split.x_train,
+            split.y_train,
+            streams,
+            groups,
+            progress,
+            splitter.ordered,
+            stopwatch=stopwatch,
+            zero=zero,
         )
         trial = Trial(training, split.x_test)
         with using_parts(models[0], part_seed), noting_convergence(shared_warnings), stopwatch.timing("fit"):
@@ -100,7 +104,7 @@ def run_task(
         dataset.target[split.test],
         task.metrics,
         task.save_predictions,
-        metric_seed(task.seed, task.repetition),
+        metric_seed(splitter.seed, task.repetition),
         caught,
     )
     cells = {}

@@ -14,7 +14,7 @@ from elmbench.experiment.variants import Variant
 from elmbench.models.base import NeedsTestRowsError, Training
 from elmbench.parts import using_parts
 from elmbench.protocol.preprocessor import Preprocessor
-from elmbench.protocol.splits import repetition_streams
+from elmbench.protocol.splitters import repetition_streams
 from elmbench.runner.budget import fit_need
 from elmbench.runner.progress import Progress
 from elmbench.runner.provenance import environment
@@ -54,10 +54,10 @@ def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> Sav
         bar.draw()
 
     preprocessor = Preprocessor.fit(dataset, protocol, rows, rows)
-    x, y = preprocessor.features(dataset.inputs), preprocessor.target.apply(dataset.target)
+    x, y = preprocessor.features(dataset.inputs), preprocessor.target.encode(dataset.target)
     streams = repetition_streams(seed, dataset, 1)
-    zero = float(preprocessor.target.apply(np.zeros(1))[0])
-    training = Training(x, y, streams, dataset.groups, progress, ordered=not protocol.shuffle, zero=zero)
+    zero = float(preprocessor.target.encode(np.zeros(1))[0])
+    training = Training(x, y, streams, dataset.groups, progress, ordered=protocol.ordered, zero=zero)
     try:
         with (
             redirect_stdout(sys.stderr),

@@ -39,8 +39,8 @@ class SavedModel:
         parts = []
         for inputs in np.array_split(new.inputs, -(-new.rows // _ROWS_AT_ONCE)):
             with redirect_stdout(sys.stderr):
-                found = self.fitted.predict(self.preprocessor.features(inputs)).unscaled(
-                    self.preprocessor.target
+                found = self.preprocessor.target.decode(
+                    self.fitted.predict(self.preprocessor.features(inputs))
                 )
             columns = {"prediction": found.mean}
             if found.std is not None:

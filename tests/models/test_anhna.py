@@ -13,7 +13,7 @@ from elmbench.numerics.fitness import held_out_rmse
 from elmbench.protocol.splits import make_split
 from elmbench.search.base import minimise
 from elmbench.seeds import Streams
-from tests.helpers import curved_trial, evaluate
+from tests.helpers import curved_trial, evaluate, splitter
 
 VARIANTS = ["anhna-de", "anhna-gpso", "anhna-lpso"]
 
@@ -39,7 +39,7 @@ def rmse_by_pinv(outputs, y_fit, y_score):
 def test_fitness_agrees_with_pinv_on_real_searches(shared_datasets, position):
     experiment = load_experiment("anhna")
     entry = experiment.datasets[position]
-    split = make_split(load_dataset(entry, experiment.base), experiment.protocol_for(entry), 1, 1)
+    split = make_split(splitter(load_dataset(entry, experiment.base), experiment.protocol_for(entry), 1), 1)
     training = Training(split.x_train, split.y_train, Streams((1,)))
     rows = SearchRows(np.vstack([split.x_train, split.x_test]), split.y_train, split.y_test)
     compared = 0

@@ -9,20 +9,20 @@ from elmbench.errors import ConfigError
 from elmbench.experiment.load import load_experiment
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.splits import make_split, split_rows
+from elmbench.protocol.splits import make_split
 from elmbench.report.compare.comparison import compare_models
 from elmbench.report.compare.merge import merge_runs
 from elmbench.report.tables.layouts import run_tables
 from elmbench.results.frames import export_frame, split_frames, summary_frame
 from elmbench.results.records import Records
-from tests.helpers import curved_data, run_here, write_data
+from tests.helpers import curved_data, run_here, splitter, write_data
 
 DATA = Dataset(*curved_data(2000, 3), ("a", "b", "c"), "y")
 RAW = Protocol(scale="none")
 
 
 def split(protocol=RAW, data=DATA, **scenario):
-    return make_split(data, protocol, 0, 1, Scenario(**scenario))
+    return make_split(splitter(data, protocol), 1, Scenario(**scenario))
 
 
 @pytest.fixture
@@ -125,7 +125,7 @@ def test_the_uci_splits_are_the_suites():
     state = np.random.RandomState(1)
     for repetition in (1, 2, 3):
         expected = state.choice(range(2000), 2000, replace=False)[1800:]
-        assert list(split_rows(DATA, Protocol(splits="uci"), 7, repetition)[1]) == sorted(expected)
+        assert list(splitter(DATA, Protocol(splits="uci"), 7).divide(repetition)[1]) == sorted(expected)
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,9 @@ import pytest
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
-from elmbench.protocol.checks import check_protocol
 from elmbench.protocol.rules import Protocol
-from elmbench.protocol.splits import make_split, split_rows
-from tests.helpers import curved_data
+from elmbench.protocol.splits import make_split
+from tests.helpers import curved_data, splitter
 
 DATA = Dataset(*curved_data(101, 3), ("a", "b", "c"), "y")
 GROUPED = replace(DATA, groups=np.arange(101) % 13)
@@ -16,26 +15,26 @@ GROUPED = replace(DATA, groups=np.arange(101) % 13)
 
 @pytest.mark.parametrize(("train", "expected"), [(0.5, 51), (30, 30), (0.7, 71)])
 def test_a_split_is_a_partition_and_training_takes_the_odd_row(train, expected):
-    rows, test = split_rows(DATA, Protocol(train=train), 0, 1)
+    rows, test = splitter(DATA, Protocol(train=train)).divide(1)
     assert len(rows) == expected
     assert sorted([*rows, *test]) == list(range(101))
 
 
 def test_repetitions_and_seeds_differ_unless_resampling_is_off():
     def distinct(protocol):
-        return len({tuple(split_rows(DATA, protocol, seed, r)[0]) for seed in (0, 1) for r in (1, 2, 3)})
+        return len({tuple(splitter(DATA, protocol, seed).divide(r)[0]) for seed in (0, 1) for r in (1, 2, 3)})
 
     assert (distinct(Protocol()), distinct(Protocol(resample=False))) == (6, 2)
 
 
 def test_unshuffled_and_fixed_splits_train_on_the_first_rows():
-    assert list(split_rows(DATA, Protocol(train=10, shuffle=False), 0, 3)[0]) == list(range(10))
-    assert list(split_rows(replace(DATA, fixed_test_rows=4), Protocol(), 0, 3)[1]) == [97, 98, 99, 100]
+    assert list(splitter(DATA, Protocol(train=10, shuffle=False)).divide(3)[0]) == list(range(10))
+    assert list(splitter(replace(DATA, fixed_test_rows=4), Protocol()).divide(3)[1]) == [97, 98, 99, 100]
 
 
 @pytest.mark.parametrize("data", [DATA, GROUPED])
 def test_each_round_of_folds_tests_every_row_once(data):
-    tests = [split_rows(data, Protocol(folds=4), 0, repetition)[1] for repetition in range(1, 9)]
+    tests = [splitter(data, Protocol(folds=4)).divide(repetition)[1] for repetition in range(1, 9)]
     assert sorted(np.concatenate(tests[:4])) == sorted(np.concatenate(tests[4:])) == list(range(101))
     assert not np.array_equal(tests[0], tests[4])
 
@@ -43,7 +42,7 @@ def test_each_round_of_folds_tests_every_row_once(data):
 @pytest.mark.parametrize("protocol", [Protocol(), Protocol(folds=3), Protocol(train=2)])
 def test_a_group_stays_on_one_side(protocol):
     for repetition in (1, 2, 3):
-        train, test = split_rows(GROUPED, protocol, 0, repetition)
+        train, test = splitter(GROUPED, protocol).divide(repetition)
         assert len(train) and len(test)
         assert not set(GROUPED.groups[train]) & set(GROUPED.groups[test])
 
@@ -52,10 +51,10 @@ def test_nothing_is_learnt_from_test_rows():
     inputs = np.column_stack([DATA.inputs, np.arange(101) % 3])
     inputs[::7, 0] = np.nan
     data = replace(DATA, inputs=inputs, levels={3: ("p", "q", "r", "s")})
-    first = make_split(data, Protocol(), 0, 1)
+    first = make_split(splitter(data, Protocol()), 1)
     changed = replace(data, inputs=inputs.copy(), target=data.target.copy())
     changed.inputs[first.test], changed.target[first.test] = [99, 99, 99, 3], 99
-    second = make_split(changed, Protocol(), 0, 1)
+    second = make_split(splitter(changed, Protocol()), 1)
     assert first.x_train.shape == (51, 6)
     np.testing.assert_array_equal(first.x_train, second.x_train)
     np.testing.assert_array_equal(first.y_train, second.y_train)
@@ -64,17 +63,17 @@ def test_nothing_is_learnt_from_test_rows():
 
 def test_minmax_over_all_rows_fills_the_ranges():
     protocol = Protocol(scale="minmax", scale_on="all", input_range=(-0.9, 0.9), target_range=(0.1, 0.9))
-    split = make_split(DATA, protocol, 0, 1)
+    split = make_split(splitter(DATA, protocol), 1)
     x, y = np.vstack([split.x_train, split.x_test]), np.r_[split.y_train, split.y_test]
     np.testing.assert_allclose([x.min(axis=0), -x.max(axis=0)], -0.9)
     np.testing.assert_allclose([y.min(), y.max()], [0.1, 0.9])
-    np.testing.assert_allclose(split.target_scaler.undo(split.y_test), DATA.target[split.test])
+    np.testing.assert_allclose(split.preprocessor.target.scaler.undo(split.y_test), DATA.target[split.test])
 
 
 @pytest.mark.parametrize("scale", ["standard", "minmax"])
 def test_a_constant_column_scales_to_zero(scale):
     constant = replace(DATA, inputs=np.full((101, 3), 0.1))
-    assert not make_split(constant, Protocol(scale=scale), 0, 1).x_test.any()
+    assert not make_split(splitter(constant, Protocol(scale=scale)), 1).x_test.any()
 
 
 @pytest.mark.parametrize(
@@ -87,12 +86,12 @@ def test_a_constant_column_scales_to_zero(scale):
 )
 def test_an_impossible_split_is_refused(data, protocol):
     with pytest.raises(ConfigError, match="mine has"):
-        check_protocol("mine", data, protocol)
+        splitter(data, protocol)
 
 
 @pytest.mark.parametrize("protocol", [Protocol(), Protocol(folds=3)])
 def test_a_group_that_skews_the_split_gets_a_warning(protocol, caplog):
-    check_protocol("even", GROUPED, protocol)
+    splitter(GROUPED, protocol)
     assert not caplog.text
-    check_protocol("uneven", replace(DATA, groups=np.minimum(np.arange(101), 3)), protocol)
-    assert "uneven: one group holds 98 of the 101 rows" in caplog.text
+    splitter(replace(DATA, groups=np.minimum(np.arange(101), 3)), protocol)
+    assert "mine: one group holds 98 of the 101 rows" in caplog.text

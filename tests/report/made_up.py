@@ -7,10 +7,13 @@ import numpy as np
 from typer.testing import CliRunner
 
 from elmbench.cli.app import app
+from elmbench.data.dataset import Dataset
+from elmbench.experiment.sections import run_metrics
 from elmbench.protocol.rules import Protocol
-from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest
+from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest, MetricInfo, SplitInfo
 from elmbench.results.records import ERRORS, RECORDS, Records, encode_record
 from elmbench.results.run import Run
+from tests.helpers import curved_data, splitter
 
 ROOT = Path(__file__).parents[2]
 MARKUP, FORMULA = "<b>a_b</b> & 5% | $x$", "=1+1"
@@ -18,6 +21,8 @@ MARKUP, FORMULA = "<b>a_b</b> & 5% | $x$", "=1+1"
 
 def made_up_run(errors, path="run", seed=0, data="a", options=None, cheats=(), **protocol):
     """`errors` gives, by data set and label, an error for each repetition: NaN failed, None has not run."""
+    rows = Dataset(*curved_data(100, 1), ("x",), "y")
+    split_info = SplitInfo.model_validate(splitter(rows, Protocol(**protocol)), from_attributes=True)
     protocol, records, cells = Protocol(**protocol).model_dump(mode="json"), Records(), []
     for dataset, models in errors.items():
         for label, values in models.items():
@@ -36,7 +41,11 @@ def made_up_run(errors, path="run", seed=0, data="a", options=None, cheats=(), *
         config={"protocol": protocol},
         tables=[{}],
         environments=[],
-        datasets=[DatasetInfo(name=n, entry={}, protocol=protocol, fingerprint=data + n) for n in errors],
+        metrics=list(map(MetricInfo.of, run_metrics({}, []))),
+        datasets=[
+            DatasetInfo(name=n, entry={}, protocol=protocol, fingerprint=data + n, split=split_info)
+            for n in errors
+        ],
         cells=cells,
     )
     return Run(Path(path), manifest, records)

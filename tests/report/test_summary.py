@@ -151,7 +151,9 @@ def test_wilcoxon_takes_scaled_errors_whatever_is_shown(tmp_path):
 def test_without_a_common_unit_wilcoxon_takes_relative_differences(tmp_path, metric):
     run, gaps = mixed_units(scale="none")
     run = with_entries(run, lambda entry: {"test_own@1": entry["test_mae"]})
-    run = with_manifest(run, metrics=[MetricInfo(name="own", key="test_own@1", title="own")])
+    run = with_manifest(
+        run, metrics=[*run.manifest.metrics, MetricInfo(name="own", key="test_own@1", title="own")]
+    )
     rows = summary_csv(run, tmp_path, "--metric", metric, "--baseline", "b")
     assert rows.at["a", "p_wilcoxon"] == stats.wilcoxon(gaps / (np.arange(1, 8) + gaps / 2)).pvalue
     assert rows.at["a", "p_wilcoxon"] != stats.wilcoxon(gaps).pvalue

@@ -75,7 +75,7 @@ def split_period(info: DatasetInfo) -> int | None:
 
 def is_pooled(run: Run, dataset: str, metric: str) -> bool:
     """Then there is a value for each round, and since every round tests the same rows, no test."""
-    return run.dataset(dataset).pooled and not run.metric(metric).mean_over_rows
+    return run.dataset(dataset).split.pooled and not run.metric(metric).mean_over_rows
 
 
 def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:

@@ -90,7 +90,7 @@ def _row_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
             notes.append(f"Unlike the rest, the data and errors of {info.name} are {how}.")
     if protocol.get("max_test"):
         notes.append(f"At most {protocol['max_test']:,} test rows are scored.")
-    if pooled := [info.name for info in datasets if info.pooled]:
+    if pooled := [info.name for info in datasets if info.split.pooled]:
         notes.append(
             f"The folds of {', '.join(pooled)} are so small that each round's test rows are scored together."
         )

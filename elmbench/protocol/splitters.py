@@ -1,0 +1,231 @@
+"""The ways to divide a data set into training and test rows. A new way is a subclass of `Splitter`."""
+
+import logging
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from elmbench.arrays import Indices
+from elmbench.data.dataset import Dataset
+from elmbench.errors import ConfigError
+from elmbench.numerics.partitions import Division, divide, folds
+from elmbench.protocol.rules import SMALL_FOLD, Protocol
+from elmbench.seeds import Streams
+
+logger = logging.getLogger(__name__)
+
+
+def repetition_streams(seed: int, dataset: Dataset, repetition: int) -> Streams:
+    """A data set enters by its row count alone: renaming it, or editing a column, keeps its splits."""
+    return Streams((seed, dataset.rows, repetition))
+
+
+@dataclass(frozen=True, eq=False)
+class Splitter(ABC):
+    """Gives the rows of each repetition on one data set, and says what readers must know of them."""
+
+    name: str
+    """The data set's name, for messages."""
+    dataset: Dataset
+    protocol: Protocol
+    seed: int
+
+    @abstractmethod
+    def divide(self, repetition: int) -> Division:
+        """The training rows and the test rows, each in file order. Repetitions count from 1."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise ConfigError if the data set cannot be split in this way."""
+
+    @property
+    @abstractmethod
+    def training_rows(self) -> int:
+        """The size of the largest training set. Whole groups can only come near it."""
+
+    @property
+    def folds(self) -> int:
+        """How many repetitions make one round of cross-validation."""
+        return 1
+
+    @property
+    def period(self) -> int | None:
+        """After how many repetitions the same splits come again, or None if they never do."""
+        return None if self.protocol.resample and self.protocol.shuffle else self.folds
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the rows are a sequence, so that a model's own held-out rows must come last too."""
+        return self.protocol.ordered
+
+    @property
+    def groups(self) -> Indices | None:
+        """Rows with the same code stay on one side, of a model's own splits too."""
+        return self.dataset.groups
+
+    @property
+    def pooled(self) -> bool:
+        """Whether the folds are so small that the test rows of a round are scored together."""
+        return False
+
+    @property
+    def captions(self) -> list[str]:
+        """Notes for a table. `{datasets}` stands for the names of the data sets that share the note."""
+        if self.period is None:
+            return []
+        return [f"All repetitions use {'the same folds' if self.folds > 1 else 'one split'}."]
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What decides the splits, beyond the data, the seed and the protocol. It enters cells' keys."""
+        return {}
+
+    def round_of(self, repetition: int) -> int:
+        """Which draw of the rows a repetition uses, counted from 1."""
+        turn = (repetition - 1) % self.period if self.period else repetition - 1
+        return turn // self.folds + 1
+
+    def streams(self, repetition: int) -> Streams:
+        return repetition_streams(self.seed, self.dataset, repetition)
+
+
+class _Drawn(Splitter):
+    """Splits that elmbench makes itself, of whole groups."""
+
+    def _rng(self, repetition: int) -> np.random.Generator | None:
+        return None if self.ordered else self.streams(self.round_of(repetition)).rng("split")
+
+    @cached_property
+    def _group_sizes(self) -> Indices:
+        """In ascending order. Without groups, each row is one."""
+        if self.groups is None:
+            return np.ones(self.dataset.rows, np.intp)
+        return np.sort(np.unique(self.groups, return_counts=True)[1])
+
+    def _check_groups(self, parts: int, smaller_side: int) -> None:
+        count, largest = len(self._group_sizes), self._group_sizes[-1]
+        if count < parts:
+            noun = "rows" if self.groups is None else "groups"
+            raise ConfigError(f"{self.name} has {count} {noun}: too few for {parts} parts")
+        if self.groups is not None and largest > smaller_side > 0:
+            logger.warning(
+                "%s: one group holds %d of the %d rows, so a split may be far from the size asked for. "
+                "`elmbench export --splits` shows each.",
+                self.name,
+                largest,
+                self.dataset.rows,
+            )
+
+
+class Holdout(_Drawn):
+    """`train` rows, drawn at random or the first, and the rest to test."""
+
+    def divide(self, repetition: int) -> Division:
+        return divide(self.dataset.rows, self.training_rows, self.groups, self._rng(repetition))
+
+    def check(self) -> None:
+        rows, train = self.dataset.rows, self.training_rows
+        self._check_groups(2, min(train, rows - train))
+        if not 2 <= train < rows:
+            raise ConfigError(
+                f"{self.name} has {rows} rows, and 'train: {self.protocol.train}' must leave "
+                "at least 2 to train on and 1 to test"
+            )
+
+    @property
+    def training_rows(self) -> int:
+        train = self.protocol.train
+        # A share is rounded up, so training takes the odd row.
+        return train if isinstance(train, int) else math.ceil(round(train * self.dataset.rows, 6))
+
+
+class KFold(_Drawn):
+    """Repeated K-fold cross-validation, in which each fold is a repetition."""
+
+    def divide(self, repetition: int) -> Division:
+        each = folds(self.dataset.rows, self.folds, self.groups, self._rng(repetition))
+        return each[(repetition - 1) % self.folds]
+
+    def check(self) -> None:
+        self._check_groups(self.folds, self.dataset.rows // 2)
+
+    @property
+    def training_rows(self) -> int:
+        return self.dataset.rows - self.dataset.rows // self.folds
+
+    @property
+    def folds(self) -> int:
+        return self.protocol.splits_per_repetition
+
+    @property
+    def pooled(self) -> bool:
+        fewest = self._group_sizes[: len(self._group_sizes) // self.folds].sum()
+        return bool(min(fewest, self.protocol.max_test or fewest) < SMALL_FOLD)
+
+
+class UciSplits(Splitter):
+    """The standard 90/10 splits of the UCI regression suite, whatever the seed."""
+
+    def divide(self, repetition: int) -> Division:
+        # The suite drew its splits one after another from NumPy's old generator, whose stream is stable.
+        state = np.random.RandomState(1)
+        for _ in range(self.round_of(repetition)):
+            order = state.permutation(self.dataset.rows)
+        return np.sort(order[: self.training_rows]), np.sort(order[self.training_rows :])
+
+    def check(self) -> None:
+        if self.dataset.groups is not None or self.dataset.fixed_test_rows:
+            own = "test rows" if self.dataset.fixed_test_rows else "groups"
+            raise ConfigError(f"{self.name} has {own} of its own, which splits: uci would ignore")
+        if not 2 <= self.training_rows < self.dataset.rows:
+            raise ConfigError(f"{self.name} has {self.dataset.rows} rows: too few to test a tenth of them")
+
+    @property
+    def training_rows(self) -> int:
+        return round(0.9 * self.dataset.rows)
+
+    @property
+    def captions(self) -> list[str]:
+        return [*super().captions, "The splits are the UCI suite's standard ones."]
+
+
+class FixedTest(Splitter):
+    """The data set's own test rows, from `test_path` or its card, in every repetition."""
+
+    def divide(self, repetition: int) -> Division:
+        rows = np.arange(self.dataset.rows)
+        return rows[: self.training_rows], rows[self.training_rows :]
+
+    def check(self) -> None:
+        if self.protocol.folds:
+            raise ConfigError(f"{self.name} has test rows of its own, so folds cannot apply")
+
+    @property
+    def training_rows(self) -> int:
+        return self.dataset.rows - self.dataset.fixed_test_rows
+
+    @property
+    def period(self) -> int:
+        return 1
+
+    @property
+    def captions(self) -> list[str]:
+        return ["All repetitions on {datasets} use one split, with fixed test rows."]
+
+
+def splitter_for(name: str, dataset: Dataset, protocol: Protocol, seed: int) -> Splitter:
+    """The splitter that the protocol's keys ask for. Raises ConfigError if the data set does not allow it."""
+    kind: type[Splitter]
+    if protocol.splits:
+        kind = UciSplits
+    elif dataset.fixed_test_rows:
+        kind = FixedTest
+    else:
+        kind = KFold if protocol.folds else Holdout
+    splitter = kind(name, dataset, protocol, seed)
+    splitter.check()
+    return splitter
