@@ -18,7 +18,8 @@ LAYERS = [
     ["models"],
     ["numerics", "search", "data"],
     ["parts"],
-    ["arrays", "errors", "files", "processes", "schema", "seeds", "shipped", "stopwatch", "stored"],
+    ["arrays", "files", "processes", "schema", "seeds", "shipped", "stopwatch", "stored"],
+    ["errors"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 

@@ -1,17 +1,19 @@
 """A bundle's zip file: what it may hold, writing it, and unpacking it into one folder."""
 
+import errno
+import io
 import json
 import shutil
 import stat
-import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from elmbench.errors import ResultsError
+from elmbench.errors import ResultsError, RunError
+from elmbench.files import FileKind, write_atomically
 from elmbench.results.manifest import MANIFEST
 from elmbench.results.records import PACKED_RECORDS
 
@@ -20,6 +22,8 @@ INDEX, RUN, STUDY, CONFIG = "bundle.json", "run", "study", "study/config.yaml"
 MAX_FILES = 10_000
 MAX_BYTES = 2 * 2**30
 _MAX_INDEX_BYTES = 2**24
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _name_fault(name: str) -> str | None:
@@ -31,7 +35,7 @@ def _name_fault(name: str) -> str | None:
 
 
 def _check_contents(sizes: Sequence[tuple[str, int]], source: Path) -> None:
-    """The same for writing as for reading, so that no bundle is made that would be refused."""
+    """Check names and sizes. Writing does so too, so that no bundle is made that would be refused."""
     if len(sizes) > MAX_FILES:
         raise ResultsError(f"{source}: {len(sizes):,} files pass a bundle's limit of {MAX_FILES:,}.")
     if (total := sum(size for _, size in sizes)) > MAX_BYTES:
@@ -46,20 +50,30 @@ def _check_contents(sizes: Sequence[tuple[str, int]], source: Path) -> None:
         seen.add(folded)
 
 
-def write_archive(out: Path, contents: Mapping[str, Path | bytes]) -> None:
-    """The same contents give the same bytes. A failure leaves an earlier file at `out` as it was."""
+def write_archive(out: Path, contents: Mapping[str, Path | bytes], private_as: Iterable[Path] = ()) -> None:
+    """Write the zip file, whose bytes depend on the contents alone. See `write_atomically` for the rest."""
     sizes = [(name, len(c) if isinstance(c, bytes) else c.stat().st_size) for name, c in contents.items()]
     _check_contents(sizes, out)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in contents.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            body = content if isinstance(content, bytes) else content.read_bytes()
+            archive.writestr(member, body, zipfile.ZIP_DEFLATED)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".") as scratch:
-        partial = Path(scratch, out.name)
-        with zipfile.ZipFile(partial, "w") as archive:
-            for name, content in contents.items():
-                member = zipfile.ZipInfo(name)
-                member.external_attr = (stat.S_IFREG | 0o644) << 16
-                body = content if isinstance(content, bytes) else content.read_bytes()
-                archive.writestr(member, body, zipfile.ZIP_DEFLATED)
-        partial.replace(out)
+    write_atomically(out, packed.getvalue(), private_as)
+
+
+def _is_bundle(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {INDEX, CONFIG, f"{RUN}/{MANIFEST}"} <= set(archive.namelist())
+    except _DAMAGE:
+        return False
+
+
+BUNDLE = FileKind("a bundle that elmbench wrote", _is_bundle)
 
 
 def _index(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
@@ -95,12 +109,13 @@ def _unpack(archive: zipfile.ZipFile, path: Path, folder: Path) -> None:
 
 
 def unpack(path: Path, folder: Path) -> dict[str, Any]:
-    """Into an empty folder, once every name and size has passed. Returns the index."""
+    """Unpack a bundle into an empty folder, once every name and size has passed. Returns its index."""
     try:
         with zipfile.ZipFile(path) as archive:
             _unpack(archive, path, folder)
             return _index(archive, path)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise ResultsError(f"{path} is not a bundle, or is damaged or cut short: {error}") from None
     except OSError as error:
-        raise ResultsError(f"{path} cannot be unpacked: {error.strerror}") from None
+        failure = RunError if error.errno in _NO_ROOM else ResultsError
+        raise failure(f"{path} cannot be unpacked: {error.strerror}") from None

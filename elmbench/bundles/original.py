@@ -7,13 +7,13 @@ from pathlib import Path
 
 from elmbench.bundles.archive import CONFIG, RUN, STUDY, unpack
 from elmbench.bundles.configs import Config, config_as_run, with_parts_renamed
-from elmbench.data.file_names import located
 from elmbench.data.wording import listed, shown
 from elmbench.errors import ConfigError, ResultsError
 from elmbench.experiment.code_files import code_files
 from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.experiment.yaml_source import read_document
 from elmbench.models.registry import MODELS
+from elmbench.results.inputs import data_files
 from elmbench.results.manifest import CellInfo, Manifest
 from elmbench.results.own_files import OwnFiles, checksums, experiment_parts, read_own_files
 from elmbench.results.run import Run, one_run
@@ -34,11 +34,10 @@ class Original:
         run = one_run(path)
         own = read_own_files(run.path)
         _refuse_scripts(run, own)
-        if own.config_folder is None:
+        if (base := own.base(run.path)) is None:
             base = Path()
             advice = f"{run.path} does not say where its config was, as no folder of an earlier release does."
         else:
-            base = run.path.resolve() / own.config_folder
             advice = f"{run.path} needs the files that it was run with. Put them back, or if they have moved:"
         advice += (
             " Give --config-folder DIR, or run the config into this folder again, which notes its place."
@@ -59,7 +58,7 @@ class Original:
         return cls(Run.open(folder / RUN), config, folder / STUDY, OwnFiles(libraries=libraries))
 
     def experiment(self, config: Config | None = None) -> Experiment:
-        """Loading it runs the user's code."""
+        """Load the run's config, or `config` in its place. This runs the user's code."""
         try:
             experiment = load_experiment(config or self.config, base=self.base)
         except ConfigError as error:
@@ -69,7 +68,7 @@ class Original:
         return experiment
 
     def changed_files(self, experiment: Experiment, now: Manifest) -> list[str]:
-        """`now` is what a run of `experiment` says of itself today."""
+        """A sentence for each file that has changed. `now` is the manifest that `experiment` gives today."""
         then = self.run.manifest
         if [cell.dataset for cell in then.cells] != [cell.dataset for cell in now.cells]:
             raise ResultsError(f"the config of {then.name} no longer gives the cells that it was run with.")
@@ -86,12 +85,6 @@ class Original:
                     if today.get(name) != checksum and (name in today or not (found.folder / name).exists()):
                         what = "has changed" if name in today else "is gone"
                         yield f"{shown(found.folder / name)} {what} since the run."
-
-
-def data_files(experiment: Experiment) -> dict[str, Path]:
-    """The user's own, by what the config calls them."""
-    given = (path for entry in experiment.datasets for path in (entry.path, entry.test_path) if path)
-    return {path: located(path, experiment.base) for path in given}
 
 
 def _refuse_scripts(run: Run, own: OwnFiles) -> None:
@@ -119,7 +112,7 @@ def _names_in(cell: CellInfo) -> str:
 def _stale_parts(
     experiment: Experiment, then: Manifest, now: Manifest, changed: Mapping[str, str]
 ) -> list[str]:
-    """By keys, which hold a hash of the code: a folder of an earlier release has no checksums."""
+    """Find changed code by the cells' keys, which hash it. A folder of an early release has no checksums."""
     stale = [
         _names_in(new)
         for old, new in zip(then.cells, now.cells, strict=True)

@@ -2,25 +2,25 @@
 
 import json
 import re
-import zipfile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import elmbench
-from elmbench.bundles.archive import BUNDLE_VERSION, CONFIG, INDEX, RUN, STUDY, write_archive
+from elmbench.bundles.archive import BUNDLE, BUNDLE_VERSION, CONFIG, INDEX, RUN, STUDY, write_archive
 from elmbench.bundles.configs import Config, config_text, with_parts_renamed
-from elmbench.bundles.original import Original, data_files
+from elmbench.bundles.original import Original
 from elmbench.data.cards import load_card
 from elmbench.data.file_names import printable
-from elmbench.errors import ConfigError, ResultsError
+from elmbench.errors import ResultsError
 from elmbench.experiment.code_files import code_files, library_versions
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.user_code import FileCode
-from elmbench.files import safe_name
+from elmbench.files import check_output, safe_name
 from elmbench.report.tables.files import table_files
+from elmbench.results.folder import PUBLISHED as COPY
+from elmbench.results.inputs import data_files, experiment_inputs, run_inputs
 from elmbench.results.manifest import MANIFEST
 from elmbench.results.own_files import experiment_parts
-from elmbench.results.published.kept import COPY
 from elmbench.results.records import PACKED_RECORDS, RECORDS, decode_record, read_lines
 from elmbench.results.run import Run
 from elmbench.runner.study import prepare_study
@@ -117,15 +117,15 @@ def _check_unchanged(original: Original, experiment: Experiment) -> None:
 
 
 def write_bundle(
-    path: Path, out: Path | None = None, config_folder: Path | None = None
+    path: Path, out: Path | None = None, config_folder: Path | None = None, force: bool = False
 ) -> tuple[Path, list[str]]:
     """Returns the bundle, and the names in it of the user's files."""
     original = Original.of_folder(path, config_folder)
     run = original.run
     out = out or Path(f"{safe_name(run.manifest.name)}.zip")
-    if out.exists() and not (out.suffix.lower() == ".zip" and zipfile.is_zipfile(out)):
-        raise ConfigError(f"--out {out}: that is there already, and is no zip file. Give another name.")
     experiment = original.experiment()
+    inputs = [*run_inputs(run), *experiment_inputs(experiment)]
+    check_output(out, BUNDLE, inputs, force)
     _check_unchanged(original, experiment)
     study, of_run = _StudyFiles(original.base), _run_files(run)
     config = study.add_code(experiment, study.add_data(experiment, original.config))
@@ -138,5 +138,5 @@ def write_bundle(
         CONFIG: config_text(config).encode(),
     }
     contents |= {f"{STUDY}/{name}": file for name, file in study.files.items()}
-    write_archive(out, contents | {f"{RUN}/{name}": content for name, content in of_run.items()})
+    write_archive(out, contents | {f"{RUN}/{name}": content for name, content in of_run.items()}, inputs)
     return out, list(study.files)

@@ -16,6 +16,8 @@ from elmbench.experiment.load import Experiment
 from elmbench.report.tables.files import table_files
 from elmbench.report.tables.render import render
 from elmbench.report.tables.table import Entry, Table
+from elmbench.results.folder import ALWAYS_WRITTEN, check_results_folder
+from elmbench.results.inputs import experiment_inputs, run_inputs
 from elmbench.results.run import Run
 from elmbench.runner.coordinator import RunOptions, fill_folder
 
@@ -53,13 +55,13 @@ def _environment_changes(original: Original, fresh: Run) -> Iterator[str]:
 
 
 def _options(original: Run, experiment: Experiment, options: RunOptions) -> RunOptions:
-    """Data sets and models that have no records are left out. A model is known by its place."""
+    """The options that compute afresh just those data sets and models that the original has records of."""
     held = [cell for cell in original.manifest.cells if original.tasks(cell)]
     if not held:
         raise ResultsError(f"{original.manifest.name} has no records to compare with. Run it first.")
     unrun = {cell.model for cell in original.manifest.cells} - {cell.model for cell in held}
     labels = [variant.label for variant in experiment.variants if variant.label not in unrun]
-    return replace(options, datasets={cell.dataset for cell in held}, models=labels)
+    return replace(options, datasets={cell.dataset for cell in held}, models=labels, afresh=True)
 
 
 def _table(original: Run, found: list[Difference]) -> str:
@@ -111,8 +113,8 @@ def _check_arguments(path: Path, repetitions: int | None, tolerance: float, out:
         raise ConfigError(f"--repetitions must be 1 or more, not {repetitions}")
     if not 0 <= tolerance < 1:
         raise ConfigError(f"--tolerance must be from 0 to below 1, not {tolerance:g}")
-    if out and (out.resolve().is_relative_to(path.resolve()) or out.is_file() or any(out.glob("*"))):
-        raise ConfigError(f"--out {out}: give a new or empty folder outside the original.")
+    if out and out.resolve().is_relative_to(path.resolve()):
+        raise ConfigError(f"--out {out}: give a folder outside the original.")
 
 
 def rerun(
@@ -123,7 +125,16 @@ def rerun(
     out: Path | None = None,
     config_folder: Path | None = None,
 ) -> Rerun:
-    """The new records are thrown away unless `out` is given."""
+    """Compute a study afresh, and compare its numbers with the original's.
+
+    Args:
+        path: A results folder or a bundle.
+        options: The jobs to use, and whether to replace other files in `out`.
+        tolerance: The largest relative difference that agrees.
+        repetitions: Compute only this many. Default: all.
+        out: A results folder for the new records. Without one, they are thrown away.
+        config_folder: Where the config was, if a results folder cannot tell.
+    """
     _check_arguments(path, repetitions, tolerance, out)
     with tempfile.TemporaryDirectory(prefix="elmbench-", ignore_cleanup_errors=True) as scratch:
         if path.is_dir():
@@ -132,5 +143,8 @@ def rerun(
             original = Original.of_bundle(path, Path(scratch, "bundle"))
         experiment = original.experiment(with_at_most(original.config, repetitions) if repetitions else None)
         options = _options(original.run, experiment, options)
+        if out:
+            inputs = [path, *run_inputs(original.run), *experiment_inputs(experiment)]
+            check_results_folder(out, ALWAYS_WRITTEN, inputs, options.force)
         fresh = fill_folder(experiment, out or Path(scratch, "rerun"), options, table_files).run
         return _compare(original, experiment, fresh, tolerance)

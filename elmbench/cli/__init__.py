@@ -1,9 +1,11 @@
 """The command line. Each command imports what it needs when it runs, so that --help is instant."""
 
+import io
 import logging
 import os
 import signal
 import sys
+from contextlib import suppress
 from types import FrameType
 from typing import NoReturn
 
@@ -30,18 +32,37 @@ def _set_up() -> None:
     logger.setLevel(logging.INFO)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED, Python drops the rest of a write that a full disk cuts short.
+        sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
     # Tables hold † and ±, which a redirected stream on Windows could not take.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     # This process does no heavy algebra, and idle BLAS threads would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+def _flush_output() -> None:
+    """Raise OSError if the output cannot be written. At exit, Python would only note it, with status 120."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
+        raise
+
+
 def main() -> None:
+    """Run the command that the arguments name, and turn any error into a message and an exit status."""
     _set_up()
     try:
         from elmbench.cli.app import app
 
-        app(prog_name="elmbench")
+        try:
+            app(prog_name="elmbench")
+        finally:
+            _flush_output()
+    except BrokenPipeError:  # a reader such as `head` has had enough
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:

@@ -15,7 +15,7 @@ from elmbench.cli.analysis_options import (
     Units,
     given,
 )
-from elmbench.cli.options import Debug, Format, FormatName, MetricName
+from elmbench.cli.options import Debug, Force, Format, FormatName, MetricName
 from elmbench.errors import ConfigError
 
 Runs = Annotated[Path, Argument(help="A results folder, or a folder of them.")]
@@ -72,8 +72,9 @@ def report(
     baseline: Baseline = None,
     metric: MetricName = None,
     stat: Stat = None,
+    force: Force = False,
 ) -> None:
     """Write one self-contained HTML page on the runs at or under PATH, and its figures as PDF and PNG."""
     from elmbench.report.page import write_report
 
-    print(write_report(path, out, baseline, **given(metric=metric, stat=stat)))
+    print(write_report(path, out, baseline, force, **given(metric=metric, stat=stat)))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from elmbench.cli.options import Debug
+from elmbench.cli.options import Debug, Force
 
 logger = logging.getLogger(__name__)
 TOLERANCE = 1e-6
@@ -22,12 +22,13 @@ def bundle(
     out: Annotated[Path | None, Option(metavar="FILE.zip", help="Default: NAME.zip.")] = None,
     config_folder: ConfigFolder = None,
     debug: Debug = False,
+    force: Force = False,
 ) -> None:
     """Put a run's records, config, code and data files into one zip file, for `elmbench rerun`."""
     from elmbench.bundles.packing import write_bundle
     from elmbench.data.wording import listed
 
-    written, files = write_bundle(run, out, config_folder)
+    written, files = write_bundle(run, out, config_folder, force)
     if files:
         logger.info("It holds these files of yours: %s", listed(files, 30))
     print(written)
@@ -42,16 +43,16 @@ def rerun(
     tolerance: Annotated[
         float, Option(metavar="SHARE", help="The largest relative difference that still agrees.")
     ] = TOLERANCE,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Keep the new records in this new folder.")
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Keep the new records in this folder.")] = None,
     config_folder: ConfigFolder = None,
     debug: Debug = False,
+    force: Force = False,
 ) -> None:
     """Compute a study afresh and say whether its numbers agree. This runs any code that the study holds."""
     from elmbench.bundles import rerun as reruns
     from elmbench.runner.coordinator import RunOptions
 
-    done = reruns.rerun(path, RunOptions(jobs=jobs, debug=debug), tolerance, repetitions, out, config_folder)
+    options = RunOptions(jobs=jobs, debug=debug, force=force)
+    done = reruns.rerun(path, options, tolerance, repetitions, out, config_folder)
     print(done.text)
     raise typer.Exit(0 if done.agrees else 1)

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from elmbench.errors import ConfigError, check_names
+from elmbench.errors import check_names
+from elmbench.files import check_output, write_atomically
 from elmbench.shipped import shipped_files
 
 
@@ -39,11 +40,6 @@ def init(name: Annotated[str, Argument(help="A shipped config.")] = "quickstart"
     shipped = shipped_files("configs")
     check_names("config", [name], shipped)
     copy = Path(f"{name}.yaml")
-    try:
-        with copy.open("xb") as stream:
-            stream.write(shipped[name].read_bytes())
-    except FileExistsError:
-        raise ConfigError(
-            f"{copy} is already here, and is left as it is. Rename or remove it first."
-        ) from None
+    check_output(copy)
+    write_atomically(copy, shipped[name].read_bytes())
     print(f"Wrote {copy}. Edit it, then: elmbench run {copy}")

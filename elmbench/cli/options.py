@@ -14,4 +14,7 @@ MetricName = Annotated[
         metavar="NAME", help="mae, rmse, r2, seconds, or one of the run's `metrics`. Default: its table's."
     ),
 ]
+Force = Annotated[
+    bool, Option("--force", help="Replace files in the way that elmbench did not write, but never an input.")
+]
 Debug = Annotated[bool, Option("--debug", help="Show a traceback with an error.")]

@@ -10,8 +10,11 @@ from elmbench.cli.options import Debug
 
 def pack(run: Annotated[Path, Argument(help="A results folder.")], debug: Debug = False) -> None:
     """Gzip a folder's records. It is safe to repeat, and later runs can still add to the folder."""
+    from elmbench.results.folder import PACKING, check_results_folder
     from elmbench.results.run import one_run
     from elmbench.results.store import open_store
 
-    with open_store(one_run(run).path) as store:
+    folder = one_run(run).path
+    check_results_folder(folder, PACKING)
+    with open_store(folder) as store:
         store.pack()

@@ -33,9 +33,13 @@ def plot(
     from elmbench.report.compare.merge import merge_runs
     from elmbench.report.criterion import criterion_of
     from elmbench.report.figures.plot import Plot, narrowed
+    from elmbench.results.inputs import run_inputs
     from elmbench.results.run import one_run
 
-    run = merge_runs([one_run(path) for path in runs])
+    opened = [one_run(path) for path in runs]
+    run, inputs = merge_runs(opened), [file for one in opened for file in run_inputs(one)]
     criterion = criterion_of(run, metric, **given(stat=stat, units=units))
-    Plot(run, criterion, narrowed(run, dataset or (), model or (), where or ()), width).write(out, x, y)
+    Plot(run, criterion, narrowed(run, dataset or (), model or (), where or ()), width).write(
+        out, x, y, inputs
+    )
     print(out)

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from elmbench.cli import INTERRUPTED
+from elmbench.cli.options import Force
 from elmbench.cli.reading import Drop, Missing, Read, Target, data_entry
 from elmbench.errors import ConfigError
 
@@ -55,6 +56,7 @@ def run(
     debug: Annotated[
         bool, Option("--debug", help="Show tracebacks. With --jobs 1, run in this process.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Compute what the results folder lacks, then write and print its tables."""
     if not data and (target or drop or missing or read):
@@ -67,15 +69,16 @@ def run(
         overrides = parse_settings(settings or [])
         experiment = load_experiment(config, overrides, entries, repetitions=repetitions, seed=seed)
 
-        from elmbench.api import run_experiment
-        from elmbench.results.published.checks import checked_table
+        from elmbench.api import prepare_folder, run_experiment
         from elmbench.runner.budget import affordable_jobs
         from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment
 
         folder = out or default_folder(experiment, own_data=bool(data))
-        options = RunOptions(dataset or (), model or (), recompute or (), jobs, scheduler, timeout, debug)
+        options = RunOptions(
+            dataset or (), model or (), recompute or (), jobs, scheduler, timeout, debug, force=force
+        )
         if dry_run:
-            checked_table(experiment)
+            prepare_folder(experiment, folder, force)
             study, plan = plan_experiment(experiment, folder, options)
             _print_plan(plan, folder)
             if not scheduler:

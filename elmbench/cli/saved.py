@@ -6,20 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from elmbench.cli.options import Debug
+from elmbench.cli.options import Debug, Force
 from elmbench.cli.reading import Drop, Missing, Read, Target, checked_entry, data_entry
 from elmbench.errors import ConfigError, RunError
 
 logger = logging.getLogger(__name__)
 USUAL_LEVEL = 0.95
-
-
-def _check_out(out: Path, data: Path) -> None:
-    """Before the fit, which may be long."""
-    if out.is_dir() or not out.parent.is_dir():
-        raise ConfigError(f"--out {out}: give a file in a folder that exists")
-    if out.exists() and data.exists() and out.samefile(data):
-        raise ConfigError(f"--out {out}: that is the data file")
 
 
 def fit(
@@ -43,34 +35,39 @@ def fit(
     missing: Missing = None,
     read: Read = None,
     debug: Debug = False,
+    force: Force = False,
 ) -> None:
     """Fit one model to all the rows of a data file, and save it."""
     from elmbench.data.cards import card_names
     from elmbench.data.load import load_dataset
     from elmbench.data.wording import counted
     from elmbench.experiment.overrides import parse_settings
+    from elmbench.files import check_output
     from elmbench.protocol.checks import check_magnitudes
+    from elmbench.results.inputs import experiment_inputs, run_inputs
     from elmbench.results.run import one_run
     from elmbench.saved.choice import named_model, studied_model
-    from elmbench.saved.file import save_model
+    from elmbench.saved.file import SAVED_MODEL, save_model
     from elmbench.saved.fitting import fit_model
 
-    _check_out(out, Path(data))
+    if not out.parent.is_dir():
+        raise ConfigError(f"--out {out}: give a file in a folder that exists")
     if data in card_names() and not Path(data).is_file():
         entry = checked_entry({"name": data}, target, drop, missing, read)
     else:
         entry = data_entry(data, target, drop, missing, read)
     overrides = parse_settings(settings or []) | ({} if seed is None else {"seed": seed})
+    run = one_run(study) if study else None
     experiment, variant = (
-        studied_model(one_run(study), model, entry, overrides)
-        if study
-        else named_model(model, entry, overrides)
+        studied_model(run, model, entry, overrides) if run else named_model(model, entry, overrides)
     )
+    inputs = experiment_inputs(experiment)
+    check_output(out, SAVED_MODEL, [*inputs, *(run_inputs(run) if run else [])], force)
     dataset = load_dataset(experiment.datasets[0], Path.cwd())
     check_magnitudes(data, dataset)
     for warning in dataset.warnings:
         logger.warning("%s", warning)
-    needs_trust = save_model(fit_model(experiment, variant, dataset), out)
+    needs_trust = save_model(fit_model(experiment, variant, dataset), out, inputs)
     extent = f"{counted(len(dataset.input_names), 'input')} on {counted(dataset.rows, 'row')}"
     logger.info("%s predicts %r from %s. It is saved in %s.", variant.label, dataset.target_name, extent, out)
     if needs_trust:

@@ -4,6 +4,7 @@ import base64
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import yaml
 
 import elmbench
 from elmbench.errors import check_names
-from elmbench.files import write_atomically
+from elmbench.files import FileKind, check_output, holds, write_atomically
 from elmbench.report.compare.comparison import Comparison, compare_pairs
 from elmbench.report.compare.contest import Contest
 from elmbench.report.compare.display import pair_method, pair_tables, rank_tables
@@ -22,7 +23,7 @@ from elmbench.report.compare.summary import summary_table
 from elmbench.report.criterion import Criterion, criterion_of
 from elmbench.report.figures.agreement import agreement_charts
 from elmbench.report.figures.coverage import coverage_charts
-from elmbench.report.figures.gallery import Gallery, make_folder
+from elmbench.report.figures.gallery import FIGURE, Gallery, make_folder
 from elmbench.report.figures.painters import Painters
 from elmbench.report.figures.ranks import rank_charts
 from elmbench.report.figures.searches import search_charts
@@ -40,9 +41,11 @@ from elmbench.report.tables.quotes import criterion_for_quotes
 from elmbench.report.verify.display import claims_table, headline, values_tables
 from elmbench.report.verify.display import summary_table as verdicts_table
 from elmbench.report.verify.verification import Verification, verify_runs
+from elmbench.results.inputs import run_inputs
 from elmbench.results.run import Run, named_runs
 
 logger = logging.getLogger(__name__)
+REPORT = FileKind("a report that elmbench wrote", partial(holds, rb": elmbench report</title>"))
 
 
 def _run_charts(comparison: Comparison, criterion: Criterion) -> Iterator[Chart]:
@@ -119,19 +122,24 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.html")
 
 
-def write_report(path: Path, out: Path, baseline: str | None = None, **asked: Any) -> Path:
+def write_report(
+    path: Path, out: Path, baseline: str | None = None, force: bool = False, **asked: Any
+) -> Path:
     """Returns the page's path. The figures' files go beside it. `asked` are `metric` and `stat`."""
-    runs = named_runs(path)
+    runs, page = named_runs(path), out / "index.html"
+    inputs = [file for run in runs.values() for file in run_inputs(run)]
+    check_output(page, REPORT, inputs, force)
+    # Only beside an earlier report is a figure known to be elmbench's, and not the user's own.
+    earlier = FIGURE if page.is_file() and REPORT.matches(page) else None
     if baseline is not None:
         check_names("--baseline", [baseline], [name for run in runs.values() for name in model_labels(run)])
     if metric := asked.get("metric"):
         known = [name for run in runs.values() for name in run.metrics]
         check_names("--metric", [metric if metric in known else metric.lower()], known)
     contests = {name: _contest(run, baseline, asked) for name, run in runs.items()}
-    make_folder(out)
     verifications = verify_runs(runs)
     with closing(Painters()) as painters:
-        gallery = Gallery(out, painters)
+        gallery = Gallery(out, painters, partial(check_output, kind=earlier, inputs=inputs, force=force))
         pictures = gallery.start(
             chain(*map(agreement_charts, verifications), selection_charts(runs.values()))
         )
@@ -143,5 +151,7 @@ def write_report(path: Path, out: Path, baseline: str | None = None, **asked: An
         pictures=pictures,
         runs=sections,
     )
-    write_atomically(out / "index.html", html.encode(errors="replace"))
-    return out / "index.html"
+    make_folder(out)
+    write_atomically(page, html.encode(errors="replace"))
+    gallery.write()
+    return page

@@ -10,11 +10,12 @@ from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 
 from elmbench.errors import ResultsError
 
+LOCK = ".lock"
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 def _has_system_locks(path: Path) -> bool:
-    """Lustre and some NFS mounts have none."""
+    """Whether the file system can lock files, which Lustre and some NFS mounts cannot."""
     with path.open("ab") as stream:
         if sys.platform != "win32":
             import fcntl
@@ -28,11 +29,12 @@ def _has_system_locks(path: Path) -> bool:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
+    """Make the folder if need be, and hold its lock. Raises ResultsError if another process has it."""
     marker, remedy = folder / ".lock.pid", "Wait for it, or use another --out."
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock: BaseFileLock = FileLock(folder / ".lock", timeout=0)
-        if not _has_system_locks(folder / ".lock"):
+        lock: BaseFileLock = FileLock(folder / LOCK, timeout=0)
+        if not _has_system_locks(folder / LOCK):
             lock = SoftFileLock(marker, timeout=0.5)  # time to clear a dead run's marker
             remedy += f" If it was on another machine and has died, remove {marker}."
         lock.acquire()

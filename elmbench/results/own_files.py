@@ -27,18 +27,25 @@ class PartInfo(BaseModel):
 
 class OwnFiles(BaseModel):
     config_folder: str | None = None
-    """From the results folder."""
+    """The path from the results folder to the folder of its config."""
+    config_file: str | None = None
+    """The name of the config's file, if it had one."""
     parts: dict[str, PartInfo] = {}
-    """By their names in the run's config."""
+    """The user's classes and functions, by their names in the run's config."""
     libraries: dict[str, str] = {}
-    """The versions of those that the parts import."""
+    """The versions of the libraries that the parts import."""
+
+    def base(self, folder: Path) -> Path | None:
+        """The folder that the config's paths start from, given the results folder. None if unknown."""
+        return None if self.config_folder is None else folder.resolve() / self.config_folder
 
     def to_text(self) -> str:
-        """Not by pydantic, which refuses a folder's name that is not UTF-8."""
+        """The file's content. Pydantic's own JSON would refuse a folder's name that is not UTF-8."""
         return json.dumps(self.model_dump(), indent=1) + "\n"
 
 
 def experiment_parts(experiment: Experiment) -> list[Part]:
+    """The user's classes and functions that an experiment names, each once."""
     holders = [*(variant.model for variant in experiment.variants), *(m.part for m in experiment.metrics)]
     return list(dict.fromkeys(parts_in(holders)))
 
@@ -50,7 +57,7 @@ def checksums(found: CodeFiles) -> dict[str, str]:
     }
 
 
-def _way(start: Path, end: Path) -> str | None:
+def _relative_path(start: Path, end: Path) -> str | None:
     try:
         return Path(os.path.relpath(end.resolve(), start.resolve())).as_posix()
     except ValueError:  # on another drive
@@ -58,7 +65,7 @@ def _way(start: Path, end: Path) -> str | None:
 
 
 def _part_info(part: Part, found: CodeFiles, base: Path) -> PartInfo:
-    code, way = part.code, found.folder and _way(base, found.folder)
+    code, way = part.code, found.folder and _relative_path(base, found.folder)
     if isinstance(code, ModuleCode):
         return PartInfo(reference=f"{code.module}:{code.name}", import_from=way, checksums=checksums(found))
     assert isinstance(code, FileCode)
@@ -70,14 +77,14 @@ def _part_info(part: Part, found: CodeFiles, base: Path) -> PartInfo:
 
 
 def own_files_of(experiment: Experiment, folder: Path) -> OwnFiles | None:
-    """None for a config of cards and built-in parts alone, whose folder then names no other."""
+    """What `folder` should note of the user's files. None if the config has only cards and built-in parts."""
     found = {part: code_files(part.code) for part in experiment_parts(experiment)}
     has_files = any(entry.path or entry.test_path for entry in experiment.datasets)
     if not found and not has_files:
         return None
     has_files |= any(files and files.folder for files in found.values())
     return OwnFiles(
-        config_folder=_way(folder, experiment.base) if has_files else None,
+        config_folder=_relative_path(folder, experiment.base) if has_files else None,
         parts={
             part.name: _part_info(part, files, experiment.base) if files else PartInfo()
             for part, files in found.items()

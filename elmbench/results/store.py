@@ -9,13 +9,14 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from elmbench.errors import ResultsError, RunError
+from elmbench.errors import RunError
 from elmbench.files import clear_partial_files, write_atomically
 from elmbench.results.lock import locked
 from elmbench.results.manifest import (
     EARLIER_MANIFEST,
     MANIFEST,
     DamagedManifestError,
+    ForeignManifestError,
     Manifest,
     read_manifest,
 )
@@ -35,19 +36,17 @@ SYNC_SECONDS = 2.0  # what a power cut can lose; a killed process loses nothing 
 
 
 def previous_manifest(folder: Path) -> Manifest | None:
-    """Refuses a folder of a newer format, or another program's."""
+    """The folder's manifest, if it has one that can be read. Raises ResultsError for a newer format."""
     try:
         return read_manifest(folder) if (folder / MANIFEST).exists() else None
-    except DamagedManifestError:
-        if not any((folder / name).exists() for name in (RECORDS, PACKED_RECORDS)):
-            raise ResultsError(
-                f"{folder / MANIFEST} cannot be read. Remove it, or use another --out."
-            ) from None
-        logger.warning("%s is damaged and will be written anew", folder / MANIFEST)
+    except (DamagedManifestError, ForeignManifestError):
+        logger.warning("%s is damaged or not elmbench's, and will be written anew", folder / MANIFEST)
         return None
 
 
 class Store:
+    """A locked results folder with its records. `open_store` makes one."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.records = Records.read(folder)

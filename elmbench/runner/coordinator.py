@@ -1,7 +1,7 @@
 """A run from start to end: lock the folder, compute what it lacks, write the tables."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class RunOptions:
+    """How to carry out a run. None of these changes a number; `elmbench.run` describes most of them."""
+
     datasets: Collection[str] = ()
     models: Collection[str] = ()
     recompute: Collection[str] = ()
@@ -37,6 +39,9 @@ class RunOptions:
     timeout: float | None = None
     debug: bool = False
     progress: bool = True
+    force: bool = False
+    afresh: bool = False
+    """Compute every task, even if the folder has its record. Unlike `recompute`, this voids no other."""
 
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
@@ -79,6 +84,10 @@ def _stale_keys(study: Study, options: RunOptions) -> set[str]:
     return {cell.key for block in study.blocks for cell in block.cells if cell.label in options.recompute}
 
 
+def _all_keys(study: Study) -> set[str]:
+    return {cell.key for block in study.blocks for cell in block.cells}
+
+
 def _plan(study: Study, records: Records, stale: Collection[str] = ()) -> Plan:
     def is_done(task: Task, cell: Cell) -> bool:
         if cell.key in stale or not records.has(
@@ -99,20 +108,26 @@ def plan_experiment(experiment: Experiment, folder: Path, options: RunOptions) -
 
 
 def fill_folder(
-    experiment: Experiment, folder: Path, options: RunOptions, files_of: Callable[[Run], dict[str, str]]
+    experiment: Experiment,
+    folder: Path,
+    options: RunOptions,
+    files_of: Callable[[Run], dict[str, str]],
+    first_files: Mapping[str, str] | None = None,
 ) -> Finished:
-    """`files_of` gives the text files to leave beside the records, by name."""
+    """Compute what the folder lacks. The caller has checked that its files may be replaced.
+
+    `first_files` are written before any task starts, and those of `files_of` after the last. Both hold
+    texts by their file names.
+    """
     study, previous = _prepare(experiment, folder, options)
     if not any(info.fingerprint for info in study.datasets):
         raise DataUnavailableError("no data set could be had, so nothing was computed")
     with open_store(folder) as store:
         environments = list(previous.environments) if previous else []
-        stale, plan = _stale_keys(study, options), _plan(study, store.records)
-        jobs = (
-            1
-            if options.scheduler
-            else affordable_jobs(study, _plan(study, store.records, stale), options.jobs)
-        )
+        stale = _stale_keys(study, options)
+        plan = _plan(study, store.records, _all_keys(study) if options.afresh else ())
+        due = _plan(study, store.records, stale) if stale else plan
+        jobs = 1 if options.scheduler else affordable_jobs(study, due, options.jobs)
         if previous and _is_another_study(previous, study, store.records):
             kept = store.keep_earlier_manifest()
             logger.warning(
@@ -120,6 +135,9 @@ def fill_folder(
                 folder,
                 kept,
             )
+        store.write(MANIFEST, study.manifest(environments).to_bytes())
+        for name, content in (first_files or {}).items():
+            store.write(name, content.encode())
         if stale or any(plan.tasks()) or any(rescorings(plan, store.records)):
             with closing(_executor(study, options, jobs)) as executor:
                 _add_environments(environments, executor)
@@ -144,7 +162,7 @@ def _is_another_study(previous: Manifest, study: Study, records: Records) -> boo
 
 
 def _add_environments(known: list[dict[str, Any]], executor: Executor) -> None:
-    """Each once, however many workers have it."""
+    """Add each of the executor's environments once, however many workers have it."""
     for environment in executor.environments():
         if environment not in known:
             known.append(environment)

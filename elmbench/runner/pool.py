@@ -27,7 +27,7 @@ ATTEMPTS = 2
 
 
 class WorkerDiedError(Exception):
-    """Its message says how."""
+    """A worker process ended during a task. The message gives its signal or exit status."""
 
 
 class _Worker:
@@ -39,7 +39,9 @@ class _Worker:
             stdout=subprocess.PIPE,
             env=dict(os.environ) | ALLOCATOR | ONE_THREAD | search_path(),
             pass_fds=self._lifeline[:1],
-            start_new_session=True,  # Ctrl-C then reaches the coordinator alone
+            # Ctrl-C must reach the coordinator alone. POSIX needs the session, and Windows the group.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         if self._lifeline:
             _kill_on_close(self._lifeline[0], self._process.pid)
@@ -126,7 +128,7 @@ def _kill_on_close(read_end: int, group: int) -> None:
 
 
 class WorkerPool:
-    """Thread-safe: each call of `run` takes an idle worker, or starts one."""
+    """A thread-safe pool: each call of `run` takes an idle worker, or starts one."""
 
     def __init__(self, payloads: Mapping[str, Any], timeout: float | None) -> None:
         self._payloads, self._timeout = payloads, timeout

@@ -2,7 +2,7 @@
 
 import platform
 from contextlib import suppress
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_info
 
 import elmbench
 
-LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "pandas")
+LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "pandas", "catboost")
 
 
 def processor_name() -> str:
@@ -22,13 +22,22 @@ def processor_name() -> str:
     return platform.processor() or platform.machine()
 
 
+def _installed_versions() -> dict[str, str]:
+    versions = {}
+    for name in LIBRARIES:
+        with suppress(PackageNotFoundError):  # CatBoost is optional
+            versions[name] = version(name)
+    return versions
+
+
 def environment() -> dict[str, Any]:
+    """Describe this process's software and processor, for run.json and for saved models."""
     pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
     blas = {f"{p['internal_api']} {p['version']} ({p.get('architecture') or 'generic'})" for p in pools}
     return {
         "elmbench": elmbench.__version__,
         "python": platform.python_version(),
-        "libraries": {name: version(name) for name in LIBRARIES},
+        "libraries": _installed_versions(),
         "blas": sorted(blas),
         "cpu": processor_name(),
         "system": f"{platform.system()} {platform.machine()}",

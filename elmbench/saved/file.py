@@ -5,6 +5,7 @@ import json
 import pickle
 import zipfile
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from elmbench.errors import ElmbenchError
 from elmbench.experiment.user_code import error_line
-from elmbench.files import write_atomically
+from elmbench.files import FileKind, write_atomically
 from elmbench.models.memory import Need
 from elmbench.parts import Part
 from elmbench.saved.model import SavedModel
@@ -38,8 +39,22 @@ class SavedModelError(ElmbenchError):
     """A saved model cannot be written or opened."""
 
 
-def save_model(model: SavedModel, path: Path) -> bool:
-    """Returns whether opening it will need trust."""
+def _is_saved_model(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(_INDEX) as index:
+            return json.dumps(FORMAT).encode() in index.read(100)
+    except _DAMAGE:
+        return False
+
+
+SAVED_MODEL = FileKind("a model that elmbench saved", _is_saved_model)
+
+
+def save_model(model: SavedModel, path: Path, private_as: Iterable[Path] = ()) -> bool:
+    """Write a model's file, and return whether opening it will need trust.
+
+    The file is no more open to other users than the one that it replaces, or any of `private_as`.
+    """
     packer, content = Packer(), io.BytesIO()
     values = {name: packer.pack(getattr(model, name)) for name in _VALUES}
     index = {
@@ -56,12 +71,12 @@ def save_model(model: SavedModel, path: Path) -> bool:
                 np.save(stream, array, allow_pickle=False)
         if packer.objects:
             archive.writestr(zipfile.ZipInfo(_OBJECTS), _pickled(packer.objects, path), zipfile.ZIP_DEFLATED)
-    write_atomically(path, content.getvalue())
+    write_atomically(path, content.getvalue(), private_as)
     return bool(packer.objects)
 
 
 def _pickled(objects: list[Any], path: Path) -> bytes:
-    """A class from a user's file cannot be imported by name, so cloudpickle stores its code too."""
+    """Pickle with cloudpickle, which stores the code of a class that cannot be imported by name."""
     try:
         return cloudpickle.dumps([one.detached() if isinstance(one, Part) else one for one in objects])
     except Exception as error:
@@ -98,12 +113,13 @@ def _objects(pickled: bytes, path: Path, about: dict[str, Any], trust: bool) -> 
 
 
 def load_model(path: Path, trust: bool = False) -> SavedModel:
+    """Open a model's file. One that holds a pickle is refused unless `trust` allows its code to run."""
     try:
-        content = path.read_bytes()
+        stream = path.open("rb")
     except OSError as error:
         raise SavedModelError(f"{path}: cannot be read: {error.strerror}") from None
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with stream, zipfile.ZipFile(stream) as archive:
             index = _index(archive, path)
             members = (archive.read(_ARRAY.format(position)) for position in range(index["arrays"]))
             arrays = [np.load(io.BytesIO(member), allow_pickle=False) for member in members]

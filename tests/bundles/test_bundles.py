@@ -235,13 +235,14 @@ def test_another_library_version_or_processor_is_named(tmp_path):
     assert done.agrees and "The processor was Z80, and is" in done.text and "numpy was 0.9" in done.text
 
 
-def test_nothing_of_the_users_is_written_over(tmp_path):
+def test_a_rerun_keeps_out_of_the_original_and_voids_no_record_elsewhere(tmp_path):
     run = run_here(PLAIN, tmp_path / "out")
-    with pytest.raises(ConfigError, match="no zip file"):
-        write_bundle(run.path, run.path / "records.jsonl")
-    for out in (run.path / "inside", tmp_path):
-        with pytest.raises(ConfigError, match="new or empty folder"):
-            again(run.path, out=out)
+    with pytest.raises(ConfigError, match="outside the original"):
+        again(run.path, out=run.path / "inside")
+    bundle, _ = write_bundle(run.path, tmp_path / "study.zip")
+    assert again(bundle, out=run.path, repetitions=1).agrees
+    lines = (run.path / "records.jsonl").read_text().splitlines()
+    assert [json.loads(line)["task"]["repetition"] for line in lines] == [1, 2, 1]
 
 
 def test_a_folder_of_the_release_is_bundled(tmp_path):

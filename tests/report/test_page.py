@@ -184,5 +184,5 @@ def test_a_full_disk_names_the_file(tmp_path, monkeypatch):
 
     folder = saved(made_up_run({"d": {"a": [0.5]}}), tmp_path / "run")
     monkeypatch.setattr(os, "fsync", refuse)
-    with pytest.raises(OSError, match=r"errors-d\.png"):
+    with pytest.raises(OSError, match=r"index\.html"):
         write_report(folder, tmp_path / "out")

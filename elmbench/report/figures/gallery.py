@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,13 +11,18 @@ from itertools import count
 from pathlib import Path
 
 from elmbench.errors import ConfigError
-from elmbench.files import safe_name, write_atomically
+from elmbench.files import FileKind, check_output, holds, safe_name, write_atomically
 from elmbench.report.figures.painter import Painting, our_settings
 from elmbench.report.figures.painters import Painters
 from elmbench.report.figures.style import Chart
 
 logger = logging.getLogger(__name__)
 _PROGRESS_SECONDS = 2
+# How Matplotlib starts a PDF, a PNG and an SVG. A paper that only includes a figure starts otherwise.
+_FIGURE_START = (
+    rb"(?s)\A(%PDF-1\.\d\n%\xac\xdc \xab\xba|\x89PNG.{,200}Software\0Matplotlib|<\?xml.{,1500}>Matplotlib v)"
+)
+FIGURE = FileKind("an earlier figure", partial(holds, _FIGURE_START))
 
 
 @dataclass
@@ -45,6 +50,9 @@ def warn_of_boxes(name: str, characters: set[str]) -> None:
 class Gallery:
     folder: Path
     painters: Painters = field(default_factory=partial(Painters, cores=1))
+    check: Callable[[Path], None] = check_output
+    """Raises if a figure may not be written to this path. It is asked before the figure is painted."""
+    _files: dict[Path, bytes] = field(default_factory=dict)
     _stems: set[str] = field(default_factory=set)
     _missing: set[str] = field(default_factory=set)
     _waiting: "deque[tuple[Picture, Future[Painting]]]" = field(default_factory=deque)
@@ -53,6 +61,7 @@ class Gallery:
     def draw(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
         pictures = self.start(charts, prefix)
         self.finish()
+        self.write()
         return pictures
 
     def start(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
@@ -61,6 +70,8 @@ class Gallery:
         with our_settings():
             for chart in charts:
                 stem = self._free_stem("-".join(map(safe_name, filter(None, [prefix, chart.name]))))
+                for suffix in ("png", "pdf"):
+                    self.check(self.folder / f"{stem}.{suffix}")
                 pictures.append(Picture(stem, chart.caption, series=chart.series))
                 self._waiting.append((pictures[-1], self.painters.submit(chart.figure)))
                 while self._waiting and self._waiting[0][1].done():
@@ -71,6 +82,11 @@ class Gallery:
         while self._waiting:
             self._save_next(of_all=True)
         logger.info("Figures drawn: %d of %d", len(self._stems), len(self._stems))
+
+    def write(self) -> None:
+        """Write the finished figures. Until now the folder is untouched, so a refusal changes nothing."""
+        for path, content in self._files.items():
+            write_atomically(path, content)
 
     def _free_stem(self, wanted: str) -> str:
         """Two labels may give one safe name, or differ only in case, which some file systems ignore."""
@@ -86,7 +102,7 @@ class Gallery:
         self._missing |= missing
         picture.png = files.pop("preview")
         for suffix, content in files.items():
-            write_atomically(self.folder / f"{picture.stem}.{suffix}", content)
+            self._files[self.folder / f"{picture.stem}.{suffix}"] = content
         if time.monotonic() - self._told > _PROGRESS_SECONDS and (self._waiting or not of_all):
             self._told, done = time.monotonic(), len(self._stems) - len(self._waiting)
             logger.info("Figures drawn: %s", f"{done} of {len(self._stems)}" if of_all else done)

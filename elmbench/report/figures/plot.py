@@ -7,10 +7,10 @@ from pathlib import Path
 
 from elmbench.data.wording import listed
 from elmbench.errors import ConfigError, check_names, suggest
-from elmbench.files import write_atomically
+from elmbench.files import check_output, write_atomically
 from elmbench.report.criterion import Criterion
 from elmbench.report.figures.curves import curve_chart, curve_panels, line_names
-from elmbench.report.figures.gallery import make_folder, warn_of_boxes
+from elmbench.report.figures.gallery import FIGURE, make_folder, warn_of_boxes
 from elmbench.report.figures.keys import in_order, settings_of
 from elmbench.report.figures.maps import map_chart, map_panels
 from elmbench.report.figures.painter import FORMATS, our_settings, paint
@@ -124,12 +124,11 @@ class Plot:
         self._check_size(maps, f"no model here has results over both {x} and {y}")
         return map_chart(run, criterion, (x, y), maps, width)
 
-    def write(self, out: Path, x: str, y: str | None = None) -> None:
-        """The caption is logged, for the paper to use."""
+    def write(self, out: Path, x: str, y: str | None = None, inputs: Sequence[Path] = ()) -> None:
+        """Write the figure, but never over one of `inputs`, and log its caption for the paper to use."""
         if (suffix := out.suffix.lower().removeprefix(".")) not in FORMATS:
             raise ConfigError(f"--out {out}: end the name with .pdf, .png or .svg")
-        if out.is_dir():
-            raise ConfigError(f"--out {out}: it is a folder")
+        check_output(out, FIGURE, inputs)
         with our_settings():
             chart = self.chart(x, y)
             files, missing = paint(chart.figure, [suffix])

@@ -5,32 +5,33 @@ from functools import lru_cache
 from pathlib import Path
 
 from elmbench.experiment.load import Experiment
-from elmbench.files import write_atomically
+from elmbench.files import is_same_file
+from elmbench.results.folder import PUBLISHED
 from elmbench.results.published.checks import table_path
 from elmbench.results.published.picking import Picker
 from elmbench.results.published.rows import PublishedRow, read_rows, rows_as_csv
 from elmbench.results.run import Run
 
 logger = logging.getLogger(__name__)
-COPY = "published.csv"
 
 
-def keep_copy(experiment: Experiment, rows: list[PublishedRow], folder: Path) -> None:
-    """Where the user's own file is in the copy's place, it is left as it is."""
-    name, copy = experiment.settings.published, folder / COPY
-    if name and table_path(name, experiment.base).resolve() != copy.resolve():
-        write_atomically(copy, rows_as_csv(rows).encode())
+def copy_to_keep(experiment: Experiment, rows: list[PublishedRow], folder: Path) -> dict[str, str]:
+    """The copy's text by its file name. Empty if the config names no table, or names that very file."""
+    name = experiment.settings.published
+    if not name or is_same_file(table_path(name, experiment.base), folder / PUBLISHED):
+        return {}
+    return {PUBLISHED: rows_as_csv(rows)}
 
 
 @lru_cache(maxsize=16)
 def published_rows(run: Run) -> list[PublishedRow]:
-    """Empty if the run's latest config names no table."""
+    """The rows of the folder's copy. Empty if the run's latest config names no table."""
     if not run.manifest.config.get("published"):
         return []
-    if not (run.path / COPY).is_file():
-        logger.warning("%s lacks %s. Running its config to the end writes it.", run.path, COPY)
+    if not (run.path / PUBLISHED).is_file():
+        logger.warning("%s lacks %s. Running its config again writes it.", run.path, PUBLISHED)
         return []
-    return read_rows(run.path / COPY)
+    return read_rows(run.path / PUBLISHED)
 
 
 def reported_rows(run: Run) -> list[PublishedRow]:

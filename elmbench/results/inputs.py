@@ -1,0 +1,51 @@
+"""The files that a study reads, which no command may write over."""
+
+from pathlib import Path
+
+from elmbench.data.cards import card_names, load_card
+from elmbench.data.environment import cache_folder, data_folders
+from elmbench.data.file_names import located
+from elmbench.experiment.code_files import code_files
+from elmbench.experiment.load import Experiment
+from elmbench.results.folder import results_files
+from elmbench.results.own_files import experiment_parts, read_own_files
+from elmbench.results.run import Run
+
+
+def data_files(experiment: Experiment) -> dict[str, Path]:
+    """The user's own data files, by what the config calls them."""
+    given = (path for entry in experiment.datasets for path in (entry.path, entry.test_path) if path)
+    return {path: located(path, experiment.base) for path in given}
+
+
+def _card_files(names: list[str | None]) -> list[Path]:
+    files = (load_card(name).file for name in names if name in card_names())
+    return [folder / file for file in files if file for folder in (*data_folders(), cache_folder())]
+
+
+def experiment_inputs(experiment: Experiment) -> list[Path]:
+    """The config, data, code and published table of an experiment. Some of the paths may not exist."""
+    code = filter(None, (code_files(part.code) for part in experiment_parts(experiment)))
+    published = experiment.settings.published
+    return [
+        *data_files(experiment).values(),
+        *_card_files([entry.card_name for entry in experiment.datasets]),
+        *(file for found in code for file in found.files),
+        *([located(published, experiment.base)] if published else []),
+    ]
+
+
+def run_inputs(run: Run) -> list[Path]:
+    """The files of a results folder, and those that it was computed from. No code of the user's is run."""
+    own = read_own_files(run.path)
+    base = own.base(run.path) or Path()
+    names = [info.entry.get(key) for info in run.manifest.datasets for key in ("path", "test_path")]
+    names += [own.config_file, run.manifest.config.get("published")]
+    for part in own.parts.values():
+        folder = part.import_from or Path(str(part.reference).rpartition(":")[0]).parent
+        names += [str(Path(folder, name)) for name in part.checksums]
+    return [
+        *results_files(run.path),
+        *(located(name, base) for name in names if name),
+        *_card_files([info.card for info in run.manifest.datasets]),
+    ]
