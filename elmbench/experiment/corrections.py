@@ -1,6 +1,6 @@
-"""Wrong results that only some cells of a model had.
+"""Wrong results that only some cells had.
 
-A new revision would make all of that model's records stale. A correction's name enters the keys of the cells
+A new revision would make all of a model's records stale. A correction's name enters the keys of the cells
 that it changes, and no others.
 """
 
@@ -20,6 +20,7 @@ from elmbench.protocol.selection import Selected
 from elmbench.protocol.splitters import Splitter
 
 _SAMPLED_ROWS = 10_000
+_CHECKED_SPLITS, _CHECKED_ROWS = 50, 1_000_000
 
 
 def _has_rounding_column(dataset: Dataset) -> bool:
@@ -29,6 +30,24 @@ def _has_rounding_column(dataset: Dataset) -> bool:
         known = np.sort(column[::step][~np.isnan(column[::step])])
         middle = known[len(known) // 2] if known.size else 0.0
         if ((column != middle) & (np.abs(column - middle) <= ROUNDING * abs(middle))).any():
+            return True
+    return False
+
+
+def _has_input_constant_in_training(splitter: Splitter, scenario: Scenario) -> bool:
+    """Whether, in one of the first splits, an input varies, but not over the training rows."""
+    dataset, fewest = splitter.dataset, scenario.sample_size(len(splitter.divide(1)[0]))
+    suspects = []
+    for column in dataset.inputs.T:
+        counts = np.unique(column[~np.isnan(column)], return_counts=True)[1]
+        # Half the size leaves room for the training sets of groups, which vary.
+        if len(counts) > 1 and counts.max() + np.isnan(column).sum() >= fewest / 2:
+            suspects.append(column)
+    splits = splitter.period or max(_CHECKED_ROWS // dataset.rows, splitter.folds)
+    for repetition in range(1, min(splits, _CHECKED_SPLITS) + 1) if suspects else ():
+        train = splitter.divide(repetition)[0]
+        train = train[scenario.kept_rows(len(train), splitter.streams(repetition))]
+        if any(np.fmin.reduce(column[train]) == np.fmax.reduce(column[train]) for column in suspects):
             return True
     return False
 
@@ -47,9 +66,12 @@ def _fixes_its_prior(model: Model) -> bool:
     return model.alpha is not None or isinstance(model.prior_mean, tuple)
 
 
-def data_corrections(splitter: Splitter, scenario: Scenario) -> list[str]:
+def data_corrections(splitter: Splitter, scenario: Scenario) -> Iterator[str]:
     """Those of every model's cell on these rows."""
-    return ["rounding is not scaled up"] if _has_rounding_column(splitter.dataset) else []
+    if _has_rounding_column(splitter.dataset):
+        yield "rounding is not scaled up"
+    if splitter.protocol.scale_on == "train" and _has_input_constant_in_training(splitter, scenario):
+        yield "a constant input has no effect"
 
 
 def model_corrections(model: Model, ordered: bool, training_rows: int) -> Iterator[str]:

@@ -49,6 +49,8 @@ class Experiment:
     metrics: Sequence[Metric] = ()
     declared_datasets: Collection[str] = ()
     """The names in the config itself, which an override may have replaced."""
+    source: Path | None = None
+    """The config's file, if it came from one."""
 
     def protocol_for(self, entry: DatasetEntry) -> Protocol:
         return self.protocol.model_copy(update=entry.model_dump(include=set(OWN_PROTOCOL), exclude_none=True))
@@ -149,6 +151,7 @@ def load_experiment(
         scenarios,
         run_metrics(metrics, layouts),
         declared,
+        None if isinstance(config, Mapping) else config_path(config),
     )
     _check_coverage(experiment, document.source)
     return experiment

@@ -33,6 +33,7 @@ class Rescaled(Fitted):
 
 def fit_standardised(fit: Callable[[Training], Fitted], training: Training) -> Rescaled:
     inputs, target = (Scaler.standard(values, training.weights) for values in (training.x, training.y))
+    inputs = inputs.holding_constants(training.x)
     zero = float(target.apply(np.array([training.zero]))[0])
     standardised = replace(training, x=inputs.apply(training.x), y=target.apply(training.y), zero=zero)
     return Rescaled(fit(standardised), inputs, target)

@@ -34,7 +34,7 @@ class Scaler:
     origin: Any = 0.0
     unit: Any = 1.0
     """Original units to one scaled unit."""
-    centre: float = 0.0
+    centre: Any = 0.0
     slack: Any = 0.0
     """In a constant column, how far from the origin a value is still that constant."""
 
@@ -51,6 +51,18 @@ class Scaler:
         varies = span > rounding
         unit = np.where(varies, span / (bounds[1] - bounds[0]), 1.0)
         return cls(low + span / 2, unit, sum(bounds) / 2, np.where(varies, 0.0, rounding))
+
+    def holding_constants(self, inputs: Matrix) -> "Scaler":
+        """This scaler, but a column that is constant in `inputs` keeps that value whatever it is given later.
+
+        No model can have learnt what such an input does, so it must not move a prediction.
+        """
+        _, span, rounding = _extent(inputs)
+        if not (constant := span <= rounding).any():
+            return self
+        origin = np.where(constant, inputs[0], self.origin)
+        centre = np.where(constant, self.apply(inputs[:1])[0], self.centre)
+        return Scaler(origin, self.unit, centre, np.where(constant, np.inf, self.slack))
 
     def apply(self, values: Matrix, out: Matrix | None = None) -> Matrix:
         scaled = np.subtract(values, self.origin, out=out, dtype=np.float64)

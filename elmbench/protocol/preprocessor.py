@@ -24,7 +24,8 @@ class Preprocessor:
     def fit(cls, dataset: Dataset, protocol: Protocol, train: Indices, scale_rows: Indices) -> "Preprocessor":
         """The encoding is learnt from the rows `train`, and the scaling from `scale_rows`."""
         encoder = Encoder.fit(dataset, train)
-        inputs = protocol.scaler(encoder.apply(dataset.inputs[scale_rows]), protocol.input_range)
+        encoded = encoder.apply(dataset.inputs[scale_rows])
+        inputs = protocol.scaler(encoded, protocol.input_range).holding_constants(encoded)
         return cls(encoder, inputs, target_kind(dataset).fit(dataset.target[scale_rows], protocol))
 
     def features(self, inputs: Matrix) -> Matrix:

@@ -64,6 +64,10 @@ class Scenario(Schema):
             idle |= {"outliers": CLEAN.outliers, "outlier_size": CLEAN.outlier_size}
         return self.model_copy(update=idle)
 
+    def kept_rows(self, rows: int, streams: Streams) -> Indices:
+        """The positions, among so many training rows, of those that a model gets."""
+        return np.sort(streams.rng("scenario", "rows").permutation(rows)[: self.sample_size(rows)])
+
     def apply(
         self, dataset: Dataset, train: Indices, streams: Streams, corrupt: "Corruption"
     ) -> tuple[Dataset, Indices]:
@@ -74,9 +78,7 @@ class Scenario(Schema):
         """
         if self == CLEAN:
             return dataset, train
-        kept = np.sort(
-            streams.rng("scenario", "rows").permutation(len(train))[: self.sample_size(len(train))]
-        )
+        kept = self.kept_rows(len(train), streams)
         target, inputs = dataset.target.copy(), dataset.inputs
         target[train] = corrupt(target[train], kept, self, streams)
         if self.input_noise:

@@ -163,7 +163,7 @@ def _add_cells(study: Study, entry: DatasetEntry, splitter: Splitter, labels: Co
     most_rows = splitter.training_rows if splitter.groups is None else splitter.dataset.rows
     for given in study.experiment.scenarios:
         scenario, due = given.essential(most_rows), []
-        of_data = data_corrections(splitter, scenario)
+        of_data = list(data_corrections(splitter, scenario))
         for variant in variants:
             corrected = [*of_data, *model_corrections(variant.model, splitter.ordered, most_rows)]
             key = key_of(splitter, scenario, variant.kind, variant.model, corrected)
