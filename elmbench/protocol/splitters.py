@@ -12,7 +12,7 @@ import numpy as np
 from elmbench.arrays import Indices
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
-from elmbench.numerics.partitions import Division, divide, folds
+from elmbench.numerics.partitions import Division, divide, folds, forward_folds
 from elmbench.protocol.rules import SMALL_FOLD, Protocol
 from elmbench.seeds import Streams
 
@@ -151,11 +151,15 @@ class KFold(_Drawn):
         return each[(repetition - 1) % self.folds]
 
     def check(self) -> None:
-        self._check_groups(self.folds, self.dataset.rows // 2)
+        self._check_groups(self._parts, self.dataset.rows // 2)
+
+    @property
+    def _parts(self) -> int:
+        return self.folds
 
     @property
     def training_rows(self) -> int:
-        return self.dataset.rows - self.dataset.rows // self.folds
+        return self.dataset.rows - self.dataset.rows // self._parts
 
     @property
     def folds(self) -> int:
@@ -163,8 +167,40 @@ class KFold(_Drawn):
 
     @property
     def pooled(self) -> bool:
-        fewest = self._group_sizes[: len(self._group_sizes) // self.folds].sum()
+        fewest = self._group_sizes[: len(self._group_sizes) // self._parts].sum()
         return bool(min(fewest, self.protocol.max_test or fewest) < SMALL_FOLD)
+
+
+class ForwardFolds(KFold):
+    """For rows in order: of K + 1 stretches, each after the first is tested by a fit to all before it."""
+
+    def divide(self, repetition: int) -> Division:
+        return forward_folds(self.dataset.rows, self.folds, self.groups)[(repetition - 1) % self.folds]
+
+    def check(self) -> None:
+        super().check()
+        if self.groups is not None and (back := np.flatnonzero(np.diff(self.groups) < 0)).size:
+            raise ConfigError(
+                f"{self.dataset.place(back[0] + 1)}: an earlier group comes back here, so folds cannot keep "
+                "both the order of the rows and each group whole. Leave out `group`, or `shuffle: false`."
+            )
+        if len(self.divide(1)[0]) < 2:
+            raise ConfigError(
+                f"{self.name}: with shuffle: false, the first of {self.folds} folds would be fitted to "
+                "1 row. Use fewer folds."
+            )
+
+    @property
+    def _parts(self) -> int:
+        return self.folds + 1
+
+    @property
+    def captions(self) -> list[str]:
+        return [*super().captions, "Each fold is fitted on earlier rows only."]
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {"forward": True}
 
 
 class UciSplits(Splitter):
@@ -224,8 +260,10 @@ def splitter_for(name: str, dataset: Dataset, protocol: Protocol, seed: int) -> 
         kind = UciSplits
     elif dataset.fixed_test_rows:
         kind = FixedTest
+    elif protocol.folds:
+        kind = ForwardFolds if protocol.ordered else KFold
     else:
-        kind = KFold if protocol.folds else Holdout
+        kind = Holdout
     splitter = kind(name, dataset, protocol, seed)
     splitter.check()
     return splitter

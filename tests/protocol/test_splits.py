@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.model_selection import TimeSeriesSplit
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
@@ -95,3 +96,28 @@ def test_a_group_that_skews_the_split_gets_a_warning(protocol, caplog):
     assert not caplog.text
     splitter(replace(DATA, groups=np.minimum(np.arange(101), 3)), protocol)
     assert "mine: one group holds 98 of the 101 rows" in caplog.text
+
+
+@pytest.mark.parametrize("data", [DATA, replace(DATA, groups=np.arange(101) // 4)])
+def test_folds_in_order_are_fitted_on_all_earlier_rows_and_no_later_one(data):
+    found = splitter(data, Protocol(folds=3, shuffle=False))
+    divisions = [found.divide(repetition) for repetition in (1, 2, 3, 4)]
+    assert all(list(train) == list(range(test[0])) for train, test in divisions)
+    assert list(np.concatenate([divisions[0][0], *(test for _, test in divisions[:3])])) == list(range(101))
+    np.testing.assert_array_equal(divisions[3][1], divisions[0][1])
+
+
+def test_folds_in_order_are_scikit_learns():
+    ours = splitter(
+        replace(DATA, inputs=DATA.inputs[:100], target=DATA.target[:100]), Protocol(folds=4, shuffle=False)
+    )
+    for repetition, theirs in enumerate(TimeSeriesSplit(4).split(range(100)), start=1):
+        assert [list(rows) for rows in ours.divide(repetition)] == [list(rows) for rows in theirs]
+
+
+@pytest.mark.parametrize(
+    ("data", "folds", "cause"), [(GROUPED, 3, "row 14: an earlier group comes back"), (DATA, 100, "to 1 row")]
+)
+def test_folds_that_cannot_keep_the_order_are_refused(data, folds, cause):
+    with pytest.raises(ConfigError, match=cause):
+        splitter(data, Protocol(folds=folds, shuffle=False))
