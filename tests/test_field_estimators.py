@@ -2,11 +2,23 @@ import pickle
 
 import numpy as np
 import pytest
+from sklearn.feature_selection import RFE, RFECV, SelectFromModel, SequentialFeatureSelector
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from elmbench import ELMRegressor, KernelELMRegressor, OSELMRegressor, RobustELMRegressor, RVFLRegressor
+from elmbench import (
+    AnhnaRegressor,
+    CommitteeRegressor,
+    ELMRegressor,
+    KernelELMRegressor,
+    OSELMRegressor,
+    RobustELMRegressor,
+    RVFLRegressor,
+    TunedCommitteeRegressor,
+)
 from tests.helpers import curved_data
 
 
@@ -19,6 +31,7 @@ from tests.helpers import curved_data
         KernelELMRegressor(),
         RVFLRegressor(20),
         RVFLRegressor(20, layers=3),
+        RVFLRegressor(20, layers=2, batch_norm=True),
         OSELMRegressor(30),
         RobustELMRegressor(),
         RobustELMRegressor(40, loss="bisquare"),
@@ -62,7 +75,8 @@ def test_any_division_of_a_stream_gives_the_same_fit(chunk, standardize):
     whole, pieces = (OSELMRegressor(20, standardize=standardize, random_state=0) for _ in range(2))
     for start in range(0, 210, chunk):
         pieces.partial_fit(x[start : start + chunk], y[start : start + chunk])
-    np.testing.assert_allclose(pieces.predict(x), whole.fit(x, y).predict(x), atol=1e-9)
+    (whole.partial_fit if standardize else whole.fit)(x, y)
+    np.testing.assert_allclose(pieces.predict(x), whole.predict(x), atol=1e-9)
     assert pieces.n_samples_seen_ == 210 and whole.score(x, y) > 0.7
     assert pieces.fit(x[:9], y[:9]).n_samples_seen_ == 9
 
@@ -77,3 +91,58 @@ def test_a_stream_that_leaves_its_first_rows_far_behind_warns():
     x, y = curved_data()
     with pytest.warns(UserWarning, match="input 2 lies far outside"):
         OSELMRegressor(10).partial_fit(x, y).partial_fit(x + np.array([0, 0, 50, 0]), y)
+
+
+def test_fit_scales_by_all_rows_so_their_order_does_not_matter():
+    x, y = curved_data(400)
+    order = x[:, 0].argsort()
+    shuffled, ordered = (OSELMRegressor(20, random_state=0).fit(x[rows], y[rows]) for rows in (..., order))
+    np.testing.assert_allclose(ordered.predict(x), shuffled.predict(x), atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("method", "rows", "standardize"),
+    [("fit", 80, True), ("partial_fit", 80, False), ("partial_fit", 150, True)],
+)
+def test_a_fitted_stream_keeps_no_rows(method, rows, standardize):
+    x, y = curved_data(rows)
+    pickled = pickle.dumps(getattr(OSELMRegressor(standardize=standardize), method)(x, y))
+    assert not any(value.tobytes() in pickled for value in np.r_[x.ravel(), y])
+
+
+def test_an_elm_with_c_draws_the_weights_of_ridge_elm_unless_told_otherwise():
+    x, y = curved_data(inputs=9)
+
+    def drawn(**options):
+        return ELMRegressor(10, random_state=0, **options).fit(x, y).hidden_weights_
+
+    np.testing.assert_allclose(drawn(C=1.0), drawn() / 3)
+    np.testing.assert_array_equal(drawn(C=1.0, weights="normal"), drawn())
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        ELMRegressor(4),  # as many neurons as inputs, so that no shape gives the mistake away
+        KernelELMRegressor(),
+        RVFLRegressor(5),
+        OSELMRegressor(5),
+        RobustELMRegressor(5),
+        AnhnaRegressor(population=4, generations=1),
+        CommitteeRegressor(5, 4),
+        TunedCommitteeRegressor(4, 1, iterations=1),
+    ],
+    ids=repr,
+)
+def test_inputs_cannot_be_selected_by_the_weights_of_neurons(estimator):
+    x, y = curved_data(60)
+    step = f"named_steps.{type(estimator).__name__.lower()}"
+    within = RFE(make_pipeline(StandardScaler(), estimator), importance_getter=f"{step}.coef_")
+    for selector in (RFE(estimator), RFECV(estimator, cv=2), SelectFromModel(estimator), within):
+        with pytest.raises(ValueError, match=r"no weight for each input.*SequentialFeatureSelector"):
+            selector.fit_transform(x, y)
+
+
+def test_the_selector_that_the_error_advises_finds_the_inputs_that_matter():
+    selector = SequentialFeatureSelector(ELMRegressor(20, random_state=0), n_features_to_select=2, cv=2)
+    assert list(selector.fit(*curved_data(200)).get_support(indices=True)) == [0, 3]

@@ -76,7 +76,7 @@ def test_a_fresh_process_opens_them_with_no_import_hook():
 
 
 @pytest.mark.parametrize(
-    "path", [path for path in PICKLES if not path.stem.endswith(("activation", "first-block"))], ids=named
+    "path", [path for path in PICKLES if not path.stem.endswith("activation")], ids=named
 )
 def test_a_new_pickle_names_no_inner_module(path):
     pipeline = make_pipeline(StandardScaler(), pickle.loads(path.read_bytes()))

@@ -1,6 +1,7 @@
 """What the estimators share: from scikit-learn's parameters to a model, and from its fit to attributes."""
 
 import inspect
+import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -114,10 +115,23 @@ class Regressor(RegressorMixin, BaseEstimator):
     def _keep_learnt(self) -> None:
         learnt = {f"{name}_": value for name, value in self._learnt().items()}
         for name in getattr(self, "_learnt_names", ()):  # a fit with other parameters may have set others
-            delattr(self, name)
-        for name, value in learnt.items():
-            setattr(self, name, value)
+            del vars(self)[name]
+        vars(self).update(learnt)
         self._learnt_names = list(learnt)
+
+    @property
+    def coef_(self) -> Any:
+        """The weights of the neurons, or of a committee's members."""
+        # RFE and SelectFromModel take any `coef_` for the inputs' weights, and offer no way to say otherwise.
+        if sys._getframe(1).f_globals.get("__name__", "").startswith("sklearn.feature_selection"):
+            raise ValueError(
+                f"{type(self).__name__} has no weight for each input, so inputs cannot be selected by its "
+                "coef_. Use sklearn.feature_selection.SequentialFeatureSelector, which needs none."
+            )
+        try:
+            return vars(self)["coef_"]
+        except KeyError:
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute 'coef_'") from None
 
     def _rows(self, X: ArrayLike) -> Matrix:
         check_is_fitted(self, "fitted_")

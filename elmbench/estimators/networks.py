@@ -27,7 +27,7 @@ class ELMRegressor(Regressor):
         *,
         C: float | None = None,
         activation: Given = "tanh",
-        weights: str = "normal",
+        weights: str | None = None,
         bias: float | str | None = None,
         direct_links: bool = False,
         standardize: bool = True,
@@ -100,6 +100,7 @@ class RVFLRegressor(Regressor):
         layers: int = 1,
         C: float | Sequence[float] = 1.0,
         combine: str = "median",
+        batch_norm: bool = False,
         activation: Given = "tanh",
         weights: str = "scaled",
         bias: float | str | None = None,
@@ -110,6 +111,7 @@ class RVFLRegressor(Regressor):
         self.layers = layers
         self.C = C
         self.combine = combine
+        self.batch_norm = batch_norm
         self.activation = activation
         self.weights = weights
         self.bias = bias
@@ -117,7 +119,7 @@ class RVFLRegressor(Regressor):
         self.random_state = random_state
 
     def _model_name(self) -> str:
-        return "rvfl" if self.layers == 1 and np.ndim(self.C) == 0 else "ed-rvfl"
+        return "rvfl" if self.layers == 1 and np.ndim(self.C) == 0 and not self.batch_norm else "ed-rvfl"
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         return self._fit(X, y, sample_weight)

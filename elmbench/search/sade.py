@@ -13,10 +13,15 @@ from elmbench.search.norm_rule import wins, with_sizes
 
 _STRATEGIES, _WITHOUT_CROSSOVER, _PARTNERS = 4, 3, 5
 _LEAST_MERIT = 0.01  # keeps a strategy that has always failed in the pool
+LearningPeriod = Annotated[int, Field(ge=1, le=100_000)]
 
 
 class SelfAdaptiveDe:
-    """Each member draws a strategy and a crossover rate, by what has lately succeeded."""
+    """Each member draws a strategy and a crossover rate, by what has lately succeeded.
+
+    An offspring replaces its parent if its error is lower. The best member is the one with the least error,
+    unless there is a `tolerance`: then each offspring that replaced its parent challenges it by the norm rule.
+    """
 
     def __init__(
         self,
@@ -34,6 +39,7 @@ class SelfAdaptiveDe:
         self.chances, self.mean_rates = np.array(chances), np.full(_STRATEGIES, 0.5)
         self._parents = self._offspring = space.repair(space.sample(population))
         self._scores = np.full((population, 2), np.inf)
+        self._leader, self._leader_score = self._parents[0], self._scores[0]
         self._history: deque[tuple[Indices, Vector, Vector]] = deque(maxlen=learning_period)
         self._started = False
 
@@ -73,14 +79,24 @@ class SelfAdaptiveDe:
 
     def tell(self, fitness: Vector | Matrix) -> None:
         scores = with_sizes(fitness)
-        won = wins(scores, self._scores, self._tolerance)
+        won = scores[:, 0] < self._scores[:, 0]
         self._parents = np.where(won[:, None], self._offspring, self._parents)
         self._scores = np.where(won[:, None], scores, self._scores)
+        self._choose_leader(won)
         if self._started:
             self._history.append((self._strategies, self._rates, won))
             if len(self._history) == self._history.maxlen:
                 self._adapt()
         self._started = True
+
+    def _choose_leader(self, replaced: Vector) -> None:
+        if not (self._started and self._tolerance):
+            index = self._scores[:, 0].argmin()
+            self._leader, self._leader_score = self._parents[index], self._scores[index]
+            return
+        for member, score in zip(self._parents[replaced], self._scores[replaced], strict=True):
+            if wins(score, self._leader_score, self._tolerance):
+                self._leader, self._leader_score = member, score
 
     def _adapt(self) -> None:
         strategies, rates, won = (np.concatenate(part) for part in zip(*self._history, strict=True))
@@ -93,8 +109,7 @@ class SelfAdaptiveDe:
 
     @property
     def best(self) -> tuple[Vector, float]:
-        index = self._scores[:, 0].argmin()
-        return self._parents[index], float(self._scores[index, 0])
+        return self._leader, float(self._leader_score[0])
 
 
 class Sade(Strategy):
@@ -102,7 +117,7 @@ class Sade(Strategy):
 
     usual_generations: ClassVar[int] = 100
 
-    learning_period: Annotated[int, Field(ge=1, le=100_000)] = 50
+    learning_period: LearningPeriod = 50
     """Generations over which successes are counted. Nothing adapts until so many have passed."""
 
     def start(self, space: SearchSpace, population: int, generations: int) -> SelfAdaptiveDe:

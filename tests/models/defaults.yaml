@@ -29,7 +29,7 @@ e-elm:
   1: {validation: 0.3, search_rows: null, direct_links: false, optimiser: de, neurons: 20, activation: tanh, population: 200,
     generations: 20, mutation: 1.0, crossover: 0.8}
 ed-rvfl:
-  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0, layers: 10, combine: median}
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0, layers: 10, combine: median, batch_norm: false}
 elastic-net-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100, folds: 5}
 elm:
@@ -92,6 +92,8 @@ rvfl:
 sae-elm:
   1: {validation: 0.3, search_rows: null, direct_links: false, neurons: 20, activation: tanh, population: 50, generations: 100,
     tolerance: 0.02, learning_period: 50}
+  2: {validation: 0.3, search_rows: null, direct_links: false, neurons: 20, activation: sigmoid, population: 50, generations: 100,
+    tolerance: 0.02, learning_period: 20}
 stacked-committee:
   1: {neurons: 400, iterations: 20, tuning_rows: 4000}
 svr:

@@ -8,6 +8,7 @@ from scipy.linalg import lapack
 from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
+from sklearn.preprocessing import StandardScaler
 
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import load_experiment
@@ -19,6 +20,7 @@ from elmbench.models.networks.os_elm import OnlineSequentialElm
 from elmbench.models.networks.ridge_elm import RidgeElm
 from elmbench.models.networks.rvfl import Rvfl
 from elmbench.numerics import ridge, shifted
+from elmbench.numerics.activations import activate
 from elmbench.protocol.selection import Selected, Selection
 from tests.helpers import curved_trial, evaluate
 
@@ -81,6 +83,22 @@ def test_deep_layers_see_the_inputs_and_vote(combine):
         seen = np.hstack([x, hidden(layer, seen)])
         votes.append(Ridge(1 / C).fit(seen[:120], trial.training.y).predict(seen[120:]))
     np.testing.assert_allclose(fitted.predict_mean(trial.x_test), getattr(np, combine)(votes, 0), atol=1e-9)
+
+
+@pytest.mark.parametrize("activation", ["relu", "selu", "sigmoid"])
+def test_deep_layers_can_be_drawn_and_standardised_as_in_the_authors_code(activation):
+    trial = curved_trial()
+    options = {"weights": "uniform", "bias": "positive", "batch_norm": True, "activation": activation}
+    fitted = EnsembleDeepRvfl(neurons=30, layers=3, **options).fit(trial.training)
+    x = seen = np.vstack([trial.training.x, trial.x_test])
+    votes = []
+    for layer in fitted.layers:
+        weights, biases = layer.weights[:, :-1], layer.weights[:, -1]
+        assert 0.9 < np.abs(weights).max() <= 1 and 0 <= biases.min() < biases.max() <= 1
+        outputs = activate(seen @ weights.T + biases, activation)
+        seen = np.hstack([x, StandardScaler().fit(outputs[:120]).transform(outputs)])
+        votes.append(Ridge(1).fit(seen[:120], trial.training.y).predict(seen[120:]))
+    np.testing.assert_allclose(fitted.predict_mean(trial.x_test), np.median(votes, 0), atol=1e-7)
 
 
 @pytest.mark.parametrize("chunk", [1, 7, 20, 1000])

@@ -122,3 +122,15 @@ def test_a_producer_that_keeps_failing_resumes_its_angles():
         headings.append(np.abs(step) / np.linalg.norm(step))
         search.tell(np.ones(6))
     assert [np.allclose(heading, headings[0]) for heading in headings] == [True, False, False, True]
+
+
+def test_sade_replaces_a_member_by_its_error_and_picks_the_best_by_the_norm_rule():
+    search = SelfAdaptiveDe(Unbounded(50, np.random.default_rng(0)), 4, learning_period=5, tolerance=0.02)
+    parents = search.ask()
+    search.tell(np.array([[1.0, 5], [2, 5], [3, 5], [4, 5]]))
+    trials = search.ask()
+    # The first has the smallest size but loses to its parent. The second is near the best, and smaller.
+    search.tell(np.array([[1.001, 1], [1.01, 4], [2.99, 9], [4.01, 1]]))
+    np.testing.assert_array_equal(search.best[0], trials[1])
+    assert search.best[1] == 1.01
+    np.testing.assert_array_equal(search._parents, [parents[0], trials[1], trials[2], parents[3]])

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -14,16 +15,32 @@ from elmbench.models.networks.readout import ridge_memory
 from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import Features, RidgeProblem
+from elmbench.numerics.scaling import Scaler
 
 COMBINATIONS: dict[str, Any] = {"median": np.median, "mean": np.mean}
 
 
-def _features_by_layer(layers: Sequence[HiddenLayer], x: Matrix) -> Iterator[Matrix]:
-    """The inputs over a layer's outputs. Its readout sees them, and so does the next layer."""
+def _features_by_layer(
+    layers: Sequence[HiddenLayer], scalers: Sequence[Scaler], x: Matrix
+) -> Iterator[Matrix]:
+    """For each layer, the inputs and then its outputs. Its readout sees them, and so does the next layer."""
     columns = with_ones(x)
-    for layer in layers:
-        columns = np.vstack([x.T, layer.outputs(columns), np.ones(len(x))])
+    for layer, scaler in zip_longest(layers, scalers):
+        columns = _next_columns(x, layer.outputs(columns), scaler)
         yield columns[:-1]
+
+
+def _next_columns(x: Matrix, outputs: Matrix, scaler: Scaler | None) -> Matrix:
+    return np.vstack([x.T, scaler.apply(outputs.T).T if scaler else outputs, np.ones(len(x))])
+
+
+def _fit_scalers(layers: Sequence[HiddenLayer], training: Training) -> Iterator[Scaler]:
+    columns = with_ones(training.x)
+    for layer in layers:
+        outputs = layer.outputs(columns)
+        scaler = Scaler.standard(outputs.T, training.weights)
+        columns = _next_columns(training.x, outputs, scaler)
+        yield scaler
 
 
 @dataclass(frozen=True)
@@ -33,9 +50,12 @@ class DeepEnsemble(Fitted):
     """A row for each layer: for the inputs, then its neurons."""
     intercepts: Matrix
     combine: str
+    scalers: Sequence[Scaler] = ()
+    """With `batch_norm`, one for the outputs of each layer."""
 
     def _predict_block(self, x: Matrix) -> Matrix:
-        readouts = zip(_features_by_layer(self.layers, x), self.output_weights, self.intercepts, strict=True)
+        by_layer = _features_by_layer(self.layers, self.scalers, x)
+        readouts = zip(by_layer, self.output_weights, self.intercepts, strict=True)
         votes = [weights @ features + intercept for features, weights, intercept in readouts]
         return COMBINATIONS[self.combine](votes, axis=0)
 
@@ -61,6 +81,8 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
     """Hidden layers, of `neurons` each."""
     combine: Literal["median", "mean"] = "median"
     """How the layers' predictions become one."""
+    batch_norm: bool = False
+    """Standardise each neuron's outputs by their mean and deviation on the training rows."""
 
     @model_validator(mode="after")
     def _one_cost_a_layer(self) -> Self:
@@ -75,13 +97,14 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
             held + ridge_memory(rows, width).bytes, "Lower neurons, or train on fewer rows with subsample."
         )
 
-    def _draw_layers(self, training: Training) -> list[HiddenLayer]:
+    def _draw_layers(self, training: Training) -> tuple[list[HiddenLayer], list[Scaler]]:
         inputs = training.x.shape[1]
         fan_ins = [inputs] + [inputs + self.neurons] * (self.layers - 1)
-        return [
+        layers = [
             HiddenLayer(self.draw_weights(training, depth, fan_in), self.activation)
             for depth, fan_in in enumerate(fan_ins)
         ]
+        return layers, list(_fit_scalers(layers, training)) if self.batch_norm else []
 
     @classmethod
     def _costs(cls, models: Sequence[Self]) -> Matrix:
@@ -89,27 +112,29 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
         return np.column_stack([np.broadcast_to(model.C, model.layers) for model in models])
 
     @staticmethod
-    def _problems(layers: list[HiddenLayer], costs: Matrix, training: Training) -> Iterator[RidgeProblem]:
-        for features, own in zip(_features_by_layer(layers, training.x), costs, strict=True):
+    def _problems(by_layer: Iterator[Matrix], costs: Matrix, training: Training) -> Iterator[RidgeProblem]:
+        for features, own in zip(by_layer, costs, strict=True):
             yield RidgeProblem(Features.of(features), list(1 / own), training.weights, intercept=True)
 
     @classmethod
     def fit_each(cls, models: Sequence[Self], training: Training) -> list[DeepEnsemble]:
-        layers = models[0]._draw_layers(training)
-        solved = [
-            problem.solve(training.y) for problem in cls._problems(layers, cls._costs(models), training)
-        ]
+        layers, scalers = models[0]._draw_layers(training)
+        problems = cls._problems(
+            _features_by_layer(layers, scalers, training.x), cls._costs(models), training
+        )
+        solved = [problem.solve(training.y) for problem in problems]
         weights, intercepts = (np.stack(part, axis=1) for part in zip(*solved, strict=True))
         return [
-            DeepEnsemble(layers, weights[k], intercepts[k], model.combine) for k, model in enumerate(models)
+            DeepEnsemble(layers, weights[k], intercepts[k], model.combine, scalers)
+            for k, model in enumerate(models)
         ]
 
     @classmethod
     def best_left_out(cls, models: Sequence[Self], training: Training) -> tuple[Self, float]:
         """No layer depends on the target, so the vote of the layers' left-out errors is the ensemble's."""
         costs, chosen, votes = cls._costs(models), [], []
-        problems = cls._problems(models[0]._draw_layers(training), costs, training)
-        for problem, own in zip(problems, costs, strict=True):
+        by_layer = _features_by_layer(*models[0]._draw_layers(training), training.x)
+        for problem, own in zip(cls._problems(by_layer, costs, training), costs, strict=True):
             errors = problem.left_out_errors(training.y, training.groups)
             best = total_squares(errors).argmin()
             chosen.append(float(own[best]))

@@ -29,10 +29,10 @@ class OnlineNetwork(Fitted):
     output_weights: Vector
 
     @classmethod
-    def untaught(cls, layer: HiddenLayer | RadialLayer) -> "OnlineNetwork":
+    def empty(cls, layer: HiddenLayer | RadialLayer) -> "OnlineNetwork":
         return cls(layer, Triangle(np.zeros((layer.neurons + 1,) * 2), 0), np.zeros(layer.neurons))
 
-    def taught(self, x: Matrix, y: Vector, chunk: int = BLOCK_ROWS) -> "OnlineNetwork":
+    def updated(self, x: Matrix, y: Vector, chunk: int = BLOCK_ROWS) -> "OnlineNetwork":
         factor = self.triangle.factor.copy(order="F")
         for rows in spans(len(y), chunk):
             block = np.vstack([self.layer.outputs(with_ones(x[rows])), y[rows]]).T
@@ -76,7 +76,7 @@ class OnlineSequentialElm(ClosedForm):
         return HiddenLayer(drawn, self.activation)
 
     def fit(self, training: Training) -> OnlineNetwork:
-        return OnlineNetwork.untaught(self.draw_layer(training)).taught(training.x, training.y, self.chunk)
+        return OnlineNetwork.empty(self.draw_layer(training)).updated(training.x, training.y, self.chunk)
 
     @classmethod
     def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
