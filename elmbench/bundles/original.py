@@ -55,7 +55,10 @@ class Original:
         libraries = unpack(path, folder).get("libraries") or {}
         config = read_document(folder / CONFIG).data
         config.pop("published", None)
-        return cls(Run.open(folder / RUN), config, folder / STUDY, OwnFiles(libraries=libraries))
+        run = Run.open(folder / RUN)
+        # The manifest also says how an earlier release did what its config had no key for.
+        config["protocol"] = run.manifest.config["protocol"] | (config.get("protocol") or {})
+        return cls(run, config, folder / STUDY, OwnFiles(libraries=libraries))
 
     def experiment(self, config: Config | None = None) -> Experiment:
         """Load the run's config, or `config` in its place. This runs the user's code."""

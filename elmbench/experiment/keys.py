@@ -36,10 +36,12 @@ def key_of(
     splitter: Splitter, scenario: Scenario, kind: str, model: Model, corrections: Iterable[str]
 ) -> str:
     """With a repetition's number, it names a record."""
+    # `copies` counts only where there are copies, and then the splitter says so.
+    protocol = splitter.protocol.model_dump(mode="json", exclude_defaults=True, exclude={"copies"})
     decisive: dict[str, Any] = {
         "runner": RUNNER_REVISION,
         "data": splitter.dataset.fingerprint,
-        "protocol": splitter.protocol.model_dump(mode="json", exclude_defaults=True) | splitter.identity,
+        "protocol": protocol | splitter.identity,
         "seed": splitter.seed,
         "model": kind if kind in MODELS else None,
         "identity": identity(model),

@@ -53,7 +53,10 @@ class Experiment:
     """The config's file, if it came from one."""
 
     def protocol_for(self, entry: DatasetEntry) -> Protocol:
-        return self.protocol.model_copy(update=entry.model_dump(include=set(OWN_PROTOCOL), exclude_none=True))
+        own = entry.model_dump(include=set(OWN_PROTOCOL), exclude_none=True)
+        if entry.path is None and self.protocol.copies is None:
+            own["copies"] = "anywhere"  # as in the papers that a public data set is compared with
+        return self.protocol.model_copy(update=own)
 
     def variants_for(self, dataset: str) -> list[Variant]:
         return [v for v in self.variants if v.datasets is None or v.datasets & self.names_of(dataset)]

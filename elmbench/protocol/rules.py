@@ -41,6 +41,8 @@ class Protocol(Schema):
     """Repeated K-fold, in place of `train`."""
     splits: Literal["uci"] | None = None
     """The standard 90/10 splits of the UCI regression suite, in place of `train`."""
+    copies: Literal["together", "anywhere"] | None = None
+    """Whether copies of a whole row stay on one side of a random split, as by default in a user's file."""
     max_test: Annotated[int, Field(ge=1)] | None = None
     """Score on at most this many of the test rows."""
 
@@ -48,6 +50,8 @@ class Protocol(Schema):
     def _one_way_to_split(self) -> Self:
         if self.splits and (self.folds or not self.shuffle):
             raise ValueError(f"splits: {self.splits} fixes the splits, so folds and shuffle cannot apply")
+        if self.copies == "together" and (self.splits or not self.shuffle):
+            raise ValueError("copies: together is for random splits, so splits and shuffle cannot apply")
         return self
 
     @field_validator("input_range", "target_range")

@@ -13,6 +13,7 @@ from elmbench.arrays import Indices
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
 from elmbench.numerics.partitions import Division, divide, folds, forward_folds
+from elmbench.protocol.copies import kept_together
 from elmbench.protocol.rules import SMALL_FOLD, Protocol
 from elmbench.seeds import Streams
 
@@ -62,10 +63,10 @@ class Splitter(ABC):
         """Whether the rows are a sequence, so that a model's own held-out rows must come last too."""
         return self.protocol.ordered
 
-    @property
+    @cached_property
     def groups(self) -> Indices | None:
         """Rows with the same code stay on one side, of a model's own splits too."""
-        return self.dataset.groups
+        return kept_together(self.dataset, self.protocol)
 
     @property
     def pooled(self) -> bool:
@@ -82,7 +83,11 @@ class Splitter(ABC):
     @property
     def identity(self) -> dict[str, Any]:
         """What decides the splits, beyond the data, the seed and the protocol. It enters cells' keys."""
-        return {}
+        return {"copies": "together"} if self._has_copies else {}
+
+    @property
+    def _has_copies(self) -> bool:
+        return self.groups is not None and self.dataset.groups is None
 
     def round_of(self, repetition: int) -> int:
         """Which draw of the rows a repetition uses, counted from 1."""
@@ -96,6 +101,13 @@ class Splitter(ABC):
 class _Drawn(Splitter):
     """Splits that elmbench makes itself, of whole groups."""
 
+    @property
+    def captions(self) -> list[str]:
+        copies = (
+            ["In {datasets}, copies of a row stay on one side of each split."] if self._has_copies else []
+        )
+        return [*super().captions, *copies]
+
     def _rng(self, repetition: int) -> np.random.Generator | None:
         return None if self.ordered else self.streams(self.round_of(repetition)).rng("split")
 
@@ -108,14 +120,16 @@ class _Drawn(Splitter):
 
     def _check_groups(self, parts: int, smaller_side: int) -> None:
         count, largest = len(self._group_sizes), self._group_sizes[-1]
+        noun = "different rows" if self._has_copies else "rows" if self.groups is None else "groups"
         if count < parts:
-            noun = "rows" if self.groups is None else "groups"
-            raise ConfigError(f"{self.name} has {count} {noun}: too few for {parts} parts")
+            advice = ". `copies: anywhere` lets copies of a row part." if self._has_copies else ""
+            raise ConfigError(f"{self.name} has {count} {noun}: too few for {parts} parts{advice}")
         if self.groups is not None and largest > smaller_side > 0:
             logger.warning(
-                "%s: one group holds %d of the %d rows, so a split may be far from the size asked for. "
+                "%s: %s %d of the %d rows, so a split may be far from the size asked for. "
                 "`elmbench export --splits` shows each.",
                 self.name,
+                "copies of one row are" if self._has_copies else "one group holds",
                 largest,
                 self.dataset.rows,
             )

@@ -54,6 +54,7 @@ def migrated_manifest(stored: Stored) -> Stored:
     ]
     return stored | {
         "format_version": 3,
+        "config": stored["config"] | {"protocol": stored["config"]["protocol"] | {"copies": "anywhere"}},
         "metrics": [*(metric | {"always": True} for metric in _UNLISTED_METRICS), *added],
         "datasets": [info | {"split": _split(info, stored["format_version"])} for info in stored["datasets"]],
     }

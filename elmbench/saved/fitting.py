@@ -13,6 +13,7 @@ from elmbench.experiment.user_code import error_line
 from elmbench.experiment.variants import Variant
 from elmbench.models.base import NeedsTestRowsError, Training
 from elmbench.parts import using_parts
+from elmbench.protocol.copies import kept_together
 from elmbench.protocol.preprocessor import Preprocessor
 from elmbench.protocol.splitters import repetition_streams
 from elmbench.runner.budget import fit_need
@@ -39,8 +40,9 @@ def _about(variant: Variant, dataset: Dataset, seed: int) -> dict[str, object]:
 
 
 def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> SavedModel:
-    """Of the experiment's protocol, only the scaling and the order of the rows count."""
-    model, protocol, seed = variant.model, experiment.protocol, experiment.settings.seed
+    """Of the experiment's protocol, only the scaling, `copies` and the order of the rows count."""
+    model, seed = variant.model, experiment.settings.seed
+    protocol = experiment.protocol_for(experiment.datasets[0])
     try:
         if model.looks_at_test:
             raise NeedsTestRowsError(variant.label)
@@ -57,7 +59,8 @@ def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> Sav
     x, y = preprocessor.features(dataset.inputs), preprocessor.target.encode(dataset.target)
     streams = repetition_streams(seed, dataset, 1)
     zero = float(preprocessor.target.encode(np.zeros(1))[0])
-    training = Training(x, y, streams, dataset.groups, progress, ordered=protocol.ordered, zero=zero)
+    groups = kept_together(dataset, protocol)
+    training = Training(x, y, streams, groups, progress, ordered=protocol.ordered, zero=zero)
     try:
         with (
             redirect_stdout(sys.stderr),

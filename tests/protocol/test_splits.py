@@ -52,10 +52,10 @@ def test_nothing_is_learnt_from_test_rows():
     inputs = np.column_stack([DATA.inputs, np.arange(101) % 3])
     inputs[::7, 0] = np.nan
     data = replace(DATA, inputs=inputs, levels={3: ("p", "q", "r", "s")})
-    first = make_split(splitter(data, Protocol()), 1)
+    first = make_split(splitter(data, Protocol(copies="anywhere")), 1)
     changed = replace(data, inputs=inputs.copy(), target=data.target.copy())
     changed.inputs[first.test], changed.target[first.test] = [99, 99, 99, 3], 99
-    second = make_split(splitter(changed, Protocol()), 1)
+    second = make_split(splitter(changed, Protocol(copies="anywhere")), 1)
     assert first.x_train.shape == (51, 6)
     np.testing.assert_array_equal(first.x_train, second.x_train)
     np.testing.assert_array_equal(first.y_train, second.y_train)
