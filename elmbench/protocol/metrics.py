@@ -30,6 +30,8 @@ class Metric:
     """It takes the targets and the prediction, and returns None where the score is not defined."""
     greater_is_better: bool | None = False
     """None for a metric that describes a model and ranks none."""
+    nominal: float | None = None
+    """For the share of rows that intervals hold: the share that they claim to."""
     unit: Unit = "target"
     pooling: Pooling = "predictions"
     pooled_from: str | None = None
@@ -145,6 +147,7 @@ METRICS = {
             "95% coverage",
             _coverage,
             greater_is_better=None,
+            nominal=LEVEL,
             unit="none",
             pooling="mean",
             needs_distribution=True,

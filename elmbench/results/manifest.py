@@ -66,6 +66,7 @@ class MetricInfo(_Stored):
     """Its name in the records."""
     title: str
     greater_is_better: bool | None = False
+    nominal: float | None = None
     unit: Unit = "target"
     pooling: Pooling = "predictions"
     pooled_from: str | None = None

@@ -19,7 +19,7 @@ _UNLISTED_METRICS = [
     _metric("mae", "MAE", "scaled", "mean", on_training=True),
     _metric("rmse", "RMSE", "scaled", "root_mean_square", on_training=True),
     _metric("r2", "R²", "none", "explained_variance", pooled_from="rmse", greater_is_better=True),
-    _metric("coverage", "95% coverage", "none", "mean", key="coverage", **_OF_INTERVALS),
+    _metric("coverage", "95% coverage", "none", "mean", key="coverage", nominal=0.95, **_OF_INTERVALS),
     _metric("interval_width", "interval width", "scaled", "mean", key="interval_width", **_OF_INTERVALS),
 ]
 _LISTED_METRICS: dict[str, Stored] = {

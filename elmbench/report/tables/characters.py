@@ -78,9 +78,9 @@ def _with_accent(letter: str, mark: str) -> str | None:
         return None
     if letter.isascii():
         return f"\\{in_text}{{{letter}}}"
-    bare, *first_marks = unicodedata.normalize("NFD", letter)
-    if first_marks == [_DOT_BELOW]:  # TeX must place the upper accent first
-        return (upper := _with_accent(bare, mark)) and rf"\d{{{upper}}}"
+    parts = unicodedata.normalize("NFD", letter)
+    if parts[1:] == _DOT_BELOW:  # TeX must place the upper accent first
+        return (upper := _with_accent(parts[0], mark)) and rf"\d{{{upper}}}"
     return _in_t1(f"\\{in_text}{{{letter}}}") if letter in _ONE_GLYPH_IN_T1 else None
 
 
