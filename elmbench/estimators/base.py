@@ -115,8 +115,8 @@ class Regressor(RegressorMixin, BaseEstimator):
     def _keep_learnt(self) -> None:
         learnt = {f"{name}_": value for name, value in self._learnt().items()}
         for name in getattr(self, "_learnt_names", ()):  # a fit with other parameters may have set others
-            del vars(self)[name]
-        vars(self).update(learnt)
+            del self.__dict__[name]
+        self.__dict__.update(learnt)
         self._learnt_names = list(learnt)
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from elmbench.arrays import Indices, Matrix, Vector
@@ -20,7 +21,7 @@ class SelfAdaptiveDe:
     """Each member draws a strategy and a crossover rate, by what has lately succeeded.
 
     An offspring replaces its parent if its error is lower. The best member is the one with the least error,
-    unless there is a `tolerance`: then each offspring that replaced its parent challenges it by the norm rule.
+    unless there is a `tolerance`: then each offspring that won challenges the best by the norm rule.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class SelfAdaptiveDe:
         self._parents = self._offspring = space.repair(space.sample(population))
         self._scores = np.full((population, 2), np.inf)
         self._leader, self._leader_score = self._parents[0], self._scores[0]
-        self._history: deque[tuple[Indices, Vector, Vector]] = deque(maxlen=learning_period)
+        self._history: deque[tuple[Indices, Vector, NDArray[np.bool_]]] = deque(maxlen=learning_period)
         self._started = False
 
     def ask(self) -> Matrix:
@@ -82,14 +83,14 @@ class SelfAdaptiveDe:
         won = scores[:, 0] < self._scores[:, 0]
         self._parents = np.where(won[:, None], self._offspring, self._parents)
         self._scores = np.where(won[:, None], scores, self._scores)
-        self._choose_leader(won)
+        self._choose_leader(np.flatnonzero(won))
         if self._started:
             self._history.append((self._strategies, self._rates, won))
             if len(self._history) == self._history.maxlen:
                 self._adapt()
         self._started = True
 
-    def _choose_leader(self, replaced: Vector) -> None:
+    def _choose_leader(self, replaced: Indices) -> None:
         if not (self._started and self._tolerance):
             index = self._scores[:, 0].argmin()
             self._leader, self._leader_score = self._parents[index], self._scores[index]
