@@ -17,3 +17,9 @@ def shipped_tables() -> dict[str, Path]:
     """The published tables, each named after its config."""
     folder = shipped_files("configs")["quickstart"].parent / "published"
     return {path.stem: path for path in sorted(folder.glob("*.csv"))}
+
+
+def shipped_splits() -> dict[str, Path]:
+    """The published splits, each named after its config."""
+    folder = shipped_files("configs")["quickstart"].parent / "published" / "splits"
+    return {path.stem: path for path in sorted(folder.glob("*.csv"))}

@@ -88,7 +88,7 @@ def read_datasets(document: Document, protocol: Protocol | None) -> list[Dataset
 
 def _check_split(document: Document, entry: DatasetEntry, protocol: Protocol, location: Location) -> None:
     rival = "folds" if protocol.folds else "splits" if protocol.splits else None
-    if entry.test_path and rival:
+    if entry.test_path and (protocol.folds or protocol.splits == "uci"):
         document.complain((*location, "test_path"), f"test_path fixes the split, so {rival} cannot apply")
     if (entry.train or protocol.train != Protocol().train) and (entry.test_path or rival):
         logger.warning("%s: %s decides the split, not train", entry.name, rival or "test_path")

@@ -39,8 +39,8 @@ class Protocol(Schema):
     """False trains on the first rows."""
     folds: Annotated[int, Field(ge=2, le=10_000)] | None = None
     """Repeated K-fold, in place of `train`."""
-    splits: Literal["uci"] | None = None
-    """The standard 90/10 splits of the UCI regression suite, in place of `train`."""
+    splits: str | None = None
+    """In place of `train`: a file of splits, a shipped one's name, or `uci` for the UCI suite's."""
     copies: Literal["together", "anywhere"] | None = None
     """Whether copies of a whole row stay on one side of a random split, as by default in a user's file."""
     max_test: Annotated[int, Field(ge=1)] | None = None
@@ -48,7 +48,7 @@ class Protocol(Schema):
 
     @model_validator(mode="after")
     def _one_way_to_split(self) -> Self:
-        if self.splits and (self.folds or not self.shuffle):
+        if self.splits and (self.folds or (self.splits == "uci" and not self.shuffle)):
             raise ValueError(f"splits: {self.splits} fixes the splits, so folds and shuffle cannot apply")
         if self.copies == "together" and (self.splits or not self.shuffle):
             raise ValueError("copies: together is for random splits, so splits and shuffle cannot apply")

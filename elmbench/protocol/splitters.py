@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from elmbench.errors import ConfigError
 from elmbench.numerics.partitions import Division, divide, folds, forward_folds
 from elmbench.protocol.copies import kept_together
 from elmbench.protocol.rules import SMALL_FOLD, Protocol
-from elmbench.seeds import Streams
+from elmbench.protocol.split_file import read_splits, splits_file
+from elmbench.seeds import Streams, stable_hash
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +36,8 @@ class Splitter(ABC):
     dataset: Dataset
     protocol: Protocol
     seed: int
+    base: Path
+    """The folder that the protocol's paths are relative to."""
 
     @abstractmethod
     def divide(self, repetition: int) -> Division:
@@ -78,6 +82,8 @@ class Splitter(ABC):
         """Notes for a table. `{datasets}` stands for the names of the data sets that share the note."""
         if self.period is None:
             return []
+        if self.period > self.folds:
+            return [f"The same {self.period} splits come round again and again."]
         return [f"All repetitions use {'the same folds' if self.folds > 1 else 'one split'}."]
 
     @property
@@ -88,6 +94,11 @@ class Splitter(ABC):
     @property
     def _has_copies(self) -> bool:
         return self.groups is not None and self.dataset.groups is None
+
+    @property
+    def most_repetitions(self) -> int | None:
+        """How many repetitions it has splits for, or None if there is no end to them."""
+        return None
 
     def round_of(self, repetition: int) -> int:
         """Which draw of the rows a repetition uses, counted from 1."""
@@ -267,17 +278,65 @@ class FixedTest(Splitter):
         return ["All repetitions on {datasets} use one split, with fixed test rows."]
 
 
-def splitter_for(name: str, dataset: Dataset, protocol: Protocol, seed: int) -> Splitter:
+class FileSplits(Splitter):
+    """The splits that a file lists, such as `export --splits` prints."""
+
+    @cached_property
+    def _divisions(self) -> list[Division]:
+        return read_splits(splits_file(str(self.protocol.splits), self.base), self.name, self.dataset)
+
+    def divide(self, repetition: int) -> Division:
+        return self._divisions[self.round_of(repetition) - 1]
+
+    def check(self) -> None:
+        groups, divisions = self.groups, self._divisions
+        if groups is not None and any(
+            np.isin(groups[train], groups[test]).any() for train, test in divisions
+        ):
+            logger.warning("%s: %s puts rows of one group on both sides", self.name, self.protocol.splits)
+
+    @property
+    def most_repetitions(self) -> int | None:
+        return len(self._divisions) if self.protocol.resample else None
+
+    @property
+    def training_rows(self) -> int:
+        return max(len(train) for train, _ in self._divisions)
+
+    @cached_property
+    def groups(self) -> Indices | None:
+        return self.dataset.groups
+
+    @cached_property
+    def _hashes(self) -> list[str]:
+        return [stable_hash([train.tolist(), test.tolist()]) for train, test in self._divisions]
+
+    @property
+    def period(self) -> int | None:
+        hashes = self._hashes
+        repeats = (step for step in range(1, len(hashes)) if hashes[step:] == hashes[:-step])
+        return next(repeats, None) if self.protocol.resample else 1
+
+    @property
+    def captions(self) -> list[str]:
+        return [*super().captions, f"The splits are those of {Path(str(self.protocol.splits)).name}."]
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {"splits": stable_hash(self._hashes)}
+
+
+def splitter_for(name: str, dataset: Dataset, protocol: Protocol, seed: int, base: Path = Path()) -> Splitter:
     """The splitter that the protocol's keys ask for. Raises ConfigError if the data set does not allow it."""
     kind: type[Splitter]
     if protocol.splits:
-        kind = UciSplits
+        kind = UciSplits if protocol.splits == "uci" else FileSplits
     elif dataset.fixed_test_rows:
         kind = FixedTest
     elif protocol.folds:
         kind = ForwardFolds if protocol.ordered else KFold
     else:
         kind = Holdout
-    splitter = kind(name, dataset, protocol, seed)
+    splitter = kind(name, dataset, protocol, seed, base)
     splitter.check()
     return splitter

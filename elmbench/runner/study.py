@@ -101,19 +101,25 @@ def _read(study: Study, entry: DatasetEntry, wanted: bool, was_read: bool) -> Sp
             logger.error("%s", error)
             study.unavailable.append(entry.name)
         return None
-    splitter = splitter_for(entry.name, dataset, experiment.protocol_for(entry), experiment.settings.seed)
+    protocol, seed = experiment.protocol_for(entry), experiment.settings.seed
+    splitter = splitter_for(entry.name, dataset, protocol, seed, experiment.base)
     check_magnitudes(entry.name, dataset)
     for scenario in experiment.scenarios:
         check_scenario(splitter, scenario)
     if wanted:
-        for warning in (*dataset.warnings, *far_test_values(splitter, experiment.repetitions_for(entry))):
+        asked, most = experiment.repetitions_for(entry), splitter.most_repetitions
+        if most and most != asked:
+            both = f"The config asks for {asked} repetitions, and {protocol.splits} lists {most}"
+            logger.info("%s: %s, so %d are run.", entry.name, both, min(asked, most))
+        for warning in (*dataset.warnings, *far_test_values(splitter, min(asked, most or asked))):
             logger.warning("%s", warning)
         study.payloads[splitter_id(entry.name)] = splitter
     return splitter
 
 
 def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitter | None) -> DatasetInfo:
-    protocol = experiment.protocol_for(entry)
+    protocol, asked = experiment.protocol_for(entry), experiment.repetitions_for(entry)
+    repetitions = min(asked, (splitter and splitter.most_repetitions) or asked)
     facts: dict[str, Any] = {"split": SplitInfo(folds=protocol.splits_per_repetition)}
     if splitter:
         dataset = splitter.dataset
@@ -131,7 +137,7 @@ def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitte
         name=entry.name,
         entry=entry.model_dump(mode="json", exclude_defaults=True, exclude={"name", "train", "repetitions"}),
         protocol=protocol.model_dump(mode="json"),
-        repetitions=entry.repetitions and experiment.repetitions_for(entry),
+        repetitions=repetitions if entry.repetitions or repetitions != asked else None,
         card=entry.card_name,
         credit=entry.card_name and load_card(entry.card_name).credit,
         **facts,
