@@ -25,7 +25,8 @@ Missing = Annotated[
     typer.Option(
         "--missing",
         metavar="drop|impute",
-        help="Drop the rows with a missing input (the default), or fill them from the training rows.",
+        help="Drop the rows with a missing input, or fill missing numbers from the training rows. "
+        "Default: drop those that lack a number; a gap in text is a category.",
     ),
 ]
 Read = Annotated[

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.arrays import Indices, Vector
+from elmbench.arrays import Indices
 from elmbench.data import limits
 from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset, Origin
-from elmbench.data.notation import MISSING_AMONG_WORDS
+from elmbench.data.later_file import described
+from elmbench.data.notation import GAP
 from elmbench.data.numbers import Values
 from elmbench.data.raw import RawTable, filled
 from elmbench.data.spec import TableSpec
@@ -29,70 +30,80 @@ class SeveralOutputsError(DataError):
 
 @dataclass(frozen=True)
 class Roles:
+    """The positions of a table's columns, by what they are for."""
+
     target: int
     group: int | None
     inputs: list[int]
     outputs: list[int]
-    """The target and the other targets."""
-
-
-def renamed(table: RawTable, names: tuple[str, ...] | None) -> RawTable:
-    if names is None:
-        return table
-    if len(names) != len(table.columns):
-        raise table.error(f"`columns` gives {len(names):,} names, but the table has {len(table.names):,}.")
-    new = dict(zip(table.names, names, strict=True))
-    targets, ignored = (tuple(new.get(name, name) for name in old) for old in (table.targets, table.ignored))
-    columns = [replace(column, name=name) for column, name in zip(table.columns, names, strict=True)]
-    return replace(table, columns=columns, named=True, targets=targets, ignored=ignored)
+    """The positions of the target and the other targets."""
 
 
 def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> Dataset:
+    """Make a data set of `table` by the keys of `spec`, with the rows of `test` as its fixed test set."""
     # Copies, because reading adds to both.
     table = replace(table, notes=list(table.notes), warnings=list(table.warnings))
     roles, names = _roles(table, spec), table.names
-    named = table.named and spec.columns is None
-    layout = {"names": names, "named": named, "sparse": table.sparse, "targets": roles.outputs}
-    if test is not None:
-        needed = [roles.target, *roles.inputs, *([] if roles.group is None else [roles.group])]
-        table = with_test_rows(table, test, needed, layout)
     reader = ColumnReader(table, spec)
-    target = reader.target(roles.target)
-    inputs = _inputs(table, reader, roles.inputs)
-    keep = _rows_with(table, target, f"a target ({names[roles.target]!r})", np.ones(len(target), dtype=bool))
+    columns = {roles.target: reader.target(roles.target)} | _inputs(table, reader, roles.inputs)
     if roles.group is not None:
-        groups = reader.categories(roles.group, MISSING_AMONG_WORDS).numbers
+        columns[roles.group] = reader.categories(roles.group)
+    reading = _reading(table, spec, roles, reader)
+    if test is not None:
+        needed = [(described(names[p], p, values, reader), values) for p, values in columns.items()]
+        columns = dict(zip(columns, with_test_rows(table, test, needed, reading, spec), strict=True))
+    target = columns.pop(roles.target)
+    keep = _rows_with(table, target, f"a target ({names[roles.target]!r})", np.ones_like(target.gaps))
+    if roles.group is not None:
+        groups = columns.pop(roles.group)
         keep = _rows_with(table, groups, f"a group ({names[roles.group]!r})", keep)
-    keep = _rows_with_inputs(table, spec, inputs, keep)
-    matrix = np.empty((np.count_nonzero(keep), len(inputs)))
+    keep = _rows_with_inputs(table, spec, columns, keep)
+    matrix = np.empty((np.count_nonzero(keep), len(columns)))
     each: list[dict[str, Any]] = []
-    for index, position in enumerate(list(inputs)):
-        values = _kept(inputs.pop(position), keep)
+    for index, position in enumerate(list(columns)):
+        values = _kept(columns.pop(position), keep)
         matrix[:, index] = values.numbers
-        how = {"levels": values.levels, "unit": values.unit, "codes": reader.codes.get(position)}
-        each.append({"name": names[position], "position": position} | how)
-    marks = {"decimal": reader.numbers.report_marks(), "missing_marks": spec.missing_marks or ()}
+        each.append(described(names[position], position, values, reader))
+        if GAP in (values.levels or ()):
+            table.notes.append(f"the gaps in {names[position]!r} are a category of their own")
     dataset = Dataset(
         inputs=matrix,
-        target=target[keep],
+        target=target.numbers[keep],
         input_names=tuple(facts["name"] for facts in each),
         target_name=names[roles.target],
         levels={index: facts["levels"] for index, facts in enumerate(each) if facts["levels"] is not None},
-        reading={"inputs": each, "layout": layout} | marks,
-        groups=None if roles.group is None else pd.factorize(groups[keep])[0],
+        reading={"inputs": each} | reading,
+        groups=None if roles.group is None else pd.factorize(groups.numbers[keep])[0],
         fixed_test_rows=int(keep[table.main_rows :].sum()),
         dropped_rows=tuple((np.flatnonzero(~keep) + 1).tolist()),
         origins=tuple(map(Origin.kept, table.origins, np.split(keep, [table.main_rows]))),
     )
-    for suspicion in suspicions(dataset):
+    for suspicion in suspicions(dataset, table.footer_rows):
         table.warn(suspicion)
     return replace(dataset, notes=tuple(table.notes), warnings=tuple(dict.fromkeys(table.warnings)))
 
 
+def _reading(table: RawTable, spec: TableSpec, roles: Roles, reader: ColumnReader) -> dict[str, Any]:
+    """The choices that hold for the whole file. Saved models keep them, so a new key must be optional."""
+    names = {"names": table.names, "header": list(table.header), "named": table.named}
+    keys = {"format", "separator", "sheet", "variables"}
+    if table.header or (table.named and spec.columns is None):
+        keys.add("skip_rows")  # without a header to find, it could skip rows of data unnoticed
+    return {
+        "layout": names | {"sparse": table.sparse, "targets": roles.outputs},
+        "decimal": reader.numbers.report_marks(),
+        "thousands": reader.numbers.has_thousands,
+        "missing_marks": spec.missing_marks or (),
+        "separator": table.separator,
+        "encoding": spec.encoding,
+        "keys": spec.model_dump(include=keys, exclude_none=True),
+    }
+
+
 def _roles(table: RawTable, spec: TableSpec) -> Roles:
     if len(names := table.names) == 1:
-        cure = f" If it has more, name what separates them with {setting('separator', 'CHARACTER')}."
-        raise table.error(f"has only one column.{cure if table.separator else ''}")
+        advice = f" If it has more, name what separates them with {setting('separator', 'CHARACTER')}."
+        raise table.error(f"has only one column.{advice if table.separator else ''}")
     dropped = {table.find(ref, "drop") for ref in spec.drop or ()}
     group = None if spec.group is None else table.find(spec.group, "group")
     outputs = {table.find(ref, "target") for ref in spec.other_targets or ()}
@@ -104,8 +115,8 @@ def _roles(table: RawTable, spec: TableSpec) -> Roles:
     target = _target(table, spec, free)
     if target == group or target in dropped:
         role = "the group" if target == group else "dropped"
-        cure = f"Name another with {setting('target', 'COLUMN')}."
-        raise table.error(f"{names[target]!r} is the target, so it cannot be {role}. {cure}")
+        advice = f"Name another with {setting('target', 'COLUMN')}."
+        raise table.error(f"{names[target]!r} is the target, so it cannot be {role}. {advice}")
     for unused, why in ((dropped, ""), (outputs, ", as another target"), (ignored, ", as the file declares")):
         if left_out := [names[position] for position in sorted(unused - {target, group})]:
             table.notes.append(f"left out{why}: {listed(left_out)}")
@@ -142,7 +153,7 @@ def _inputs(table: RawTable, reader: ColumnReader, positions: list[int]) -> dict
         name = table.columns[position].name
         if (values := reader.input(position)) is None:
             continue
-        if np.isnan(values.numbers[: table.main_rows]).all():
+        if values.gaps.all():
             table.warn(f"left out for having no values: {name!r}")
             continue
         if (levels := len(values.levels or ())) > limits.MAX_LEVELS:
@@ -158,16 +169,22 @@ def _inputs(table: RawTable, reader: ColumnReader, positions: list[int]) -> dict
     return inputs
 
 
-def _rows_with(table: RawTable, values: Vector, what: str, keep: np.ndarray) -> np.ndarray:
-    if (lacking := np.flatnonzero(keep & np.isnan(values))).size:
+def _rows_with(table: RawTable, values: Values, what: str, keep: np.ndarray) -> np.ndarray:
+    if (lacking := np.flatnonzero(keep & values.gaps)).size:
         table.warn(f"dropped {counted(lacking.size, 'row')} without {what}, {_first(table, lacking)}")
-    return keep & ~np.isnan(values)
+    return keep & ~values.gaps
 
 
 def _rows_with_inputs(
     table: RawTable, spec: TableSpec, inputs: dict[int, Values], keep: np.ndarray
 ) -> np.ndarray:
-    gaps = [(table.columns[position].name, keep & np.isnan(v.numbers)) for position, v in inputs.items()]
+    gaps = [
+        (
+            table.columns[position].name,
+            keep & (values.gaps if spec.missing == "drop" else np.isnan(values.numbers)),
+        )
+        for position, values in inputs.items()
+    ]
     lacking = np.flatnonzero(np.any([gap for _, gap in gaps], axis=0))
     where = listed(f"{name}: {gap.sum():,}" for name, gap in gaps if gap.any())
     rows, cause = f"{counted(lacking.size, 'row')} with a missing input ({where})", ""
@@ -175,12 +192,12 @@ def _rows_with_inputs(
         table.notes.append(f"{rows} will be filled from the training rows")
     elif lacking.size:
         keep[lacking] = False
-        cure = f"To fill the gaps from the training rows instead, set {setting('missing', 'impute')}."
-        cause = f" Inputs are missing in {where}. {cure}"
+        advice = f"To fill the gaps from the training rows instead, set {setting('missing', 'impute')}."
+        cause = f" Inputs are missing in {where}. {advice}"
         if spec.missing == "drop":
             table.notes.append(f"dropped {rows}")
         else:
-            table.warn(f"dropped {rows}, {_first(table, lacking)}. {cure}")
+            table.warn(f"dropped {rows}, {_first(table, lacking)}. {advice}")
     if (left := int(keep[: table.main_rows].sum())) < 2:
         raise table.error(f"has {counted(left, 'complete row')} of {table.main_rows:,}, and needs 2.{cause}")
     if len(table.origins) > 1 and not keep[table.main_rows :].any():
@@ -193,10 +210,11 @@ def _first(table: RawTable, rows: Indices) -> str:
 
 
 def _kept(values: Values, keep: np.ndarray) -> Values:
-    """Levels that only dropped rows had are forgotten, so those rows leave no trace in the fingerprint."""
+    """The kept rows' values, with only their levels, sorted, so that dropped rows leave no trace."""
     numbers = values.numbers[keep]
     if values.levels is None:
         return replace(values, numbers=numbers)
-    known = ~np.isnan(numbers)
-    used, numbers[known] = np.unique(numbers[known], return_inverse=True)
-    return Values(numbers, levels=tuple(values.levels[int(code)] for code in used))
+    used = sorted(np.unique(codes := numbers.astype(np.intp)).tolist(), key=values.levels.__getitem__)
+    new_codes = np.zeros(len(values.levels))
+    new_codes[used] = range(len(used))
+    return Values(new_codes[codes], levels=tuple(values.levels[code] for code in used))

@@ -1,31 +1,45 @@
 """Deciding whether a column holds numbers, categories or dates, and reading it as that."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from statistics import mode
 
 import numpy as np
 import pandas as pd
 
-from elmbench.arrays import Vector
-from elmbench.data.notation import ALWAYS_MISSING, MISSING_AMONG_WORDS, is_date, is_missing, is_number
+from elmbench.arrays import Indices
+from elmbench.data.notation import (
+    ALWAYS_MISSING,
+    GAP,
+    MISSING_AMONG_WORDS,
+    is_date,
+    is_missing,
+    is_number,
+    split_unit,
+)
 from elmbench.data.numbers import NumberReader, Values
-from elmbench.data.raw import RawColumn, RawTable, label, mapped
+from elmbench.data.raw import RawColumn, RawTable, folded, label, mapped
 from elmbench.data.spec import TableSpec
+from elmbench.data.spellings import known_spellings
 from elmbench.data.wording import counted, setting
 from elmbench.errors import DataError
 
 _BOOLEANS = {"false": 0.0, "true": 1.0}
 _MEASUREMENT = re.compile(r"[^\w\s]{0,2} ?[0-9][0-9.,]* ?[^0-9]{0,12}[23]?")
 _FEW_LEVELS = 10
+_FEW_MARKS = 4
 
 
 class ColumnReader:
-    def __init__(self, table: RawTable, spec: TableSpec, usual_mark: str | None = None) -> None:
+    """Reads the columns of `table` by the keys of `spec`. `usual_marks` is as for `NumberReader`."""
+
+    def __init__(self, table: RawTable, spec: TableSpec, usual_marks: dict[str, str] | None = None) -> None:
         self._table = table
-        self.numbers = NumberReader(table, spec, usual_mark)
+        self._decimal = spec.decimal
+        self.numbers = NumberReader(table, spec, usual_marks)
         self._missing_marks = {label(mark) for mark in spec.missing_marks or ()}
         self.text = {table.find(ref, "text") for ref in spec.text or ()}
         self._numeric = {table.find(ref, "numeric") for ref in spec.numeric or ()}
@@ -34,29 +48,34 @@ class ColumnReader:
             for ref, codes in (spec.codes or {}).items()
         }
 
-    def target(self, position: int) -> Vector:
+    def target(self, position: int) -> Values:
+        """Read the column to predict, which has to hold numbers."""
         column = self._column(position)
-        values = self._numbers(column)
+        values = self._numbers(column, units=position in self._numeric)
+        words = pd.unique(column.cells[values.word_rows]).tolist() if values.word_rows.size else []
+        if len(words) > _FEW_LEVELS and _are_measurements(words) and not values.unit:
+            values = self._numbers(column, units=True)
+        advice = f"Name the column to predict with {setting('target', 'COLUMN')}."
         if _has_only_words(values):
-            raise DataError(
-                f"{self._table.cell(column, values.word_rows[0])} is text, but the target of a "
-                f"regression needs numbers. Name the column to predict with {setting('target', 'COLUMN')}."
-            )
-        return self._only_numbers(column, values).numbers
+            cell = self._table.cell(column, values.word_rows[0])
+            raise DataError(f"{cell} is text, but the target of a regression needs numbers. {advice}")
+        return self._only_numbers(column, values, f" {advice}" if _mostly_words(column, values) else "")
 
     def input(self, position: int) -> Values | None:
-        """None, with a warning, for a column of dates."""
-        if (position in self._numeric or position in self.codes) and position not in self.text:
-            return self.quantity(position, dates=position in self._numeric)
+        """Read an input as what it holds. A column of dates gives None, and a warning."""
         column = self._column(position)
-        if position in self.text or column.kind in ("text", "levels"):
-            return self.categories(position, ALWAYS_MISSING)
+        if (position in self._numeric or position in self.codes) and position not in self.text:
+            advice = f" To leave the column out, set {setting('drop', column.name)}."
+            is_asked = position in self._numeric
+            return self.quantity(position, dates=is_asked, units=is_asked, advice=advice)
+        if self.is_declared_text(position):
+            return self.categories(position, declared=True)
         values = self._numbers(column)
-        cure = f" If the column holds categories, set {setting('text', column.name)}."
+        advice = f" If the column holds categories, set {setting('text', column.name)}."
         if column.kind == "number" or not _mostly_words(column, values):
-            return self._only_numbers(column, values, cure)
-        categories = self.categories(position, MISSING_AMONG_WORDS)
-        levels = categories.levels or ()
+            return self._only_numbers(column, values, advice)
+        categories = self.categories(position)
+        levels = [level for level in categories.levels or () if level != GAP]
         if column.kind == "date" or sum(map(is_date, levels)) * 2 > len(levels):
             self._table.warn(
                 f"{column.name!r} holds dates or times and is left out. "
@@ -64,38 +83,58 @@ class ColumnReader:
                 f"and {setting('text', column.name)} makes them categories."
             )
             return None
-        self._check_is_text(column, values, levels, cure)
+        if _are_measurements(levels):
+            if len(levels) > _FEW_LEVELS or all(map(is_number, levels)):
+                return self.quantity(position, dates=False, units=True, advice=advice)
+            self._warn_of_units(column, values)
+        elif (rows := np.flatnonzero(~np.isnan(values.numbers))).size:
+            cell = self._table.cell(column, rows[0])
+            self._table.warnings.append(f"{cell} is a number, but is read as text.{advice}")
         return categories
 
-    def quantity(self, position: int, dates: bool) -> Values:
-        """An input that has to be numbers."""
-        column = self._column(position)
-        return self._only_numbers(column, self._numbers(column, dates))
+    def is_declared_text(self, position: int) -> bool:
+        """Whether the keys or the file say that the column is text, in which NA is an ordinary word."""
+        return position in self.text or self._table.columns[position].kind in ("text", "levels")
 
-    def categories(self, position: int, missing: Set[str], known: Sequence[str] = ()) -> Values:
-        """The levels are the `known` ones, and then the others in order."""
+    def quantity(self, position: int, dates: bool, units: bool, advice: str = "") -> Values:
+        """Read a column that has to hold numbers, or if so allowed, ISO dates or numbers with one unit."""
+        column = self._column(position)
+        return self._only_numbers(column, self._numbers(column, dates, units), advice)
+
+    def categories(self, position: int, declared: bool = False, known: Sequence[str] = ()) -> Values:
+        """Read a column as codes into its levels: the `known` ones, and then the others in order.
+
+        All gaps share the level GAP. Another spelling of a known level is that level.
+        """
         rows, cells = pd.factorize(self._column(position).cells, use_na_sentinel=False)
         labels = [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells.tolist()]
-        missing = {""} if self._table.columns[position].kind == "levels" else missing
-        levels = (*known, *sorted(set(labels) - {*known, *missing, *self._missing_marks}))
+        usual = ALWAYS_MISSING if declared else MISSING_AMONG_WORDS
+        usual = frozenset({""}) if self._table.columns[position].kind == "levels" else usual
+        gaps = dict.fromkeys(usual | self._missing_marks, GAP)
+        meanings = (gaps if GAP in known else {}) | {level: level for level in known}
+        meanings = gaps | known_spellings(set(labels) - self._missing_marks, meanings)
+        labels = [meanings.get(text, text) for text in labels]
+        levels = (*known, *sorted(set(labels) - set(known)))
         codes = {level: float(code) for code, level in enumerate(levels)}
-        return Values(np.array([codes.get(text, np.nan) for text in labels])[rows], levels=levels)
+        return Values(np.array([codes[text] for text in labels])[rows], levels=levels)
 
     def _column(self, position: int) -> RawColumn:
         column = self._table.columns[position]
         if column.kind == "unreadable":
-            cure = f"Leave it out with {setting('drop', column.name)}."
-            raise self._table.error(f"column {column.name!r} holds neither single numbers nor text. {cure}")
+            advice = f"Leave it out with {setting('drop', column.name)}."
+            raise self._table.error(f"column {column.name!r} holds neither single numbers nor text. {advice}")
         if codes := self.codes.get(position):
             return replace(column, cells=mapped(column.cells, lambda c: codes.get(label(c), c), object))
         return column
 
-    def _numbers(self, column: RawColumn, dates: bool = False) -> Values:
+    def _numbers(self, column: RawColumn, dates: bool = False, units: bool = False) -> Values:
         if column.kind == "date":  # even if it looks like a number, as 20240131 does
             dated = ~mapped(column.cells, is_missing, bool)
             values = Values(np.full(len(dated), np.nan), np.flatnonzero(dated))
         else:
             values = self.numbers.read(column)
+        if units and _mostly_words(column, values) and (measured := self._measurements(column, values)):
+            return measured
         if not _has_only_words(values):
             return values
         truths = mapped(column.cells, lambda cell: _BOOLEANS.get(str(cell).lower(), np.nan))
@@ -104,37 +143,73 @@ class ColumnReader:
         self._table.notes.append(f"in {column.name!r}, true is 1 and false is 0")
         return Values(truths)
 
-    def _only_numbers(self, column: RawColumn, values: Values, cure: str = "") -> Values:
-        rows = values.word_rows if values.word_rows.size else np.flatnonzero(np.isinf(values.numbers))
-        if not rows.size:
-            return values
-        cell = label(column.cells[rows[0]])
-        if "inf" in cell.lower() or not values.word_rows.size:
-            what = "is not a finite number"
-        elif is_date(cell) or column.kind == "date":
-            what = "is a date, not a number, or a date not written like 2024-01-31"
-        elif is_number(cell):
-            what = f"has another unit or decimal mark than the rest (see {setting('decimal', 'MARK')})"
-        elif is_number(cell.rstrip("-")):
-            what = "is not a number, unless its minus is put first"
-        else:
-            what = "is not a number"
-        others = f" ({counted(len(rows) - 1, 'more cell')} like it)" if len(rows) > 1 else ""
-        raise DataError(
-            f"{self._table.cell(column, rows[0])} {what}{others}. "
-            f"Correct it, or if it means a missing value set {setting('missing_marks', cell[:60])}.{cure}"
+    def _measurements(self, column: RawColumn, plain: Values) -> Values | None:
+        """Read cells such as "900 CC", if most have one unit. A cell without that unit counts as a word."""
+        units = mapped(column.cells, lambda cell: split_unit(cell)[1], object)
+        unit = mode(units[plain.word_rows].tolist())
+        if not unit:
+            return None
+        cells = mapped(column.cells, lambda cell: split_unit(cell)[0], object)
+        rows = np.union1d(plain.word_rows, np.flatnonzero(~np.isnan(plain.numbers)))
+        values = self.numbers.read(replace(column, cells=np.where(units == unit, cells, "")))
+        self._table.notes.append(f"{column.name!r} is read without its unit, {unit}")
+        words = np.union1d(values.word_rows, rows[units[rows] != unit])
+        return Values(values.numbers, words, values.unit + unit)
+
+    def _warn_of_units(self, column: RawColumn, values: Values) -> None:
+        """A few different values such as "36 months" are categories, which the user may not expect."""
+        units = {split_unit(cell)[1] for cell in pd.unique(column.cells[values.word_rows])}
+        has_one_unit = len(units) == 1 and "" not in units and _has_only_words(values)
+        advice = f" For the numbers, set {setting('numeric', column.name)}." if has_one_unit else ""
+        self._table.warnings.append(
+            f"{self._table.cell(column, values.word_rows[0])} is among numbers with units or other marks, "
+            f"which are read as text.{advice} To keep them so, set {setting('text', column.name)}."
         )
 
-    def _check_is_text(self, column: RawColumn, values: Values, levels: tuple[str, ...], cure: str) -> None:
-        """Stops numbers in disguise from passing as categories in silence."""
-        table = self._table
-        if sum(bool(_MEASUREMENT.fullmatch(level)) for level in levels) > 0.8 * len(levels):
-            doubt = f"{table.cell(column, values.word_rows[0])} is among numbers with units or other marks"
-            if len(levels) > _FEW_LEVELS:
-                raise DataError(f"{doubt}. Leave only the numbers in the column.{cure}")
-            table.warnings.append(f"{doubt}, which are read as text.{cure}")
-        elif (rows := np.flatnonzero(~np.isnan(values.numbers))).size:
-            table.warnings.append(f"{table.cell(column, rows[0])} is a number, but is read as text.{cure}")
+    def _only_numbers(self, column: RawColumn, values: Values, advice: str = "") -> Values:
+        """Return the values if all are finite numbers or gaps. `advice` ends the message if they are not."""
+        rows = np.union1d(values.word_rows, np.flatnonzero(np.isinf(values.numbers)))
+        if not rows.size:
+            return values
+        fault = self._fault(column, values, rows[0])
+        others = f" ({counted(len(rows) - 1, 'more cell')} like it)" if len(rows) > 1 else ""
+        remedy = "Correct them" if others else "Correct it"
+        if marks := _possible_marks(column, values, rows):
+            meaning = "they mean" if others else "it means"
+            remedy += f", or if {meaning} a missing value set {setting('missing_marks', *marks)}"
+        raise DataError(f"{self._table.cell(column, rows[0])} {fault}{others}. {remedy}.{advice}")
+
+    def _fault(self, column: RawColumn, values: Values, row: int) -> str:
+        """Say why a cell cannot be read as one of the column's numbers."""
+        cell = label(column.cells[row])
+        if np.isinf(values.numbers[row]) or re.fullmatch(r"[-+]?inf(inity)?", cell, re.IGNORECASE):
+            return "is not a finite number"
+        if is_date(cell) or column.kind == "date":
+            return "is a date, not a number, or a date not written like 2024-01-31"
+        if is_number(cell) and self._decimal:
+            return f"has another unit than the rest, or `decimal` is wrongly set to {self._decimal!r}"
+        if is_number(cell) or (values.unit and split_unit(cell)[1]):
+            return "has another unit or decimal mark than the rest"
+        if is_number(cell.rstrip("-")):
+            return "is not a number, unless its minus is put first"
+        if folded(cell) in map(folded, self._table.names):
+            return "is the name of a column, so its row may repeat the header"
+        return "is not a number"
+
+
+def _possible_marks(column: RawColumn, values: Values, rows: Indices) -> list[str]:
+    """The cells in these rows, if naming them all as marks for missing values would leave a sound column."""
+    marks = [str(cell) for cell in pd.unique(column.cells[rows]).tolist()]
+    numbers = np.count_nonzero(np.isfinite(values.numbers))
+    # Cells with digits that outnumber the readable ones are values in some other notation.
+    are_values = len(rows) > numbers and any(character.isdigit() for mark in marks for character in mark)
+    are_short = all(len(mark) <= 60 and "\n" not in mark for mark in marks)
+    return marks if len(marks) <= _FEW_MARKS and are_short and numbers >= 2 and not are_values else []
+
+
+def _are_measurements(words: list[str]) -> bool:
+    """Whether nearly all of these different words are numbers with a unit or some other mark."""
+    return sum(bool(_MEASUREMENT.fullmatch(label(word))) for word in words) > 0.8 * len(words)
 
 
 def _has_only_words(values: Values) -> bool:
@@ -142,7 +217,7 @@ def _has_only_words(values: Values) -> bool:
 
 
 def _mostly_words(column: RawColumn, values: Values) -> bool:
-    """Both by cells and by distinct values, so that a much-used "unknown" does not outvote measurements."""
+    """Whether words outnumber numbers, also when counted once each, as a much-used "unknown" does not."""
     words, numbers = column.cells[values.word_rows], values.numbers[~np.isnan(values.numbers)]
     return len(words) > len(numbers) and len(pd.unique(words)) >= len(pd.unique(numbers))
 

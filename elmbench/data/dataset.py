@@ -20,8 +20,9 @@ class Origin:
     numbers: Sequence[int] | Indices
 
     def kept(self, keep: np.ndarray) -> Self:
-        """Numbers without a gap become a range, which costs nothing to send to a worker."""
+        """The origin of the rows that the mask `keep` selects."""
         numbers = np.asarray(self.numbers)[keep]
+        # A range costs nothing to send to a worker.
         unbroken = numbers[-1] - numbers[0] == len(numbers) - 1
         return replace(self, numbers=range(numbers[0], numbers[-1] + 1) if unbroken else numbers)
 
@@ -37,12 +38,12 @@ def place_among(origins: Sequence[Origin], row: int) -> str:
 @dataclass(frozen=True, eq=False)
 class Dataset:
     inputs: Matrix
-    """One column for each input. NaN marks a value to impute; a text column holds codes into its levels."""
+    """One column for each input. NaN marks a number to impute; a text column holds codes into its levels."""
     target: Vector
     input_names: tuple[str, ...]
     target_name: str
     levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
-    """The sorted values of each text input, by column position."""
+    """The sorted values of each text input, by column position. Its gaps are the value "", if it has any."""
     groups: Indices | None = None
     """A code for each row's group, numbered from 0 in order of first appearance."""
     fixed_test_rows: int = 0
@@ -55,6 +56,8 @@ class Dataset:
     origins: tuple[Origin, ...] = ()
     reading: dict[str, Any] = field(default_factory=dict)
     """What `read_new_rows` needs to read another file the same way, in JSON's types."""
+    row_numbers: Indices | None = None
+    """For rows to predict, each one's number below the header, where empty rows count too."""
 
     def place(self, row: int) -> str:
         """The file and line of a row of `inputs`, as in "data.csv, line 12"."""

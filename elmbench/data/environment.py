@@ -20,7 +20,7 @@ def cache_folder() -> Path:
 
 
 def keep_in_cache(path: Path, content: bytes) -> list[str]:
-    """Gives a warning if that cannot be done."""
+    """Write a download into the cache. Return a warning if that cannot be done."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)

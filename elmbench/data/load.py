@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from elmbench.data.assemble import assemble, renamed
+from elmbench.data.assemble import assemble
 from elmbench.data.cards import Card, load_card
 from elmbench.data.dataset import Dataset
 from elmbench.data.file_names import located
 from elmbench.data.openml_source import openml_table
-from elmbench.data.raw import RawTable
+from elmbench.data.raw import RawTable, renamed
 from elmbench.data.readers.detect import read_file
 from elmbench.data.sources import builtin_table, card_table
 from elmbench.data.spec import DataSpec, TableSpec

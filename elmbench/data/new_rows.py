@@ -1,50 +1,100 @@
-"""Reading rows to predict the way the training file was read."""
+"""Reading rows to predict, with the training file's choices as defaults."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from elmbench.data.assemble import renamed
-from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset
-from elmbench.data.notation import MISSING_AMONG_WORDS, is_number
-from elmbench.data.raw import RawColumn
+from elmbench.data.later_file import other_unit, read_like_training
+from elmbench.data.notation import GAP, is_number
+from elmbench.data.numbers import Values
+from elmbench.data.raw import RawTable, filled, folded, renamed
 from elmbench.data.readers.detect import read_file
 from elmbench.data.spec import TableSpec
-from elmbench.data.testfile import matching_cells
 from elmbench.data.wording import listed, quoted
+from elmbench.errors import DataError
 
 
 def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None = None) -> Dataset:
-    """Every row of the file, coded like the inputs of the data set whose `reading` is given.
+    """Read every filled row of a file, coded like the inputs that a model was trained on.
 
-    A gap is NaN, and so is the target. A category that training lacked gets a code past the known ones.
+    A gap among numbers is NaN, and so is the target. A category that training lacked gets a code past the
+    known ones.
+
+    Args:
+        path: The file of new rows.
+        reading: The `reading` of the training data.
+        options: The keys that the user gives for this file. They win over those of the training file.
     """
     options = options or TableSpec()
+    try:
+        return _rows(_table(path, reading, options), reading, options)
+    except DataError:
+        # What a file shows of itself comes first, since it may have been saved in another way.
+        defaults = {k: v for k, v in reading.get("keys", {}).items() if getattr(options, k) is None}
+        if defaults:
+            with suppress(DataError):
+                table = _table(path, reading, options.model_copy(update=defaults))
+                table.warn(f"is read with the training file's {listed(f'`{key}`' for key in defaults)}")
+                return _rows(table, reading, options)
+        raise
+
+
+def _table(path: Path, reading: dict[str, Any], options: TableSpec) -> RawTable:
+    """Read the file, settling by the training file's names what its own cells cannot show."""
+
+    def read(**defaults: Any) -> RawTable:
+        keys = options.model_copy(update={k: v for k, v in defaults.items() if getattr(options, k) is None})
+        return read_file(path, keys, reading.get("encoding"))
+
     layout, inputs = reading["layout"], reading["inputs"]
-    if options.header is None and layout["named"] and any(map(is_number, layout["names"])):
-        options = options.model_copy(update={"header": True})
-    table = renamed(read_file(path, options), options.columns)
-    names = tuple(each["name"] for each in inputs)
-    cells = matching_cells(layout, [each["position"] for each in inputs], table)
-    table = replace(table, columns=list(map(RawColumn, names, cells)))
-    marks = (*reading["missing_marks"], *(options.missing_marks or ()))
-    codes = {each["name"]: each["codes"] for each in inputs if each["codes"]}
-    keys = TableSpec(missing_marks=marks, codes=codes, decimal=options.decimal)
-    reader = ColumnReader(table, keys, None if table.separator == "," else reading["decimal"])
-    matrix = np.empty((table.main_rows, len(inputs)))
-    for index, each in enumerate(inputs):
-        if (known := each["levels"]) is None:
-            values = reader.quantity(index, dates=each["unit"] == "dates")
-        else:
-            values = reader.categories(index, MISSING_AMONG_WORDS, known)
-            if unseen := listed(map(quoted, (values.levels or ())[len(known) :])):
-                table.warn(f"{each['name']!r} has categories that training did not have: {unseen}")
-        if values.unit != each["unit"] and not np.isnan(values.numbers).all():
-            now, then = values.unit or "plain numbers", each["unit"] or "plain numbers"
-            table.warn(f"{each['name']!r} is in {now} here, but was in {then} for training")
-        matrix[:, index] = values.numbers
-    unknown = np.full(len(matrix), np.nan)
-    return Dataset(matrix, unknown, names, "", warnings=tuple(table.warnings), origins=tuple(table.origins))
+    names = {folded(name) for name in (*layout["names"], *layout.get("header", ()))}
+    header = True if layout["named"] and any(map(is_number, names)) else None
+    if len(inputs) == 1:
+        # In a lone column, the comma of 1,5 and the space of New York separate nothing.
+        with suppress(DataError):
+            table = read(separator="\t", header=header)
+            if table.separator and len(table.names) == 1 and folded(table.names[0]) in names:
+                return renamed(table, options.columns)
+    table = read(header=header)
+    # Without numbers, nothing but the known categories tells a first row from a header.
+    levels = {folded(level) for each in inputs for level in each["levels"] or ()}
+    if not (found := set(map(folded, table.names))) & names and found & levels:
+        table = read(header=False)
+    return renamed(table, options.columns)
+
+
+def _rows(table: RawTable, reading: dict[str, Any], options: TableSpec) -> Dataset:
+    inputs = reading["inputs"]
+    columns = read_like_training(table, reading, inputs, options)
+    keep = np.ones(table.main_rows, dtype=bool)
+    if (row_numbers := table.row_numbers) is None:  # only text files and sheets pass over empty rows
+        row_numbers = np.arange(1, table.main_rows + 1)
+        keep = np.any([filled(column.cells) & ~pd.isna(column.cells) for column in table.columns], axis=0)
+        if not keep.any():
+            raise table.error("there are no rows of data.")
+    for each, values in zip(inputs, columns, strict=True):
+        if each["levels"] is not None:
+            _warn_of_new_levels(table, each, replace(values, numbers=values.numbers[keep]))
+        elif message := other_unit(table, each, values):
+            table.warnings.append(message)
+    return Dataset(
+        inputs=np.column_stack([values.numbers[keep] for values in columns]),
+        target=np.full(np.count_nonzero(keep), np.nan),
+        input_names=tuple(each["name"] for each in inputs),
+        target_name="",
+        warnings=tuple(table.warnings),
+        origins=(table.origins[0].kept(keep),),
+        row_numbers=row_numbers[keep],
+    )
+
+
+def _warn_of_new_levels(table: RawTable, training: dict[str, Any], values: Values) -> None:
+    codes = np.unique(values.numbers[values.numbers >= len(training["levels"])])
+    levels = [(values.levels or ())[int(code)] for code in codes]
+    if new := listed("a gap" if level == GAP else quoted(level) for level in levels):
+        table.warn(f"{training['name']!r} has categories that training did not have: {new}")

@@ -6,13 +6,15 @@ from collections.abc import Container, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from elmbench.data.raw import Cells, RawCell
+from elmbench.data.raw import Cells, RawCell, label
 
 ALWAYS_MISSING = frozenset({"", "?", "<null>"})
 # Among words the case matters, and "None" is an answer: Na is sodium.
 _NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 MISSING_AMONG_WORDS = ALWAYS_MISSING | _NOT_AVAILABLE
 _MISSING_AMONG_NUMBERS = {mark.lower() for mark in MISSING_AMONG_WORDS} | {"none", "n.a.", ".", "-nan", "\\n"}
+GAP = ""
+"""The category of the cells that are missing from a column of text."""
 TOP_ROWS = 20
 """How many cells give a first impression of a column."""
 
@@ -26,13 +28,15 @@ _DRESSED = re.compile(
     r"(?P<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
     r" ?(?P<after>[$€£¥₹%]?)(?P<last_sign>-?)"
 )
+_IN_LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}(?:\.[0-9]*)?"  # India writes 110000 as 1,10,000
 _NUMBER = {
     decimal: re.compile(
         rf"[-+]?(?:(?:[0-9]+(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-        rf"|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{3}})+(?:[{decimal}][0-9]*)?)"
+        rf"|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{3}})+(?:[{decimal}][0-9]*)?{in_lakhs})"
     )
-    for decimal, group in _GROUPING.items()
+    for decimal, group, in_lakhs in ((".", ",", f"|{_IN_LAKHS}"), (",", ".", ""))
 }
+_WITH_UNIT = re.compile(r"([^\W\d]{1,4}\.?|) ?(.*?\d\)?) ?((?:[^\W\d]|[°/])\D{0,11}[23]?|)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?"
 _DURATION = (
@@ -63,6 +67,12 @@ def undress(cell: str) -> Undressed | None:
     plain = sign + match["digits"].replace(" ", "").replace("'", "") + exponent
     is_valid = any(pattern.fullmatch(plain) for pattern in _NUMBER.values())
     return Undressed(plain, match["before"] + match["after"]) if is_valid else None
+
+
+def split_unit(cell: RawCell) -> tuple[RawCell, str]:
+    """Split "900 CC" or "Rs. 900" into its number and its unit. Any other cell stays whole, with no unit."""
+    match = _WITH_UNIT.fullmatch(label(cell)) if isinstance(cell, str) else None
+    return (match[2], match[1] + match[3]) if match and is_number(match[2]) else (cell, "")
 
 
 def read_number(cell: RawCell, mark: str) -> tuple[float, str, bool]:
@@ -99,7 +109,7 @@ def is_number(cell: RawCell) -> bool:
 
 
 def mostly_numbers(cells: Cells, marks: Container[str] = ()) -> bool:
-    """Judged by the first few, without the gaps."""
+    """Whether at least half of the first few cells are numbers, not counting the gaps."""
     known = [cell for cell in cells[:TOP_ROWS].tolist() if not is_missing(cell, marks)]
     return sum(map(is_number, known)) * 2 >= len(known)
 

@@ -12,19 +12,27 @@ import pyarrow.compute as pc
 from pandas.api.types import is_numeric_dtype
 
 from elmbench.arrays import Indices, Vector
-from elmbench.data.notation import TOP_ROWS, is_missing, is_number, mostly_numbers, read_number, shown_mark
+from elmbench.data.notation import (
+    GAP,
+    TOP_ROWS,
+    is_missing,
+    is_number,
+    mostly_numbers,
+    read_number,
+    shown_mark,
+)
 from elmbench.data.raw import Cells, RawCell, RawColumn, RawTable, mapped
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import setting
 from elmbench.errors import DataError
 
 _READING = np.dtype([("value", float), ("unit", "U1"), ("grouped", bool), ("word", bool)], align=True)
-_CLEARLY_GROUPED = re.compile(r"[.,][0-9]{3}[.,]")
+_CLEARLY_GROUPED = re.compile(r"[.,][0-9]{2,3}[.,]")
 _HAS_MARK = r"[0-9０-９][.,．，]|[.,．，][0-9０-９]"
 _EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 _LABEL = re.compile(r"\([0-9]{1,2}\)")
-_DOUBT = "may have a decimal mark or a mark between thousands"
-_CURE = f"Say which the decimal mark is: {setting('decimal', 'point')} or {setting('decimal', 'comma')}."
+_AMBIGUOUS = "may have a decimal mark or a mark between thousands"
+_ADVICE = f"Say which the decimal mark is: {setting('decimal', 'point')} or {setting('decimal', 'comma')}."
 
 
 @dataclass(frozen=True)
@@ -36,17 +44,30 @@ class Values:
     unit: str = ""
     levels: tuple[str, ...] | None = None
 
+    @property
+    def gaps(self) -> np.ndarray:
+        """Which rows have no value."""
+        if self.levels and GAP in self.levels:
+            return self.numbers == self.levels.index(GAP)
+        return np.isnan(self.numbers)
+
 
 class NumberReader:
     """Reads the columns of one table. What it has to say goes to the table's notes and warnings."""
 
-    def __init__(self, table: RawTable, spec: TableSpec, usual_mark: str | None = None) -> None:
-        """`usual_mark` is the decimal mark to take if no cell of the table shows one."""
+    def __init__(self, table: RawTable, spec: TableSpec, usual_marks: dict[str, str] | None = None) -> None:
+        """`usual_marks` says how to read 1.234 and 1,234 if no cell of the table shows the decimal mark.
+
+        It leads from the mark in such a number to the decimal mark to take. A mark that it lacks is refused.
+        """
         self._table = table
         self._decimal = spec.decimal
-        self._usual_mark = usual_mark
+        # Semicolons come from the places that write a thousand as 1.000.
+        self._usual_marks = usual_marks or ({} if table.separator == ";" else {".": "."})
         self._missing_marks = set(spec.missing_marks or ())
         self._first_column_with: dict[str, str] = {}
+        self.has_thousands = False
+        """Whether a number read so far had a point or a comma between its thousands."""
 
     def read(self, column: RawColumn) -> Values:
         shown, marked = (self._decimal, []) if self._decimal else self._survey(column.cells)
@@ -56,7 +77,7 @@ class NumberReader:
             readings[odd] = mapped(column.cells[odd], partial(self._reading, mark=mark), _READING)
             numbers[odd] = readings["value"][odd]
         for missing in self._missing_marks:
-            numbers[numbers == read_number(missing, mark if "," in missing else ".")[0]] = np.nan
+            numbers[numbers == _value_of_mark(missing, mark)] = np.nan
         unit = ""
         if np.count_nonzero(readings["unit"][odd]):  # 5% beside 5, or $5 beside €5: the rarer is a word
             unit = mode(readings["unit"][~np.isnan(numbers)].tolist() or [""])
@@ -85,29 +106,24 @@ class NumberReader:
         if mark := shown_mark(top):
             return mark, top
         texts = texts.filter(pc.match_substring_regex(texts, _HAS_MARK))
-        doubtful = pc.match_substring_regex(texts, _EITHER_WAY)
-        clear = pc.invert(doubtful)
-        sample = texts.filter(clear)[:500].to_pylist() + texts.filter(doubtful)[:500].to_pylist()
+        ambiguous = pc.match_substring_regex(texts, _EITHER_WAY)
+        clear = pc.invert(ambiguous)
+        sample = texts.filter(clear)[:500].to_pylist() + texts.filter(ambiguous)[:500].to_pylist()
         marked = [cell for cell in sample if is_number(cell) and cell not in self._missing_marks]
         return shown_mark(marked), marked
 
-    def _mark_from_context(self, column: RawColumn, doubtful: list[str]) -> str:
-        """For numbers such as 1,234, which the two decimal marks read differently."""
-        commas = any("," in cell for cell in doubtful)
-        is_plain = not doubtful or (column.kind == "number" and not commas)
+    def _mark_from_context(self, column: RawColumn, ambiguous: list[str]) -> str:
+        """The decimal mark for numbers such as 1,234, which the two decimal marks read differently."""
+        commas = any("," in cell for cell in ambiguous)
+        is_plain = not ambiguous or (column.kind == "number" and not commas)
         if is_plain or not mostly_numbers(column.cells, self._missing_marks):
             return "."
-        marks = self._shown_marks or set(self._usual_mark or ())
-        # Semicolons come from the places that write a thousand as 1.000.
-        if len(marks) == 1 or not (marks or commas or self._table.separator == ";"):
-            return next(iter(marks), ".")
-        cells = column.cells.tolist()
-        doubt = f"{self._table.cell(column, cells.index(doubtful[0]))} {_DOUBT}"
-        if commas or marks or any(str(cell).lstrip("-").isdecimal() for cell in cells):
-            raise DataError(f"{doubt}. {_CURE}")
-        if "." not in self._first_column_with:
-            self._table.warnings.append(f"{doubt}; it is read as a decimal. {_CURE}")
-        return "."
+        if len(self._shown_marks) == 1:
+            return next(iter(self._shown_marks))
+        if not self._shown_marks and (mark := self._usual_marks.get("," if commas else ".")):
+            return mark
+        row = column.cells.tolist().index(ambiguous[0])
+        raise DataError(f"{self._table.cell(column, row)} {_AMBIGUOUS}. {_ADVICE}")
 
     @cached_property
     def _shown_marks(self) -> set[str]:
@@ -119,17 +135,18 @@ class NumberReader:
         if values.unit:
             how = "as a fraction of 1" if values.unit == "%" else f"without its {values.unit}"
             table.notes.append(f"{column.name!r} is read {how}")
+        self.has_thousands |= bool(grouped.size)
         texts = [] if self._decimal else column.cells[grouped[:1000]].tolist()
         if texts and not any(map(_CLEARLY_GROUPED.search, texts)):
-            doubt = f"{table.cell(column, grouped[0])} {_DOUBT}"
-            table.warnings.append(f"{doubt}; it is read as a whole number. {_CURE}")
+            cell = table.cell(column, grouped[0])
+            table.warnings.append(f"{cell} {_AMBIGUOUS}; it is read as a whole number. {_ADVICE}")
         negative = np.flatnonzero(values.numbers < 0)[:100]
         if negative.size and all(_LABEL.fullmatch(str(column.cells[row])) for row in negative):
-            cure = f"If it is a label, set {setting('text', column.name)}."
-            table.warnings.append(f"{table.cell(column, negative[0])} is read as a negative number. {cure}")
+            advice = f"If it is a label, set {setting('text', column.name)}."
+            table.warnings.append(f"{table.cell(column, negative[0])} is read as a negative number. {advice}")
 
     def report_marks(self) -> str | None:
-        """Gives the table's decimal mark, if it has just one."""
+        """Return the table's decimal mark, and warn if its columns have different ones."""
         marks = self._first_column_with
         if len(marks) > 1:
             self._table.warn(
@@ -142,8 +159,15 @@ class NumberReader:
         return mark
 
 
+def _value_of_mark(missing_mark: str, decimal: str) -> float:
+    """The number that a mark for missing values spells, so that -999 also finds -999.0. NaN for a word."""
+    if re.fullmatch(r"[-+]?inf(inity)?", missing_mark, re.IGNORECASE):
+        return float(missing_mark)
+    return read_number(missing_mark, decimal if "," in missing_mark else ".")[0]
+
+
 def _plain_numbers(cells: Cells, mark: str) -> Vector:
-    """All that can be converted at once, and NaN for the cells to read one by one."""
+    """Convert the cells that Arrow can read at once. Those to read one by one are NaN."""
     if isinstance(cells, np.ndarray):
         return cells.astype(float) if is_numeric_dtype(cells) else np.full(len(cells), np.nan)
     texts = pa.array(cells)

@@ -4,12 +4,13 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from elmbench.arrays import Indices
 from elmbench.data.dataset import Origin, place_among
 from elmbench.data.spec import ColumnRef
 from elmbench.data.wording import listed, quoted
@@ -39,7 +40,13 @@ class RawTable:
     origins: list[Origin]
     """The main file, then the test file if there is one."""
     named: bool = True
-    """False when the reader made the names up."""
+    """False when the reader or a card made the names up."""
+    header: tuple[str, ...] = ()
+    """The names that the file itself gives its columns, if `renamed` has replaced them."""
+    row_numbers: Indices | None = None
+    """Each row's number below the header, counting the rows passed over. None if the format has none."""
+    footer_rows: int | None = None
+    """How many filled rows were skipped below the table. None if the format has no footers."""
     sparse: bool = False
     """True when a column that the file never mentions is all zeros."""
     empty_fields: list[int] = field(default_factory=list)
@@ -87,12 +94,26 @@ class RawTable:
         return position
 
 
+def renamed(table: RawTable, names: tuple[str, ...] | None) -> RawTable:
+    """The table with these names for its columns, if any are given."""
+    if names is None:
+        return table
+    if len(names) != len(table.columns):
+        raise table.error(f"`columns` gives {len(names):,} names, but the table has {len(table.names):,}.")
+    new = dict(zip(table.names, names, strict=True))
+    targets, ignored = (tuple(new.get(name, name) for name in old) for old in (table.targets, table.ignored))
+    columns = [replace(column, name=name) for column, name in zip(table.columns, names, strict=True)]
+    header = table.header or (tuple(table.names) if table.named else ())
+    return replace(table, columns=columns, named=True, header=header, targets=targets, ignored=ignored)
+
+
 def filled(cells: Cells) -> np.ndarray:
+    """Which of the cells hold anything but empty text."""
     return np.asarray(cells != "", dtype=bool)
 
 
 def mapped(cells: Cells, function: Callable[[Any], object], dtype: Any = float) -> np.ndarray:
-    """The function is called once for each different cell."""
+    """Apply the function to every cell, calling it once for each different one."""
     positions, different = pd.factorize(cells, use_na_sentinel=False)
     return np.array([function(cell) for cell in different.tolist()], dtype)[positions]
 
@@ -104,18 +125,19 @@ def label(cell: RawCell) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY).split())
 
 
-def folded(name: str) -> str:
+def folded(name: RawCell) -> str:
+    """The name's label in lower case."""
     return label(name).casefold()
 
 
-def bare(name: str) -> str:
-    """Letters and digits only."""
+def alphanumeric(name: str) -> str:
+    """The name's letters and digits, in lower case."""
     return re.sub(r"[\W_]+", "", folded(name))
 
 
 def positions_of(name: str, names: Sequence[str]) -> list[int]:
-    """The exact matches, else those in another letter case, else those with other punctuation."""
-    for form in (str, folded, bare):
+    """Where `names` has the name: exactly, else in another letter case, else with other punctuation."""
+    for form in (str, folded, alphanumeric):
         wanted = form(name)
         if wanted and (found := [position for position, other in enumerate(names) if form(other) == wanted]):
             return found

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from elmbench.data import limits, openml_source
-from elmbench.data.assemble import assemble, renamed
+from elmbench.data.assemble import assemble
 from elmbench.data.builtin import BUILTIN
 from elmbench.data.cards import Card
 from elmbench.data.environment import cache_folder, data_folders, is_offline, keep_in_cache
-from elmbench.data.raw import Origin, RawColumn, RawTable, positions_of
+from elmbench.data.raw import Origin, RawColumn, RawTable, positions_of, renamed
 from elmbench.data.readers.detect import read_content
 from elmbench.errors import DataError, DataUnavailableError
 
@@ -34,7 +34,7 @@ def card_table(card: Card) -> RawTable:
 def builtin_table(card: Card, rows: range) -> RawTable:
     values = BUILTIN[str(card.builtin)]()[rows]
     columns = [RawColumn(name, cells) for name, cells in zip(card.columns or (), values.T, strict=True)]
-    return RawTable(columns, [Origin(card.name, "row", np.array(rows) + 1)], notes=["built in"])
+    return RawTable(columns, [Origin(card.name, "row", np.array(rows) + 1)], named=False, notes=["built in"])
 
 
 def whereabouts(card: Card) -> str:
@@ -66,7 +66,7 @@ def _local_file(card: Card, failures: list[str]) -> Path | None:
 
 
 def _read(card: Card, content: bytes, origin: Path | str) -> RawTable:
-    table = renamed(read_content(content, str(card.file), card), card.columns)
+    table = replace(renamed(read_content(content, str(card.file), card), card.columns), named=False)
     table.notes.insert(0, f"from {origin}")
     return table
 
@@ -110,7 +110,7 @@ def _as_on_card(table: RawTable, card: Card) -> RawTable:
     for cells in [*by_position, by_name]:
         # OpenML declares some columns of numbers as nominal, so its types are set aside.
         columns = [RawColumn(name, cells.get(name, np.full(table.main_rows, ""))) for name in names]
-        candidate = replace(table, columns=columns, targets=(), ignored=())
+        candidate = replace(table, columns=columns, named=False, targets=(), ignored=())
         with suppress(DataError):
             if assemble(candidate, card).fingerprint == card.fingerprint:
                 return candidate
@@ -118,6 +118,6 @@ def _as_on_card(table: RawTable, card: Card) -> RawTable:
 
 
 def _how_to_get(card: Card, failures: list[str]) -> str:
-    cure = f"Put {card.file} in {cache_folder()}, or in a folder named by ELMBENCH_DATA_PATH."
+    advice = f"Put {card.file} in {cache_folder()}, or in a folder named by ELMBENCH_DATA_PATH."
     published = [f"It is published at {source.url} (sha256 {source.sha256})" for source in card.sources]
-    return "\n  ".join([f"{card.name}: {card.file} could not be had.", *failures, cure, *published])
+    return "\n  ".join([f"{card.name}: {card.file} could not be had.", *failures, advice, *published])

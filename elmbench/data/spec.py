@@ -37,7 +37,8 @@ class TableSpec(Schema):
     group: ColumnRef | None = None
     """Rows that share this column's value stay on one side of a split. It is never an input."""
     missing: Literal["drop", "impute"] | None = None
-    """Rows with a missing input: drop them (the default) or fill them from the training rows."""
+    """Drop the rows that lack an input, or fill missing numbers from the training rows.
+    Default: drop those that lack a number. Only `drop` drops a row for a gap in a text input."""
     missing_marks: tuple[str, ...] | None = None
     """Further values that mean missing, such as -999."""
     text: tuple[ColumnRef, ...] | None = None

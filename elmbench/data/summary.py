@@ -5,6 +5,7 @@ from tabulate import tabulate
 
 from elmbench.arrays import Vector
 from elmbench.data.dataset import Dataset
+from elmbench.data.notation import GAP
 from elmbench.data.wording import counted, listed
 
 
@@ -60,7 +61,9 @@ def _row(name: str, role: str, values: Vector, levels: tuple[str, ...] | None) -
     known = values[~np.isnan(values)]
     gaps = str(len(values) - len(known) or "")
     if levels is not None:
-        some = listed((level[:20] for level in levels), 5)
+        if GAP in levels:
+            gaps = str(np.count_nonzero(values == levels.index(GAP)))
+        some = listed((level[:20] or "(gap)" for level in levels), 5)
         return [name, role, "text", gaps, f"{counted(len(levels), 'level')}: {some}"]
     spread = f"{known.min():.6g} to {known.max():.6g}, mean {known.mean():.6g}" if known.size else ""
     return [name, role, "number", gaps, spread]

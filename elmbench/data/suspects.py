@@ -16,8 +16,8 @@ _NINES = re.compile(r"-9+(\.9+|\.25)?|99+(\.9+)?|-[1-9]00+")
 _ID_NAME = re.compile(r"(.*[\W_])?(id|idx|index|no|nr|row|#)\.?|unnamed: 0")
 
 
-def suspicions(dataset: Dataset) -> Iterator[str]:
-    """Judged on the main file's rows, never on those of a test file."""
+def suspicions(dataset: Dataset, footer_rows: int | None) -> Iterator[str]:
+    """Yield the warnings about the main file's rows, below which `footer_rows` have been skipped."""
     rows = dataset.rows - dataset.fixed_test_rows
     if rows < _ENOUGH_ROWS:
         return
@@ -29,7 +29,8 @@ def suspicions(dataset: Dataset) -> Iterator[str]:
     elif _is_row_number(dataset.target_name, target, row_numbers):
         yield f"the target {dataset.target_name!r} looks like a row number"
     if _is_total(target):
-        yield f"the last target is the sum of the others. If it is a total, set {setting('skip_footer', 1)}."
+        advice = "remove it" if footer_rows is None else f"set {setting('skip_footer', footer_rows + 1)}"
+        yield f"the last target is the sum of the others. If it is a total, {advice}."
     numeric = [position for position in range(len(dataset.input_names)) if position not in dataset.levels]
     sample = slice(0, rows, rows // _SAMPLE_ROWS + 1)
     if len(parts := _parts_of(target[sample], dataset.inputs[sample][:, numeric])) > 1:
@@ -47,8 +48,8 @@ def suspicions(dataset: Dataset) -> Iterator[str]:
             yield f"{name!r} looks like a row number. Leave it out with {setting('drop', name)}."
     for mark in sorted(set(marks.values()) - {""}):
         names = listed(repr(name) for name in marks if marks[name] == mark)
-        cure = setting("missing_marks", mark)
-        yield f"in {names}, {mark} lies far from the other values. If it means missing, set {cure}."
+        advice = setting("missing_marks", mark)
+        yield f"in {names}, {mark} lies far from the other values. If it means missing, set {advice}."
     groups = dataset.groups
     if groups is not None and (shared := np.intersect1d(groups[:rows], groups[rows:])).size:
         yield f"the test file shares {counted(shared.size, 'group')} with the training rows"
@@ -92,7 +93,7 @@ def _is_row_number(name: str, values: Vector, row_numbers: Indices) -> bool:
 
 
 def _is_copy(values: Vector, target: Vector) -> bool:
-    """The target itself, in other units, or rounded."""
+    """Whether the values are the target itself, perhaps in other units or rounded."""
     known = ~np.isnan(values)
     if known.sum() < _ENOUGH_ROWS:
         return False

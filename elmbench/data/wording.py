@@ -9,19 +9,32 @@ from pathlib import Path
 from elmbench.data.file_names import printable
 from elmbench.data.spec import LIST_KEYS
 
-_YAML_WORDS = ("yes", "no", "on", "off", "null")
+_YAML_WORDS = ("yes", "no", "on", "off", "null", "true", "false")
 
 
-def setting(key: str, value: object) -> str:
-    """A key as a config and as the command line spell it."""
-    is_plain = re.fullmatch(r"-?\w([\w .()/-]*[\w)])?", str(value)) and str(value).lower() not in _YAML_WORDS
-    in_yaml = value if is_plain else json.dumps(value, ensure_ascii=False)
-    in_config = f"{key}: [{in_yaml}]" if key in LIST_KEYS else f"{key}: {in_yaml}"
+def setting(key: str, *values: object) -> str:
+    """A key and its value, or the items of its list, as a config and as the command line spell them."""
+    items = ", ".join(_in_yaml(key, value) for value in values)
+    in_config = f"{key}: [{items}]" if key in LIST_KEYS else f"{key}: {items}"
     if key in ("target", "drop", "missing"):
-        return f"`{in_config}` (--{key} {shlex.quote(str(value))})"
-    if key in LIST_KEYS and "," in str(value):
-        value = f'"{value}"'
-    return f"`{in_config}` (--read {shlex.quote(f'{key}={value}')})"
+        return f"`{in_config}` (--{key} {shlex.quote(str(values[0]))})"
+    typed = ",".join(map(_as_item, values)) if key in LIST_KEYS else values[0]
+    return f"`{in_config}` (--read {shlex.quote(f'{key}={typed}')})"
+
+
+def _in_yaml(key: str, value: object) -> str:
+    """The value, in quotes if a config would read it as something else, as it would the name 2."""
+    if not isinstance(value, str) or key == "header":
+        return str(value)
+    is_word = re.fullmatch(r"[^\W\d]([\w .()/-]*[\w)])?", value) and value.lower() not in _YAML_WORDS
+    is_number = key == "missing_marks" and re.fullmatch(r"-?[1-9][0-9]*(\.[0-9]+)?", value)
+    return value if is_word or is_number else json.dumps(value, ensure_ascii=False)
+
+
+def _as_item(value: object) -> str:
+    """The value as an item of a list after --read, where commas, quotes and brackets have a meaning."""
+    text = str(value)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[,"\[]', text) else text
 
 
 def quoted(cell: object) -> str:

@@ -10,23 +10,26 @@ from elmbench.data.dataset import Dataset
 
 @dataclass(frozen=True)
 class Encoder:
-    """Fills gaps and one-hot encodes text. A level unseen in training is all zeros."""
+    """Fills missing numbers and one-hot encodes text. A level unseen in training is all zeros."""
 
     fills: Vector
-    """For each input, its median or its commonest level. NaN if it had no value, and so stays zero."""
+    """For each input, its median. NaN if it had no value, and so stays zero.
+
+    A gap in text is a level, so its fill is unused. Models saved by 0.2.0 have the commonest level there.
+    """
     levels: list[Vector | None]
     """For each text input, the codes that were seen, in order."""
 
     @classmethod
     def fit(cls, dataset: Dataset, train: Indices) -> "Encoder":
+        """Learn the medians and the levels from the rows `train` of `dataset`."""
         fills = np.full(dataset.inputs.shape[1], np.nan)
         levels: list[Vector | None] = [None] * len(fills)
         for position, column in enumerate(dataset.inputs.T):
             known = column[train]
             known = known[~np.isnan(known)]
             if known.size and position in dataset.levels:
-                seen, counts = np.unique(known, return_counts=True)
-                fills[position], levels[position] = seen[counts.argmax()], seen
+                fills[position], levels[position] = 0.0, np.unique(known)
             elif known.size:
                 fills[position] = np.median(known)
         return cls(fills, levels)
@@ -37,7 +40,7 @@ class Encoder:
         return [1 if seen is None else len(seen) for seen in self.levels]
 
     def apply(self, inputs: Matrix) -> Matrix:
-        """A new array in one memory layout, since that decides the order of sums and so the last bits."""
+        """Encode `inputs` into a new row-major array, since the layout decides the last bits of sums."""
         filled = np.where(np.isnan(inputs), self.fills, inputs)
         filled[:, np.isnan(self.fills)] = 0.0
         if all(seen is None for seen in self.levels):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.arrays import Matrix
+from elmbench.arrays import Indices, Matrix
 from elmbench.data.dataset import Dataset
 from elmbench.data.wording import counted, listed
 from elmbench.models.base import Fitted
@@ -33,7 +33,10 @@ class SavedModel:
     fitted: Fitted
 
     def predict(self, new: Dataset, level: float) -> pd.DataFrame:
-        """In the target's original units, with `low` and `high` if the model has intervals."""
+        """Predict the rows of `new` in the target's units, with intervals at `level` if the model has any.
+
+        The frame has a line for each row of the file up to its last filled one. An empty row's line is NaN.
+        """
         self._warn_of_gaps(new)
         self._warn_of_far_values(new)
         parts = []
@@ -46,9 +49,9 @@ class SavedModel:
             if found.std is not None:
                 columns["low"], columns["high"] = found.interval(level)
             parts.append(pd.DataFrame(columns))
-        frame = pd.concat(parts, ignore_index=True)
-        frame.insert(0, "row", frame.index + 1)
-        return frame
+        numbers = _row_numbers(new)
+        frame = pd.concat(parts).set_axis(numbers).reindex(range(1, numbers[-1] + 1))
+        return frame.rename_axis("row").reset_index()
 
     def _warn_of_gaps(self, new: Dataset) -> None:
         gaps = np.isnan(new.inputs)
@@ -74,5 +77,9 @@ class SavedModel:
                     low,
                     high,
                     counted(rows.size, "row"),
-                    listed(rows + 1),
+                    listed(_row_numbers(new)[rows]),
                 )
+
+
+def _row_numbers(new: Dataset) -> Indices:
+    return np.arange(1, new.rows + 1) if new.row_numbers is None else new.row_numbers

@@ -47,16 +47,23 @@ def test_the_default_target_is_the_last_column_in_use(read):
 
 def test_incomplete_rows_are_dropped_with_a_warning(read):
     dataset = read(GAPS)
-    assert (dataset.target.tolist(), dataset.dropped_rows) == ([10, 50], (2, 3, 4))
+    assert (dataset.target.tolist(), dataset.dropped_rows) == ([10, 40, 50], (2, 3))
     assert "dropped 1 row without a target ('y'), the first at line 4" in dataset.warnings[0]
-    assert "dropped 2 rows with a missing input (site: 1, x: 1)" in dataset.warnings[1]
+    assert "dropped 1 row with a missing input (x: 1)" in dataset.warnings[1]
     assert "`missing: impute` (--missing impute)" in dataset.warnings[1]
+    assert dataset.fingerprint == read("site,x,y\na,1,10\nNA,4,40\nb,5,50\n").fingerprint
+
+
+def test_a_gap_in_text_drops_its_row_only_when_asked(read):
+    assert read(GAPS).levels == {0: ("", "a", "b")}
+    dataset = read(GAPS, missing="drop")
+    assert dataset.dropped_rows == (2, 3, 4)
     assert dataset.fingerprint == read("site,x,y\na,1,10\nb,5,50\n").fingerprint
 
 
 def test_impute_keeps_the_gaps_for_the_training_rows_to_fill(read):
     dataset = read(GAPS, missing="impute")
-    np.testing.assert_array_equal(dataset.inputs, [[0, 1], [2, np.nan], [np.nan, 4], [1, 5]])
+    np.testing.assert_array_equal(dataset.inputs, [[1, 1], [3, np.nan], [0, 4], [2, 5]])
     assert dataset.dropped_rows == (3,)
 
 

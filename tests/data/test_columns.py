@@ -27,8 +27,8 @@ def test_levels_that_look_alike_stay_apart_with_a_warning(read, other):
 
 def test_na_is_a_level_only_in_a_column_named_as_text(read):
     text = column("EU", "NA", "EU", "?")
-    assert read(text).levels == {0: ("EU",)}
-    assert read(text, text=["x"]).levels == {0: ("EU", "NA")}
+    assert read(text).levels == {0: ("", "EU")}
+    assert read(text, text=["x"]).levels == {0: ("", "EU", "NA")}
 
 
 def test_numbers_with_a_word_are_categories_only_when_asked(read, refusal):
@@ -47,9 +47,40 @@ def test_a_number_among_words_is_text_with_a_warning(read):
     assert "line 4" in dataset.warnings[0]
 
 
-def test_numbers_with_units_never_pass_in_silence(read, refusal):
-    assert "numbers with units" in refusal(column(*(f"{weight}.5 kg" for weight in range(12))))
-    assert "numbers with units" in read(column("36 months", "60 months", "36 months")).warnings[0]
+@pytest.mark.parametrize("form", ["{} CC", "{}kg", "{} m²", "{}.0 km/h", "{} °C", "${} each"])
+@pytest.mark.parametrize("keys", [{}, {"numeric": "x"}, {"target": "x"}])
+def test_numbers_with_one_unit_are_numbers(read, form, keys):
+    numbers = [900, 17, *range(30, 50, 2)]
+    dataset = read(column(*map(form.format, numbers)), **keys)
+    assert (dataset.target if "target" in keys else dataset.inputs[:, 0]).tolist() == numbers
+    assert any("without its unit" in note for note in dataset.notes)
+
+
+@pytest.mark.parametrize("cells", [("36 months", "60 months"), ("Rs. 36", "Rs. 60")])
+def test_a_few_values_with_a_unit_are_numbers_only_when_asked(read, refusal, cells):
+    assert read(column(*cells)).levels == {0: cells}
+    assert read(column(*cells, "NA"), numeric="x").inputs[:, 0].tolist() == [36, 60]
+    assert "is text, but the target" in refusal(column(*cells), target="x")
+
+
+@pytest.mark.parametrize("odd", ["5 lb", "5", "5 Kg"])
+@pytest.mark.parametrize("keys", [{}, {"numeric": "x"}])
+def test_a_cell_with_another_unit_is_refused(refusal, odd, keys):
+    message = refusal(column(*(f"{weight}.5 kg" for weight in range(12)), odd), **keys)
+    assert f"line 14: '{odd}' in column 'x' has another unit" in message
+
+
+@pytest.mark.parametrize(
+    ("cells", "keys"),
+    [
+        (["red", "green", "red"], {"numeric": "x"}),
+        ([1, 2, *(f"{n}-{n + 9}" for n in range(10, 90, 10))], {"target": "x"}),
+        ([1, 2, "3 ft 1", "5 ft 2", "6 ft"], {"numeric": "x"}),
+        (["1.5", "2.5", "3.5"], {"decimal": ","}),
+    ],
+)
+def test_missing_marks_are_not_advised_where_most_cells_fail(refusal, cells, keys):
+    assert "`missing_marks" not in refusal(column(*cells), **keys)
 
 
 def test_codes_give_words_numbers(read, refusal):

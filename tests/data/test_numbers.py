@@ -17,6 +17,8 @@ def column(*cells):
         (["1.234,5", "2.000"], [1234.5, 2000]),
         (["1.234.567", "12"], [1234567, 12]),
         (["1\u00a0234,5", "2\u202f000", "3'000"], [1234.5, 2000, 3000]),
+        (["1,10,000", "95,000"], [110000, 95000]),
+        (["₹12,34,56,789.5", "-₹1,00,000"], [123456789.5, -100000]),
         (["0,125", "1,250"], [0.125, 1.25]),
         (["−1.5", "(2.5)", "+3"], [-1.5, -2.5, 3]),
         (["2694.65-", "1.5"], [-2694.65, 1.5]),
@@ -104,9 +106,9 @@ def test_a_long_column_of_three_decimals_is_not_read_cell_by_cell(read, monkeypa
     assert 0 < len(seen) < len(values) / 4
 
 
-def test_three_decimals_are_doubted_only_beside_semicolons(read):
+def test_three_decimals_are_doubted_only_beside_semicolons(read, refusal):
     assert read("x,y\n1.234,1\n987,5\n").warnings == ()
-    assert "read as a decimal" in read("x;y\n1.234;1\n2.345;5\n").warnings[0]
+    assert "a mark between thousands" in refusal("x;y\n1.234;1\n2.345;5\n")
 
 
 def test_columns_with_different_marks_are_not_silent(read):

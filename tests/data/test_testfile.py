@@ -42,3 +42,15 @@ def test_groups_on_both_sides_get_a_warning(read, test_file):
 
 def test_a_column_that_is_empty_in_training_is_not_needed(read, test_file):
     assert read("id,x,note,y\n5,1,,2\n8,2,,3\n", **test_file("x,y\n5,3\n")).input_names == ("x",)
+
+
+def test_test_rows_are_read_as_new_rows_are(read, refusal, test_file):
+    clean = read(TRAIN, **test_file("site,x,y\nb,4.5,40\n,5,1\n"))
+    assert read(TRAIN, **test_file("site;x;y\nB;4,5;40\nNA;5;1\n")).fingerprint == clean.fingerprint
+    assert (clean.levels, clean.fixed_test_rows) == ({0: ("", "a", "b")}, 2)
+    assert "test.txt, line 2: '76.705'" in refusal(TRAIN, **test_file("site;x;y\nb;76.705;40\n"))
+
+
+def test_a_test_file_needs_the_units_of_training(refusal, test_file):
+    message = refusal("id,x,y\n1,5%,2\n2,7%,3\n", **test_file("x,y\n6,4\n"))
+    assert "test.txt: 'x' is in plain numbers here, but was in %" in message

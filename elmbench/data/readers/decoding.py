@@ -14,7 +14,7 @@ _ENCODINGS = ["utf-8", "utf-16", "utf-32", *_LEGACY_ENCODINGS]
 class Decoded(NamedTuple):
     text: str
     encoding: str
-    doubtful: bool
+    uncertain: bool
     """Whether words may be wrong, unless the encoding was given."""
 
 

@@ -1,8 +1,11 @@
 """CSV, TSV and whitespace tables."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 from statistics import mode
+
+import numpy as np
 
 from elmbench.data.notation import is_number
 from elmbench.data.raw import RawTable
@@ -32,13 +35,17 @@ def read_delimited(lines: list[str], source: str, spec: TableSpec) -> RawTable:
     separator = separator or find_separator(lines, source)
     comments = _take_comments(lines, separator) if any("#" in line or "%" in line for line in lines) else {}
     if len(matrices := _OCTAVE_VARIABLE.findall("\n".join(comments.values()))) > 1:
-        cure = "Save one matrix alone, or all of them with save -v7."
-        raise DataError(f"{source}: is Octave's text format, with the variables {listed(matrices)}. {cure}")
+        advice = "Save one matrix alone, or all of them with save -v7."
+        raise DataError(f"{source}: is Octave's text format, with the variables {listed(matrices)}. {advice}")
     if separator == WHITESPACE:
         _quote_aligned_names(lines)
     _uncomment_header(lines, comments, separator, source)
-    grid = Grid.stacked(source, filled_blocks(lines, separator, source))
-    table = table_from_grid(grid, spec, separator)
+    continued: list[int] = []
+    grid = Grid.stacked(source, filled_blocks(lines, separator, source, continued))
+    if continued:
+        grid = replace(grid, continued=np.array(continued))
+    above = [index + 1 for index in comments if len(grid) and index < grid.numbers[0]]
+    table = table_from_grid(grid, spec, separator, preamble=max([bool(declared), *above]))
     table.notes.insert(0, f"text separated by {SEPARATOR_NAMES.get(separator, repr(separator))}")
     if comments:
         table.notes.append(f"lines that start with # or % are comments: {len(comments):,}")

@@ -1,6 +1,7 @@
 """Opening a data file and handing it to the reader that its content calls for."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from elmbench.data import limits
@@ -43,8 +44,9 @@ _NOT_TABLES = {
 }
 
 
-def read_file(path: Path, spec: TableSpec) -> RawTable:
-    return read_content(_content(path, shown(path)), shown(path), spec)
+def read_file(path: Path, spec: TableSpec, usual_encoding: str | None = None) -> RawTable:
+    """Read the table at `path` by the keys of `spec`. `usual_encoding` is for text that is not Unicode."""
+    return read_content(_content(path, shown(path)), shown(path), spec, usual_encoding)
 
 
 def _content(path: Path, source: str) -> bytes:
@@ -61,7 +63,8 @@ def _content(path: Path, source: str) -> bytes:
         raise DataError(f"{source}: cannot be opened: {getattr(error, 'strerror', None) or error}.") from None
 
 
-def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
+def read_content(content: bytes, source: str, spec: TableSpec, usual_encoding: str | None = None) -> RawTable:
+    """Like `read_file`, for the bytes of a file that messages call `source`."""
     content, source = unpacked(content, source)
     if not content:
         raise DataError(f"{source}: the file is empty.")
@@ -69,16 +72,23 @@ def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
     if file_format in _BINARY_READERS:
         table = _read_binary(file_format, content, source, spec)
     else:
-        text, encoding, doubtful = _text(content, source, spec.encoding)
+        text, encoding, uncertain = _text(content, source, spec.encoding)
+        if uncertain and usual_encoding and spec.encoding is None:
+            with suppress(DataError):
+                if "\n" in (usual := _text(content, source, usual_encoding)).text:
+                    text, encoding, uncertain = usual.text, usual.encoding, False
+                del usual
         file_format = file_format or _text_format(text[:1_000_000], source)
         del content  # so that a large file is held twice at most
         lines = text.split("\n")
         del text
         table = _TEXT_READERS[file_format](lines, source, spec)
         table.notes[0] += f", in {encoding}"
-        if doubtful and spec.encoding is None:
-            cure = f"{setting('encoding', 'NAME')} names another, such as cp1251 or utf-16-le."
-            table.warn(f"the encoding is not certain, and is read as {encoding}. If words look wrong, {cure}")
+        if uncertain and spec.encoding is None:
+            advice = f"{setting('encoding', 'NAME')} names another, such as cp1251 or utf-16-le."
+            table.warn(
+                f"the encoding is not certain, and is read as {encoding}. If words look wrong, {advice}"
+            )
     if not table.main_rows:
         raise DataError(f"{source}: there are no rows of data.")
     for key, formats in _KEYS_OF_FORMATS.items():
@@ -89,13 +99,13 @@ def read_content(content: bytes, source: str, spec: TableSpec) -> RawTable:
 
 def _text(content: bytes, source: str, encoding: str | None) -> Decoded:
     try:
-        text, encoding, doubtful = decode(content, encoding)
+        text, encoding, uncertain = decode(content, encoding)
     except UnicodeError as error:
         line = content[: getattr(error, "start", 0)].count(b"\n") + 1
         raise DataError(f"{source}, line {line}: the text is not {encoding}. Correct `encoding`.") from None
     if len(_CONTROL.findall(start := text[:4096])) > 0.05 * len(start):
         raise DataError(f"{source}: is not text or a known format. Save it as CSV, or name its `encoding`.")
-    return Decoded(text.replace("\0", ""), encoding, doubtful)
+    return Decoded(text.replace("\0", ""), encoding, uncertain)
 
 
 def _binary_format(content: bytes, source: str) -> Format | None:
@@ -109,8 +119,10 @@ def _binary_format(content: bytes, source: str) -> Format | None:
 def _text_format(start: str, source: str) -> Format:
     for what, pattern in _NOT_TABLES.items():
         if pattern.match(start):
-            cure = f"Save the data as CSV or xlsx, or if it is a text table set {setting('format', 'text')}."
-            raise DataError(f"{source}: is {what}, not a table. {cure}")
+            advice = (
+                f"Save the data as CSV or xlsx, or if it is a text table set {setting('format', 'text')}."
+            )
+            raise DataError(f"{source}: is {what}, not a table. {advice}")
     if _ARFF.search(start):
         return "arff"
     return "libsvm" if looks_like_libsvm(start.split("\n")) else "text"

@@ -16,8 +16,10 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+)')
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # U+3000 is the last
 
 
-def split_lines(lines: list[str], separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record's first line, numbered from 1, and its fields."""
+def split_lines(
+    lines: list[str], separator: str, source: str, continued: list[int] | None = None
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield each record's first line, numbered from 1, and its fields. Its other lines go to `continued`."""
     if separator == WHITESPACE:
         for number, line in enumerate(lines, 1):  # not csv, for which a ditto mark opens a quote
             yield number, [bare or in_quotes.replace('""', '"') for in_quotes, bare in _WORD.findall(line)]
@@ -29,17 +31,20 @@ def split_lines(lines: list[str], separator: str, source: str) -> Iterator[tuple
             if reader.line_num > done + 1:
                 # A stray quote swallows the lines after it, which only the strict reader notices.
                 list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
+                if continued is not None:
+                    continued.extend(range(done + 2, reader.line_num + 1))
             yield done + 1, fields
             done = reader.line_num
     except csv.Error as error:
         raise DataError(f"{source}, line {done + 1}: a quote is opened and not closed ({error}).") from None
 
 
-def filled_blocks(lines: list[str], separator: str, source: str) -> Iterator[Block]:
-    """The records that are not empty. Arrow splits them, unless their quotes matter."""
+def filled_blocks(lines: list[str], separator: str, source: str, continued: list[int]) -> Iterator[Block]:
+    """Yield the records that are not empty. Arrow splits them, unless their quotes need `split_lines`."""
     quoted = pa.array([line for line in lines if '"' in line], pa.string())
     if not _quotes_can_be_removed(quoted, separator):
-        yield from in_blocks(row for row in split_lines(lines, separator, source) if "".join(row[1]).strip())
+        records = split_lines(lines, separator, source, continued)
+        yield from in_blocks(row for row in records if "".join(row[1]).strip())
         return
     for start in range(0, len(lines), BLOCK_ROWS):
         block = pa.array(lines[start : start + BLOCK_ROWS], pa.string())

@@ -1,7 +1,7 @@
 """Rows of cells as a file has them, before anyone knows which are titles, names or data."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, Self, TypeAlias
 
@@ -32,6 +32,8 @@ class Grid:
     """Each row's line or row number in the file."""
     lengths: Indices
     """How many fields each row had before padding."""
+    continued: Indices | None = None
+    """The lines that go on with a record of the line above, inside quotes."""
 
     @classmethod
     def stacked(cls, source: str, blocks: Iterable[Block]) -> Self:
@@ -50,10 +52,16 @@ class Grid:
 
     def __getitem__(self, rows: slice) -> Self:
         columns = [cells[rows] for cells in self.columns]
-        return type(self)(self.source, self.unit, columns, self.numbers[rows], self.lengths[rows])
+        return replace(self, columns=columns, numbers=self.numbers[rows], lengths=self.lengths[rows])
 
     def rows(self) -> list[list[RawCell]]:
         return [list(row) for row in zip(*(cells.tolist() for cells in self.columns), strict=True)]
+
+    def numbers_below(self, line: int) -> Indices:
+        """Each row's number below that line, as a spreadsheet would count: a record is one row."""
+        if self.continued is None:
+            return self.numbers - line
+        return self.numbers - line - np.searchsorted(self.continued[self.continued > line], self.numbers)
 
     def place(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.numbers[row]}"

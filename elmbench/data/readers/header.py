@@ -13,7 +13,11 @@ from elmbench.data.spec import TableSpec
 from elmbench.data.wording import quoted, setting
 from elmbench.errors import DataError
 
-_UNIT = re.compile(r"[(\[].*[)\]]|[-%]|°.|[kcmµμn]?(m|g|s|l|N|Pa|W|J|V|A|Hz)([23²³]|/\w+)?|MPa|GPa|min")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-%]|°.|[kcmµμnMGh]?(m|g|s|l|N|Pa|Wh?|J|V|A|Hz|bar)(\^?[23²³]|/[\w^]+)?"
+    r"|min|ppm|rpm|(?i:deg(rees)? ?[CFK]?|volts|meters(/second)?)"
+)
+_MOST_UNIT_ROWS = 3
 _SAMPLE_CELLS = 20_000
 _SKIP = setting("skip_rows", "N")
 _CHOICE = f"Say whether it names the columns: {setting('header', 'true')} or {setting('header', 'false')}."
@@ -57,28 +61,37 @@ def _profile(top: Grid, missing_marks: tuple[str, ...]) -> tuple[list[_Row], lis
     # R leaves the column of row names without a name, so its header is one short.
     fullest = filled[lengths == width].sum(axis=1).max()
     full = filled.sum(axis=1) * 2 > fullest - ((lengths == width - 1) & (fullest < width))
+    full |= (lengths == width) & filled[:, 1:width].all(axis=1) & (width > 1)  # pandas' index has no name
     fits = (lengths >= width - 1) & ~filled[:, width:].any(axis=1)
     return rows, np.flatnonzero(full & fits).tolist(), width
 
 
 def _header_among(top: Grid, rows: list[_Row], names: list[int], warnings: list[str]) -> tuple[int, int]:
-    """Of two rows of words, the lower holds the names, unless it holds their units."""
+    """Choose the header among the rows of words, and return it with the first row of data.
+
+    The lowest row holds the names, unless it holds the units of the row above, and so on upwards.
+    """
     header = names[-1]
-    if header - 1 in names and top.numbers[header - 1] + 1 == top.numbers[header]:
+    while header - 1 in names and top.numbers[header - 1] + 1 == top.numbers[header]:
         upper, lower = rows[header - 1], rows[header]
         fits = upper.length >= lower.length and len(upper.filled) >= len(lower.filled)
         repeats = len(set(lower.filled)) < len(set(upper.filled))
         # With one column of numbers, a lone word may as well be a fault in the first row of data.
-        if fits and (_is_units(lower) or repeats or len(lower.words) == 1):
-            header -= 1
-        else:
-            choice = f"is read as the header, and the {top.unit} above it is skipped"
-            warnings.append(f"{top.place(header)}: {choice}. {_SKIP} says how many stand above the header.")
-    below = rows[header + 1]
-    if not below.numbers and (_is_units(below) or len(below.words) > 1):
-        warnings.append(f"{top.place(header + 1)}: has no numbers, so it is skipped as a row of units")
-        return header, header + 2
-    return header, header + 1
+        if not (fits and (_is_units(lower) or repeats or len(lower.words) == 1)):
+            if header == names[-1]:
+                choice = f"is read as the header, and the {top.unit} above it is skipped"
+                warnings.append(
+                    f"{top.place(header)}: {choice}. {_SKIP} says how many stand above the header."
+                )
+            break
+        header -= 1
+    first = header + 1
+    while first < min(len(rows) - 1, header + 1 + _MOST_UNIT_ROWS) and not (below := rows[first]).numbers:
+        if not (_is_units(below) or len(below.words) > 1 or (below.words and first > header + 1)):
+            break
+        warnings.append(f"{top.place(first)}: has no numbers, so it is skipped as a row of units")
+        first += 1
+    return header, first
 
 
 def _is_units(row: _Row) -> bool:
@@ -103,7 +116,7 @@ def _start_without_header(top: Grid, rows: list[_Row], first: int, warnings: lis
 
 
 def _counts_up(texts: list[str]) -> bool:
-    """From 0 or from a year; from 1, only if it goes on for too long to be chance."""
+    """Whether the cells count up from 0 or from a year, or from 1 for too long to be chance."""
     if len(texts) < (4 if texts[:1] == ["1"] else 2) or not re.fullmatch(r"[01]|(19|20)[0-9]{2}", texts[0]):
         return False
     return texts == [str(int(texts[0]) + step) for step in range(len(texts))]

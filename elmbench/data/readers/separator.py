@@ -20,7 +20,7 @@ _SAMPLE_CHARACTERS = 30_000
 
 
 def find_separator(lines: list[str], source: str) -> str:
-    """The one that makes most of the top of the file read as numbers."""
+    """Choose the separator that makes most of the top of the file read as numbers."""
     candidates = (line for line in lines if line.strip() and not line.startswith(("# ", "% ")))
     sample = list(islice(candidates, SAMPLE_ROWS))
     sample = sample[: 20 + _SAMPLE_CHARACTERS // max(map(len, sample), default=1)]
@@ -45,7 +45,7 @@ def find_separator(lines: list[str], source: str) -> str:
 
 
 def _split(sample: list[str], separator: str) -> tuple[int, list[list[str]]]:
-    """The rows of the length that holds the most characters of numbers, after that count."""
+    """Find the row length that holds the most characters of numbers. Return that count, and those rows."""
     rows: list[list[str]] = []
     with suppress(DataError):  # the sample may end inside quotes; a real fault is reported by the full read
         rows.extend([field.strip() for field in fields] for _, fields in split_lines(sample, separator, ""))
@@ -58,6 +58,6 @@ def _split(sample: list[str], separator: str) -> tuple[int, list[list[str]]]:
 
 
 def _is_regular(rows: list[list[str]], sample: list[str]) -> bool:
-    """They are most of the lines with digits, and their fields are not several numbers run together."""
+    """Whether the rows are most of the lines with digits, and few fields hold several numbers."""
     run_together = sum(any(" " in f and all(map(is_number, f.split())) for f in row) for row in rows)
     return len(rows) * 2 > max(sum(any(map(str.isdigit, line)) for line in sample), run_together * 4)

@@ -96,7 +96,7 @@ def test_a_question_mark_in_quotes_is_a_level_where_it_is_declared(read):
     dataset = read(
         "@attribute a {'?',T}\n@attribute b {T}\n@attribute y real\n@data\n'?',T,2\nT,T,5\n?,T,4\nT,'?',1\n"
     )
-    assert (dataset.levels[0], dataset.target.tolist()) == (("?", "T"), [2, 5])
+    assert (dataset.levels[0], dataset.target.tolist()) == (("", "?", "T"), [2, 5, 4, 1])
 
 
 @pytest.mark.parametrize("row", ["1,2%note", "1,2%a, b", "{0 1,1 2}%note", "1,2,{5}", "{0 1,1 2}, {0.5} % c"])

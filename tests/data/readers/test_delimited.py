@@ -218,7 +218,9 @@ def test_random_tables_in_random_dialects_read_back_equal(
     assert dataset.target.tolist() == [row[-1] for row in rows]
     for position, column in enumerate(dataset.inputs.T):
         levels = dataset.levels.get(position)
-        cells = [None if np.isnan(value) else levels[int(value)] if levels else value for value in column]
+        cells = [
+            None if np.isnan(value) else levels[int(value)] or None if levels else value for value in column
+        ]
         assert cells == [row[position] for row in rows]
     assert len(dataset.input_names) == len(is_text)
 
@@ -262,6 +264,58 @@ def test_a_total_above_notes_is_left_out(read):
 def test_subtotals_do_not_pass_in_silence(read):
     dataset = read("g,x,y\nA,1,2\nA,2,5\nTotal,3,7\nB,4,1\nB,7,3\nTotal,11,4\n")
     assert "line 7: 'Total' is read as data" in dataset.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "row", ["Average,,2,3.3", "North,mean,2,3.3", "North total,,6,10", ",Subtotal:,6,10"]
+)
+def test_a_subtotal_between_blocks_gets_a_warning(read, row):
+    north, south = "North,a,1,2\nNorth,b,2,7\nNorth,a,3,1\n", "South,a,4,1\nSouth,b,7,3\n"
+    warning = read(f"g,k,x,y\n{north}{row}\n{south}").warnings[0]
+    assert "line 5" in warning and "seems to sum up the rows above it" in warning
+
+
+def test_a_category_called_average_is_no_subtotal(read):
+    rows = zip(["Good", "Poor", "Average"] * 3, [9, 1, 3, 8, 2, 7, 7, 3, 1], strict=True)
+    assert read("grade,y\n" + "".join(f"{grade},{y}\n" for grade, y in rows)).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "units",
+    ["TS,V,degC,degC\n,Min,Avg,Avg", "TS,Volts,Deg C,%\n,Smp,Avg,Max", ",mV,hPa,W/m^2\n,,,Avg", "-,V,K,°C"],
+)
+@pytest.mark.parametrize("keys", [{}, {"skip_rows": 1}])
+def test_a_loggers_names_stand_above_its_rows_of_units(read, units, keys):
+    dataset = read(f"TOA5,S,L\nsite,Volt,Air,Water\n{units}\na,12,0.5,3\nb,11,7.5,1\n", **keys)
+    assert (dataset.input_names, dataset.target.tolist()) == (("site", "Volt", "Air"), [3, 1])
+
+
+@pytest.mark.parametrize("between", ["a,y\n", ",\nSouth,\na,y\n", "\nSouth\na,Y\n"])
+def test_a_repeated_header_is_named(refusal, between):
+    message = refusal(f"North,\na,y\n1,2\n3,5\n{between}4,1\n6,2\n")
+    assert f"line {4 + len(between.splitlines())}: repeats the header of line 2" in message
+
+
+def test_a_header_repeated_in_another_order_is_named(refusal):
+    assert "may repeat the header" in refusal("a,y\n1,2\n3,5\ny,a\n4,1\n6,2\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,speed,\n7,4,1\n2,5,5\n3,6,9\n",
+        "speed,,y\n4,1,0.5\n5,25,2\n6,9,1\n",
+        "a,speed,\n7,4,\n2,5,\n3,6,5\n",
+        "speed,y,\n4,1,7\n-5,5,2\n6,9,3\n",
+    ],
+    ids=["last", "in the middle", "mostly whole", "the rest shifted"],
+)
+def test_a_number_split_at_its_decimal_comma_is_refused(refusal, text):
+    assert "a decimal comma may have split a number in two" in refusal(text)
+
+
+def test_an_unnamed_index_is_no_split_number(read):
+    assert read(",a,y\n0,4,1\n1,5,5\n").target.tolist() == [1, 5]
 
 
 def test_a_note_is_found_below_a_column_that_starts_with_a_gap(read):
@@ -326,7 +380,7 @@ def test_blocks_of_a_long_file_read_alike_however_they_are_split(
 
 @pytest.mark.parametrize("separator", [",", " ", "^", "]", "\\", "§"])
 def test_quotes_keep_a_separator_and_an_empty_field(read, separator):
-    for site, levels in (("", ("b",)), (f"a{separator}c", (f"a{separator}c", "b"))):
+    for site, levels in (("", ("", "b")), (f"a{separator}c", (f"a{separator}c", "b"))):
         rows = [['"site"', "x", "y"], ['"b"', "1", "2"], [f'"{site}"', "3", "4"]]
         dataset = read("\n".join(map(separator.join, rows)), separator=separator, missing="impute")
         assert (dataset.levels, dataset.target.tolist()) == ({0: levels}, [2, 4])

@@ -1,5 +1,7 @@
 import datetime
 import io
+import re
+import struct
 import zipfile
 
 import openpyxl
@@ -108,3 +110,103 @@ def test_a_strict_workbook(read):
                 )
             strict.writestr(name, part)
     assert read(stream.getvalue()).target.tolist() == [10, 30.5, 20]
+
+
+def zipped(parts):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    return stream.getvalue()
+
+
+def with_results(*results, prefix=False, recalculate=True):
+    """A workbook whose last targets are formulas with these stored results."""
+    book = zipfile.ZipFile(io.BytesIO(xlsx(data=[*ROWS, *[["a", 1, "=B2*2"]] * len(results)])))
+    parts = {name: book.read(name).decode() for name in book.namelist()}
+    sheet = parts["xl/worksheets/sheet1.xml"]
+    for result in results:
+        sheet = re.sub("<v ?/>|<v></v>", f"<v>{result}</v>", sheet, count=1)
+    if prefix:
+        sheet = re.sub(r"<(/?)(?=\w)", r"<\1x:", sheet).replace("xmlns=", "xmlns:x=")
+    parts["xl/worksheets/sheet1.xml"] = sheet
+    flag = f'<calcPr fullCalcOnLoad="{recalculate:d}"/>'
+    parts["xl/workbook.xml"] = re.sub("<calcPr[^>]*>", flag, parts["xl/workbook.xml"])
+    return zipped(parts)
+
+
+@pytest.mark.parametrize(("result", "prefix"), [(0, False), (0, True), ("", True)])
+def test_a_formula_that_a_script_never_worked_out_is_refused(refusal, result, prefix):
+    assert "cell C5: the formula has no saved result" in refusal(with_results(result, result, prefix=prefix))
+
+
+def test_a_result_that_really_is_zero_is_kept(read):
+    assert read(with_results(0, 0, recalculate=False)).target[3:].tolist() == [0, 0]
+    assert read(with_results(0, 7, prefix=True)).target[3:].tolist() == [0, 7]
+
+
+def xls_with_error(error, formula=False):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    for number, row in enumerate([["x", "y"], [1, 2], [3, 5], [4]]):
+        for position, cell in enumerate(row):
+            sheet.write(number, position, cell)
+    if formula:
+        sheet.write(3, 1, xlwt.Formula("1/0"))
+    else:
+        sheet.row(3).set_cell_error(1, error)
+    book.save(stream := io.BytesIO())
+    no_result = b"\x03\0\0\0\0\0\xff\xff"
+    return stream.getvalue().replace(no_result, bytes([2, 0, error]) + no_result[3:])
+
+
+def xlsb_with_error(error, formula=False):
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
+
+    def text(word):
+        return struct.pack("<I", len(word)) + word.encode("utf-16-le")
+
+    fault = (11, bytes([error]) + bytes(10)) if formula else (3, bytes([error]))
+    numbers = [(5, struct.pack("<d", number)) for number in (1, 2, 3, 5, 4)]
+    sheet = record(129) + record(148, struct.pack("<4I", 0, 3, 0, 1)) + record(145)
+    for index, (kind, value) in enumerate([(6, text("x")), (6, text("y")), *numbers, fault]):
+        sheet += b"" if index % 2 else record(0, struct.pack("<I", index // 2) + bytes(13))
+        sheet += record(kind, struct.pack("<2I", index % 2, 0) + value)
+    entry = record(156, struct.pack("<2I", 0, 1) + text("rId1") + text("data"))
+    link = '<Relationships><Relationship Id="rId1" Type="{}" Target="{}"/></Relationships>'
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    return zipped(
+        {
+            "_rels/.rels": link.format(f"{kinds}/officeDocument", "xl/workbook.bin"),
+            "xl/workbook.bin": record(131) + record(143) + entry + record(144) + record(157) + record(132),
+            "xl/_rels/workbook.bin.rels": link.format(f"{kinds}/worksheet", "worksheets/sheet1.bin"),
+            "xl/worksheets/sheet1.bin": sheet + record(146) + record(130),
+        }
+    )
+
+
+def ods_with_error(error, formula=False):
+    cell = '<table:table-cell {}office:value-type="{}" {}><text:p>{}</text:p></table:table-cell>'.format
+    cells = [cell("", "string", "", name) for name in "xy"]
+    cells += [cell("", "float", f'office:value="{number}"', number) for number in (1, 2, 3, 5, 4)]
+    marks = 'office:string-value="" calcext:value-type="error"'
+    cells.append(
+        cell('table:formula="of:=1/0" ' * formula, "string", marks, {7: "#DIV/0!", 42: "#N/A"}[error])
+    )
+    rows = "".join(f"<table:table-row>{cells[at]}{cells[at + 1]}</table:table-row>" for at in (0, 2, 4, 6))
+    content = f'<office:document-content><table:table table:name="data">{rows}</table:table>'
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"{content}</office:document-content>",
+        }
+    )
+
+
+@pytest.mark.parametrize("formula", [False, True])
+@pytest.mark.parametrize("with_error", [xls_with_error, xlsb_with_error, ods_with_error])
+def test_an_error_is_no_missing_value_in_any_workbook(read, refusal, with_error, formula):
+    division_by_zero, not_available = 7, 42
+    assert "row 4: '#DIV/0!' in column 'y'" in refusal(with_error(division_by_zero, formula))
+    assert read(with_error(not_available, formula)).target.tolist() == [2, 5]
