@@ -10,22 +10,23 @@ import pandas as pd
 from elmbench.results.rows import cell_rows, row_frame
 from elmbench.results.run import Run
 
-_NEGLIGIBLE = (
-    1e-3  # values below this are compared as if they were this large, since an exact fit errs by noise
-)
+# Smaller values are compared as if they were this large, since an exact fit's error is only rounding.
+_NEGLIGIBLE = 1e-3
 
 
 @dataclass(frozen=True)
 class Difference:
+    """A cell in which `differing` of the `fits` disagree. `worst` describes the largest difference."""
+
     position: int
-    """The cell's, in `manifest.cells`."""
+    """The cell's position in `manifest.cells`."""
     fits: int
     differing: int
     worst: str
 
 
 def _rows(run: Run, repetitions: Sequence[set[int]]) -> pd.DataFrame:
-    """From just these repetitions of each cell, since they decide which member is best-member's."""
+    """Tabulate just these repetitions of each cell, since they decide which member best-member picks."""
     metrics = run.manifest.metrics
     rows: list[dict[str, Any]] = []
     for position, cell in enumerate(run.manifest.cells):
@@ -41,7 +42,16 @@ def _failure(then: str, now: str | float) -> str:
 
 
 def differences(original: Run, fresh: Run, tolerance: float) -> tuple[pd.Series, list[Difference]]:
-    """Over the fits that the original has and the rerun was to make. Also returns the original's `error`s."""
+    """Compare the fits that the original has and the rerun was to make.
+
+    Args:
+        original: The run to be repeated.
+        fresh: The rerun, whose cells are in the same order.
+        tolerance: The largest relative difference that agrees.
+
+    Returns:
+        The original's error message for each of those fits, empty if it worked, and the cells that differ.
+    """
     repetitions = [
         {
             task["repetition"]

@@ -15,7 +15,7 @@ Config = dict[str, Any]
 
 
 def config_as_run(manifest: Manifest) -> Config:
-    """Without the models of data sets that an override removed, and without the published table."""
+    """Copy a run's config, without its published table or the models of data sets that were overridden."""
     config = deepcopy(manifest.config)
     config.pop("published", None)
     names = {str(entry["name"]) for entry in config["datasets"]} | {info.name for info in manifest.datasets}
@@ -33,6 +33,8 @@ def config_as_run(manifest: Manifest) -> Config:
 
 
 def with_parts_renamed(config: Config, names: Mapping[str, str]) -> Config:
+    """Copy the config, with each of the user's parts that is a key of `names` given its new name."""
+
     def renamed(value: Any, is_part: bool) -> Any:
         if isinstance(value, dict):
             return {key: renamed(item, key in CONTRACTS) for key, item in value.items()}
@@ -44,6 +46,8 @@ def with_parts_renamed(config: Config, names: Mapping[str, str]) -> Config:
 
 
 def with_at_most(config: Config, repetitions: int) -> Config:
+    """Copy the config, with no data set repeated more than `repetitions` times."""
+
     def cut(keys: Config) -> Config:
         return (
             keys | {"repetitions": min(keys["repetitions"], repetitions)} if keys.get("repetitions") else keys
@@ -65,4 +69,5 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def config_text(config: Config) -> str:
+    """Write the config as YAML that reads back the same."""
     return yaml.dump(config, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None)

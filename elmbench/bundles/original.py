@@ -13,7 +13,6 @@ from elmbench.experiment.code_files import code_files
 from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.experiment.yaml_source import read_document
 from elmbench.models.registry import MODELS
-from elmbench.results.inputs import data_files
 from elmbench.results.manifest import CellInfo, Manifest
 from elmbench.results.own_files import OwnFiles, checksums, experiment_parts, read_own_files
 from elmbench.results.run import Run, one_run
@@ -21,6 +20,8 @@ from elmbench.results.run import Run, one_run
 
 @dataclass(frozen=True)
 class Original:
+    """A run that is to be bundled or rerun, with the config that computes it again."""
+
     run: Run
     config: Config
     base: Path
@@ -31,6 +32,7 @@ class Original:
 
     @classmethod
     def of_folder(cls, path: Path, config_folder: Path | None) -> "Original":
+        """Open the results folder `path`. `config_folder` replaces the one that it has noted."""
         run = one_run(path)
         own = read_own_files(run.path)
         _refuse_scripts(run, own)
@@ -52,6 +54,7 @@ class Original:
 
     @classmethod
     def of_bundle(cls, path: Path, folder: Path) -> "Original":
+        """Unpack the bundle `path` into `folder`, and open it there."""
         libraries = unpack(path, folder).get("libraries") or {}
         config = read_document(folder / CONFIG).data
         config.pop("published", None)
@@ -66,7 +69,7 @@ class Original:
             experiment = load_experiment(config or self.config, base=self.base)
         except ConfigError as error:
             raise ConfigError(f"{error}\n{self.advice}".strip()) from None
-        if gone := [path for path in data_files(experiment).values() if not path.is_file()]:
+        if gone := [path for path in experiment.data_files.values() if not path.is_file()]:
             raise ConfigError(f"there is no file {listed(gone)}.\n{self.advice}".strip())
         return experiment
 
@@ -106,6 +109,11 @@ def _changed_data(experiment: Experiment, then: Manifest, now: Manifest) -> Iter
         if old.fingerprint and new.fingerprint and old.fingerprint != new.fingerprint:
             files = " or ".join(filter(None, (entry.path, entry.test_path))) or entry.name
             yield entry.name, f"The data in {files} has changed since the run."
+        elif old.fingerprint and experiment.own_splits and old.split.identity != new.split.identity:
+            yield (
+                entry.name,
+                f"The splits of {entry.name} in {experiment.own_splits} have changed since the run.",
+            )
 
 
 def _names_in(cell: CellInfo) -> str:

@@ -26,6 +26,8 @@ _TITLES = {"python": "Python", "blas": "BLAS", "cpu": "The processor", "system":
 
 @dataclass(frozen=True)
 class Rerun:
+    """Whether a rerun's numbers agree with the original's, and the text that reports on it."""
+
     agrees: bool
     text: str
 

@@ -24,13 +24,13 @@ def bundle(
     debug: Debug = False,
     force: Force = False,
 ) -> None:
-    """Put a run's records, config, code and data files into one zip file, for `elmbench rerun`."""
+    """Put a run's records, config, code and the data that it reads into a zip file, for `elmbench rerun`."""
     from elmbench.bundles.packing import write_bundle
     from elmbench.data.wording import listed
 
     written, files = write_bundle(run, out, config_folder, force)
     if files:
-        logger.info("It holds these files of yours: %s", listed(files, 30))
+        logger.info("It holds your code, and the columns that the study reads, in: %s", listed(files, 30))
     print(written)
 
 

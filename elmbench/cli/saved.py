@@ -27,7 +27,8 @@ def fit(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="An option of the model. Repeatable.")
     ] = None,
     study: Annotated[
-        Path | None, Option("--from", metavar="RUN", help="Take the model and its options from this study.")
+        Path | None,
+        Option("--from", metavar="RUN", help="Take the model and the columns' roles from this study."),
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: 0, or the study's.")] = None,
     target: Target = None,
@@ -49,6 +50,7 @@ def fit(
     from elmbench.saved.choice import named_model, studied_model
     from elmbench.saved.file import SAVED_MODEL, save_model
     from elmbench.saved.fitting import fit_model
+    from elmbench.saved.rows import rows_notice, subsampled
 
     if not out.parent.is_dir():
         raise ConfigError(f"--out {out}: give a file in a folder that exists")
@@ -67,9 +69,13 @@ def fit(
     check_magnitudes(data, dataset)
     for warning in dataset.warnings:
         logger.warning("%s", warning)
-    needs_trust = save_model(fit_model(experiment, variant, dataset), out, inputs)
+    dataset = subsampled(dataset, experiment)
+    saved = fit_model(experiment, variant, dataset)
+    needs_trust = save_model(saved, out, inputs)
     extent = f"{counted(len(dataset.input_names), 'input')} on {counted(dataset.rows, 'row')}"
     logger.info("%s predicts %r from %s. It is saved in %s.", variant.label, dataset.target_name, extent, out)
+    if notice := rows_notice(saved.fitted):
+        logger.info("%s", notice)
     if needs_trust:
         logger.info("The file holds a pickle, so `elmbench predict` will need --trust.")
 

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from elmbench.data.file_names import located
 from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.config import OWN_PROTOCOL, SECTIONS, DatasetEntry, Layout, Settings, as_list
 from elmbench.experiment.document import Document
@@ -28,7 +29,7 @@ from elmbench.parts import name_of
 from elmbench.protocol.metrics import Metric
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import CLEAN, Scenario
-from elmbench.shipped import shipped_files
+from elmbench.shipped import shipped_files, shipped_splits
 
 logger = logging.getLogger(__name__)
 ConfigSource = str | PathLike[str] | Mapping[str, Any]
@@ -57,6 +58,18 @@ class Experiment:
         if entry.path is None and self.protocol.copies is None:
             own["copies"] = "anywhere"  # as in the papers that a public data set is compared with
         return self.protocol.model_copy(update=own)
+
+    @property
+    def own_splits(self) -> str | None:
+        """The user's file of splits, as the config gives it."""
+        name = self.protocol.splits
+        return None if name == "uci" or name in shipped_splits() else name
+
+    @property
+    def data_files(self) -> dict[str, Path]:
+        """The user's own files of data and splits, by what the config calls them."""
+        given = [self.own_splits, *(path for e in self.datasets for path in (e.path, e.test_path))]
+        return {path: located(path, self.base) for path in given if path}
 
     def variants_for(self, dataset: str) -> list[Variant]:
         return [v for v in self.variants if v.datasets is None or v.datasets & self.names_of(dataset)]

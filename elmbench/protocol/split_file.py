@@ -1,5 +1,6 @@
 """Reading splits from a table of `repetition`, `row`, `split` and perhaps `dataset`."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
@@ -55,9 +56,20 @@ def _lines_of(name: str, table: RawTable, lines: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def _read(path: Path) -> tuple[RawTable, pd.DataFrame]:
+    return _lines(path, path.stat().st_mtime_ns if path.exists() else 0)
+
+
+def splits_text(path: Path, datasets: Collection[str]) -> str:
+    """The lines that these data sets read, as CSV, without any other column of the file."""
+    table, lines = _read(path)
+    used = pd.concat(_lines_of(name, table, lines) for name in datasets).drop_duplicates()
+    return used.astype({"repetition": int, "row": int}).to_csv(index=False, lineterminator="\n")
+
+
 def read_splits(path: Path, name: str, dataset: Dataset) -> list[Division]:
     """The training and test rows of each repetition that the file at `path` has for the data set `name`."""
-    table, lines = _lines(path, path.stat().st_mtime_ns if path.exists() else 0)
+    table, lines = _read(path)
     lines = _lines_of(name, table, lines).drop_duplicates(["repetition", "row", "split"])
     last_row = dataset.rows + len(dataset.dropped_rows)
     if (beyond := lines[lines["row"] > last_row]).size:

@@ -12,12 +12,6 @@ from elmbench.results.own_files import experiment_parts, read_own_files
 from elmbench.results.run import Run
 
 
-def data_files(experiment: Experiment) -> dict[str, Path]:
-    """The user's own data files, by what the config calls them."""
-    given = (path for entry in experiment.datasets for path in (entry.path, entry.test_path) if path)
-    return {path: located(path, experiment.base) for path in given}
-
-
 def _card_files(names: list[str | None]) -> list[Path]:
     files = (load_card(name).file for name in names if name in card_names())
     return [folder / file for file in files if file for folder in (*data_folders(), cache_folder())]
@@ -28,7 +22,8 @@ def experiment_inputs(experiment: Experiment) -> list[Path]:
     code = filter(None, (code_files(part.code) for part in experiment_parts(experiment)))
     published = experiment.settings.published
     return [
-        *data_files(experiment).values(),
+        *([experiment.source] if experiment.source else []),
+        *experiment.data_files.values(),
         *_card_files([entry.card_name for entry in experiment.datasets]),
         *(file for found in code for file in found.files),
         *([located(published, experiment.base)] if published else []),
@@ -41,6 +36,7 @@ def run_inputs(run: Run) -> list[Path]:
     base = own.base(run.path) or Path()
     names = [info.entry.get(key) for info in run.manifest.datasets for key in ("path", "test_path")]
     names += [own.config_file, run.manifest.config.get("published")]
+    names += [info.protocol.get("splits") for info in run.manifest.datasets]
     for part in own.parts.values():
         folder = part.import_from or Path(str(part.reference).rpartition(":")[0]).parent
         names += [str(Path(folder, name)) for name in part.checksums]

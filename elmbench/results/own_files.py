@@ -79,12 +79,13 @@ def _part_info(part: Part, found: CodeFiles, base: Path) -> PartInfo:
 def own_files_of(experiment: Experiment, folder: Path) -> OwnFiles | None:
     """What `folder` should note of the user's files. None if the config has only cards and built-in parts."""
     found = {part: code_files(part.code) for part in experiment_parts(experiment)}
-    has_files = any(entry.path or entry.test_path for entry in experiment.datasets)
+    has_files = bool(experiment.data_files)
     if not found and not has_files:
         return None
     has_files |= any(files and files.folder for files in found.values())
     return OwnFiles(
         config_folder=_relative_path(folder, experiment.base) if has_files else None,
+        config_file=experiment.source.name if has_files and experiment.source else None,
         parts={
             part.name: _part_info(part, files, experiment.base) if files else PartInfo()
             for part, files in found.items()

@@ -19,8 +19,8 @@ _WORKER_BYTES = 2e8  # Python and the libraries
 _RAW_COPIES = 3  # a worker's own, the message that brought it, and a split's rows
 
 
-def _data_advice(dataset: Dataset) -> str:
-    fewer_rows = "fewer rows with `subsample` and `max_test`"
+def _data_advice(dataset: Dataset, test: int) -> str:
+    fewer_rows = "fewer rows with `subsample`" + (" and `max_test`" if test else "")
     widest = max(dataset.levels, key=lambda position: len(dataset.levels[position]), default=None)
     if widest is None or len(dataset.levels[widest]) < len(dataset.input_names):
         return f"Use {fewer_rows}."
@@ -36,7 +36,9 @@ def fit_need(models: Sequence[Model], dataset: Dataset, train: int, test: int) -
     need = max(model.memory(train, inputs) for model in models)
     own = need.bytes + models[0].prepared_bytes(models, train, test)
     return replace(
-        need, bytes=own + data, advice=need.advice if own > data and need.advice else _data_advice(dataset)
+        need,
+        bytes=own + data,
+        advice=need.advice if own > data and need.advice else _data_advice(dataset, test),
     )
 
 

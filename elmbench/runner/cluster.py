@@ -42,16 +42,16 @@ class _PoolPlugin(WorkerPlugin):
         self.pool.close()
 
 
-def _janitor(client_id: str, plugin: str) -> SchedulerPlugin:
-    """Removes a run's data and processes from the cluster when its client goes, even by SIGKILL."""
+def _cleanup_plugin(client_id: str, plugin: str) -> SchedulerPlugin:
+    """Make a plugin that removes a run's data and processes when its client goes, even by SIGKILL."""
 
-    class Janitor(SchedulerPlugin):  # local, so that it travels by value to a scheduler without elmbench
+    class Cleanup(SchedulerPlugin):  # local, so that it travels by value to a scheduler without elmbench
         def remove_client(self, scheduler: Any, client: str) -> None:
             if client == client_id:
                 scheduler.remove_plugin(plugin)
                 scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, plugin)
 
-    return Janitor()
+    return Cleanup()
 
 
 def _run_in_pool(plugin: str, version: str, packed_job: bytes) -> TaskRecord:
@@ -78,6 +78,8 @@ def _versions(client: Client, workers: list[str]) -> dict[str, Any]:
 
 
 class DaskExecutor:
+    """Runs tasks on the workers of a Dask cluster. `connect` makes one."""
+
     def __init__(
         self, client: Client, address: str, payloads: Mapping[str, Any], timeout: float | None
     ) -> None:
@@ -88,7 +90,7 @@ class DaskExecutor:
         self._threads, self._surveyed = -1, 0.0
         while not self._survey(ConfigError):
             time.sleep(0.5)
-        client.register_plugin(_janitor(client.id, self._plugin), name=self._plugin)
+        client.register_plugin(_cleanup_plugin(client.id, self._plugin), name=self._plugin)
         client.register_plugin(_PoolPlugin(payloads, timeout), name=self._plugin)
 
     def _lost(self) -> RunError:
@@ -153,6 +155,7 @@ class DaskExecutor:
 
 
 def connect(address: str, payloads: Mapping[str, Any], timeout: float | None) -> DaskExecutor:
+    """Reach the scheduler at `address` and send it the `payloads`. `timeout` is for each task, in seconds."""
     # The client logs a traceback for each fault that we report in a line.
     for name in ("distributed.client", "distributed.utils", "distributed.batched", "distributed.core"):
         if logging.getLogger(name).level != logging.DEBUG:

@@ -58,6 +58,8 @@ class RunOptions:
 
 @dataclass(frozen=True)
 class Finished:
+    """A run that has ended, and the texts of the table files that it wrote."""
+
     run: Run
     files: dict[str, str]
     complete: bool
@@ -69,6 +71,7 @@ class Finished:
 
 
 def default_folder(experiment: Experiment, own_data: bool = False) -> Path:
+    """Return results/NAME, with the data sets' names added if `own_data` replaced the config's."""
     names = (min(experiment.names_of(entry.name), key=len) for entry in experiment.datasets)
     stems = dict.fromkeys(names) if own_data else {}
     return Path("results") / "-".join(map(safe_name, [experiment.settings.name, *stems]))[:200]
@@ -116,8 +119,12 @@ def fill_folder(
 ) -> Finished:
     """Compute what the folder lacks. The caller has checked that its files may be replaced.
 
-    `first_files` are written before any task starts, and those of `files_of` after the last. Both hold
-    texts by their file names.
+    Args:
+        experiment: What to compute.
+        folder: The results folder, which is made if need be.
+        options: How to carry out the run.
+        files_of: Gives the texts to write after the last task, by their file names.
+        first_files: The texts to write before the first task, by their file names.
     """
     study, previous = _prepare(experiment, folder, options)
     if not any(info.fingerprint for info in study.datasets):

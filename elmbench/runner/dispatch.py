@@ -16,6 +16,7 @@ from elmbench.runner.progress import Progress
 def dispatch(
     tasks: Iterable[Job], executor: Executor, save: Callable[[TaskRecord], None], progress: Progress
 ) -> None:
+    """Run the `tasks` on the `executor`, pass each record to `save`, and keep `progress` up to date."""
     waiting = enumerate(tasks)
     in_flight: dict[Future[TaskRecord], int] = {}
     completed: queue.SimpleQueue[Future[TaskRecord]] = queue.SimpleQueue()

@@ -29,6 +29,8 @@ class Executor(Protocol):
 
 
 class LocalExecutor:
+    """Runs tasks in `jobs` worker processes, with `payloads` at hand and `timeout` seconds for each."""
+
     def __init__(self, payloads: Mapping[str, Any], jobs: int, timeout: float | None) -> None:
         self._pool, self._threads, self._jobs = WorkerPool(payloads, timeout), ThreadPoolExecutor(jobs), jobs
 
@@ -47,7 +49,7 @@ class LocalExecutor:
 
 
 class InProcessExecutor:
-    """For a debugger: no worker, and a model's error is raised, not recorded."""
+    """Runs tasks in this process, for a debugger. A model's error is raised, not recorded."""
 
     def __init__(self, payloads: Mapping[str, Any]) -> None:
         self._payloads = payloads

@@ -18,13 +18,14 @@ Job = Task | Rescoring
 def run_job(
     job: Job, payloads: Mapping[str, Any], progress: Callable[[float], None], *, raise_errors: bool = False
 ) -> TaskRecord:
+    """Run a job with the data and code in `payloads`. `progress` and `raise_errors` are as for `run_task`."""
     if isinstance(job, Rescoring):
         return job.run(progress, raise_errors)
     return run_task(job, payloads, progress, raise_errors=raise_errors)
 
 
 def crash_record(job: Job, error: str) -> TaskRecord:
-    """For a job whose worker died or timed out."""
+    """Make the record of a job whose worker died or timed out, as `error` says."""
     if isinstance(job, Rescoring):
         parts = {job.metric.part}
     else:  # a user's model is named by its row
@@ -47,13 +48,14 @@ class _JobUnpickler(pickle.Unpickler):
 
 
 def pack_job(job: Job) -> bytes:
-    """Without users' code, which goes to each worker once, as a payload."""
+    """Pickle a job without users' code, which goes to each worker once, as a payload."""
     stream = io.BytesIO()
     _JobPickler(stream).dump(job)
     return stream.getvalue()
 
 
 def unpack_job(packed: bytes, payloads: Mapping[str, Any]) -> Job:
+    """Undo `pack_job`, taking users' code from `payloads`."""
     unpickler = _JobUnpickler(io.BytesIO(packed))
     unpickler.payloads = payloads
     return unpickler.load()

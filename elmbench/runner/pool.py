@@ -68,6 +68,7 @@ class _Worker:
         timeout: float | None,
         progress: Callable[[float], None],
     ) -> TaskRecord:
+        """Send the task, with the payloads that this worker lacks, and wait for its record."""
         needs = task.needs
         message = pickle.dumps((pack_job(task), {name: payloads[name] for name in needs - self._holds}))
         self._holds |= needs
@@ -138,6 +139,7 @@ class WorkerPool:
         self._closed = False
 
     def run(self, task: Job, progress: Callable[[float], None] = ignore_progress) -> TaskRecord:
+        """Return the task's record, which holds an error if it timed out or its worker died twice."""
         for _ in range(ATTEMPTS):
             worker = self._take()
             try:

@@ -10,6 +10,8 @@ _FORMAT = "{percentage:3.0f}% {bar} {desc} tasks, {elapsed} gone, {remaining} le
 
 
 class Progress:
+    """Counts finished tasks out of `total`, and draws the count if it is to be `shown`."""
+
     def __init__(self, total: int, shown: bool = True) -> None:
         self._total, self._shown, self._done = total, shown, 0
         self._shares: dict[int, float] = {}
@@ -17,7 +19,7 @@ class Progress:
         self._start = self._drawn = time.monotonic()
 
     def advance(self, task: int, share: float) -> None:
-        """Part of a task is done. Safe to call from any thread."""
+        """Note that this share of a task is done. Any thread may call it."""
         self._shares[task] = share
 
     def finish(self, task: int) -> None:

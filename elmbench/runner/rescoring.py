@@ -20,6 +20,8 @@ def _joined(holders: list[CellEntry], name: str) -> Vector:
 
 @dataclass(frozen=True)
 class Rescoring:
+    """A job that scores saved predictions by one metric."""
+
     metric: Metric
     seed: int
     repetitions: list[int]
@@ -53,6 +55,7 @@ def _scored_together(plan: Plan, block: Block, metric: Metric) -> Iterator[list[
 
 
 def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
+    """Find the saved predictions in `records` that lack a score by one of the plan's metrics."""
     for block, cells in plan.distinct_cells():
         for metric in plan.metrics:
             for repetitions in _scored_together(plan, block, metric):

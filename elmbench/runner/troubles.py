@@ -13,8 +13,8 @@ MOST_SHOWN = 20
 
 
 def report_troubles(plan: Plan, records: Records, unavailable: Collection[str]) -> int:
-    """Returns how many fits and scores failed."""
-    failures, doubts = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
+    """Log the plan's failures, solvers' warnings and `unavailable` data sets. Returns how many failed."""
+    failures, unconverged = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
     for block, cells in plan.distinct_cells():
         for cell in cells:
             for entry in filter(
@@ -23,11 +23,11 @@ def report_troubles(plan: Plan, records: Records, unavailable: Collection[str]) 
                 if "error" in entry:
                     failures[cell.label, block.dataset, entry["error"]] += 1
                 if "warning" in entry:
-                    doubts[cell.label, block.dataset, entry["warning"]] += 1
+                    unconverged[cell.label, block.dataset, entry["warning"]] += 1
                 for metric in plan.metrics:
                     if error := entry.get("metric_errors", {}).get(metric.key):
                         failures[f"the metric {metric.name}", block.dataset, error] += 1
-    for (label, dataset, warning), count in doubts.most_common(MOST_SHOWN):
+    for (label, dataset, warning), count in unconverged.most_common(MOST_SHOWN):
         logger.warning("%s did not converge on %s in %s: %s", label, dataset, counted(count, "fit"), warning)
     for (label, dataset, error), count in failures.most_common(MOST_SHOWN):
         logger.error("%s failed on %s in %s: %s", label, dataset, counted(count, "fit"), error)

@@ -10,14 +10,34 @@ from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.experiment.variants import Variant
 from elmbench.results.own_files import read_own_files
 from elmbench.results.run import Run
+from elmbench.saved.studied_data import as_studied
 from elmbench.seeds import stable_hash
 
 DEFAULT_MODEL = "stacked-committee"
 _KEPT_PROTOCOL = ("scale", "input_range", "target_range", "shuffle")
+# The keys of a config that `fit` obeys, besides those of the data set and the model.
+_OBEYED = {*_KEPT_PROTOCOL, "copies", "subsample", "seed"}
 Chosen = tuple[Experiment, Variant]
 
 
+def _refuse_unused_keys(experiment: Experiment) -> None:
+    """Raise ConfigError for a key that only `run` has a use for, which would otherwise be ignored."""
+    holders = [experiment.settings, experiment.protocol, *experiment.scenarios]
+    given = {key for holder in holders for key in holder.model_fields_set} - {"name"}
+    given |= experiment.datasets[0].model_fields_set & {"train", "repetitions"}
+    given |= experiment.resolved.keys() & {"metrics", "table"}
+    if unused := sorted(given - _OBEYED):
+        advice = " To fit on fewer rows, give --set subsample=N." if "train" in unused else ""
+        raise ConfigError(
+            f"--set {', '.join(unused)}: only `elmbench run` has a use for this. "
+            f"`fit` fits once, on the rows as they are, and keeps none back to test.{advice}"
+        )
+    if len(experiment.scenarios) > 1:
+        raise ConfigError("--set subsample: `fit` fits once, so give one value.")
+
+
 def _the_one(experiment: Experiment, variants: list[Variant]) -> Chosen:
+    _refuse_unused_keys(experiment)
     if len(experiment.datasets) > 1:
         raise ConfigError("a saved model has one target. Fit once for each, with --drop for the others.")
     distinct = {stable_hash(identity(variant.model)): variant for variant in variants}
@@ -32,6 +52,7 @@ def _the_one(experiment: Experiment, variants: list[Variant]) -> Chosen:
 
 
 def named_model(name: str | None, data: Mapping[str, Any], overrides: Mapping[str, Any]) -> Chosen:
+    """Set up the model `name`, or the default one, for the config entry `data`, with the keys of --set."""
     config = {"datasets": [data], "models": [{"model": name or DEFAULT_MODEL}]}
     experiment = load_experiment(config, overrides)
     return _the_one(experiment, experiment.variants)
@@ -40,7 +61,15 @@ def named_model(name: str | None, data: Mapping[str, Any], overrides: Mapping[st
 def studied_model(
     run: Run, name: str | None, data: Mapping[str, Any], overrides: Mapping[str, Any]
 ) -> Chosen:
-    """`name` is a label, or one cell's full name. The study also gives its seed and its scaling."""
+    """Set up one of a study's models, with the study's seed, scaling and roles for the columns.
+
+    Args:
+        run: The study.
+        name: A label, or one cell's full name. None will do if the study has only one label.
+        data: The config entry for the data to fit, as the command line gives it.
+        overrides: The keys of --set.
+    """
+    data, studied = as_studied(run, data)
     cells, config = run.manifest.cells, run.manifest.config
     labels = list(dict.fromkeys(cell.model for cell in cells))
     if name is None and len(labels) > 1:
@@ -48,23 +77,25 @@ def studied_model(
     name = name or labels[0]
     check_names("--model", [name], [*labels, *map(run.cell_name, cells)])
     named = [cell for cell in cells if name in (cell.model, run.cell_name(cell))]
-    cell = next((cell for cell in named if cell.dataset == data["name"]), named[0])
+    cell = next((cell for cell in named if cell.dataset == studied), named[0])
     entries = [
         entry | {"model": cell.kind}
         for entry in config["models"]
         if cell.kind in as_list(entry["model"]) and str(entry.get("label") or cell.kind) == cell.model
     ]
     # Where the study sets the model up data set by data set, and this is one of them, that entry counts.
-    entries = [entry for entry in entries if data["name"] in as_list(entry.get("datasets"))] or entries
+    known_as = {studied, studied.rpartition(":")[0]}
+    entries = [one for one in entries if known_as & set(map(str, as_list(one.get("datasets"))))] or entries
+    protocol = {key: run.dataset(cell.dataset).protocol[key] for key in _KEPT_PROTOCOL}
+    if copies := config.get("protocol", {}).get("copies"):  # its default depends on the data
+        protocol["copies"] = copies
     own = {
         "seed": run.manifest.seed,
         "datasets": [data],
-        "protocol": {key: run.dataset(cell.dataset).protocol[key] for key in _KEPT_PROTOCOL},
+        "protocol": protocol,
         "models": [entry | {"datasets": None} for entry in entries],
     }
-    config_folder = read_own_files(run.path).config_folder
-    base = None if config_folder is None else run.path.resolve() / config_folder
-    experiment = load_experiment(own, overrides, base=base)
+    experiment = load_experiment(own, overrides, base=read_own_files(run.path).base(run.path))
     point = run.varying_options[cell.dataset, cell.model] if name != cell.model else []
     at_point = [
         v for v in experiment.variants if all(v.model.options().get(k) == cell.options.get(k) for k in point)

@@ -30,7 +30,7 @@ models: [{model: elm, neurons: [2, 3], activation: "mine.py:wave"}]
 """
 PAPER = "dataset,model,measure,value,note\nd,Theirs,test_mae_mean,0.5,\n"
 HERE = "--jobs 1 --debug"
-STUDY_FILES = ("data.csv", "test.csv", "mine.py", "helper.py", "paper.csv")
+STUDY_FILES = ("study.yaml", "data.csv", "test.csv", "mine.py", "helper.py", "paper.csv")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX's permissions and limits")
 
 
@@ -207,13 +207,15 @@ def test_a_file_is_no_more_readable_than_the_data_or_the_file_that_it_replaces(w
 
 @posix
 @pytest.mark.parametrize("unbuffered", ["1", ""])
-@pytest.mark.parametrize("arguments", [["--version"], ["--help"], ["export", "done"]], ids=lambda a: a[0])
-def test_output_that_is_cut_short_ends_with_status_1(arguments, unbuffered):
+@pytest.mark.parametrize("line", ["--version", "--help", "export done", "predict m.elm test.csv"])
+def test_output_that_is_cut_short_ends_with_status_1(line, unbuffered):
     import resource
 
+    if "m.elm" in line:
+        command("fit data.csv --model elm --set neurons=2 --out m.elm")()
     with Path("printed").open("wb") as printed:
         done = subprocess.run(
-            [*COMMAND, *arguments],
+            [*COMMAND, *line.split()],
             stdout=printed,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"},

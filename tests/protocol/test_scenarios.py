@@ -150,3 +150,14 @@ def test_set_changes_the_protocols_subsample_and_names_the_models(caplog):
     assert (experiment.variants[0].model.params, experiment.scenarios) == ({}, [Scenario(subsample=0.5)])
     assert "changes protocol.subsample, not models.0.subsample" in caplog.text
     assert load_experiment(config, {"models.0.subsample": 0.5}).variants[0].model.params == {"subsample": 0.5}
+
+
+@pytest.mark.parametrize(
+    "scenario", [{"subsample": 0.1}, {"outliers": 0.3}, {"target_noise": 1}, {"input_noise": 1}]
+)
+def test_each_repetition_draws_its_scenario_afresh_even_on_one_split(scenario):
+    one_split = splitter(DATA, Protocol(scale="none", resample=False))
+    first, again, second = (make_split(one_split, number, Scenario(**scenario)) for number in (1, 1, 2))
+    np.testing.assert_array_equal(first.test, second.test)
+    np.testing.assert_array_equal(np.c_[first.x_train, first.y_train], np.c_[again.x_train, again.y_train])
+    assert not np.array_equal(np.c_[first.x_train, first.y_train], np.c_[second.x_train, second.y_train])

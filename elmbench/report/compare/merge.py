@@ -18,6 +18,13 @@ def changed_keys(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> list[str
     return [key for key in ours if key in theirs and ours[key] != theirs[key]]
 
 
+def _changed_rules(ours: DatasetInfo, theirs: DatasetInfo) -> list[str]:
+    """The rows of a file of splits, and of copies, are in the splits' identity, which is compared apart."""
+    both_listed = "splits" in ours.split.identity and "splits" in theirs.split.identity
+    apart = ("copies", "splits") if both_listed else ("copies",)
+    return [key for key in changed_keys(ours.protocol, theirs.protocol) if key not in apart]
+
+
 def _refusal(first: Run, second: Run, reason: str) -> ResultsError:
     return ResultsError(f"{first.path} and {second.path} cannot be compared: {reason}.")
 
@@ -28,12 +35,14 @@ def _known_as(info: DatasetInfo, run: Run, known: Mapping[str, tuple[Run, Datase
     candidates = [known[info.name]] if info.name in known else same_data
     if not candidates:
         return None
-    earlier, other = min(candidates, key=lambda pair: len(changed_keys(pair[1].protocol, info.protocol)))
+    earlier, other = min(candidates, key=lambda pair: len(_changed_rules(pair[1], info)))
     if other.fingerprint != info.fingerprint:
         raise _refusal(earlier, run, f"their data differ ({info.name} is not the same table in both)")
-    if keys := changed_keys(other.protocol, info.protocol):
+    if keys := _changed_rules(other, info):
         changes = (f"{k}: {option_text(other.protocol[k])} and {option_text(info.protocol[k])}" for k in keys)
         raise _refusal(earlier, run, f"their protocols differ on {info.name} ({'; '.join(changes)})")
+    if other.split.identity != info.split.identity:
+        raise _refusal(earlier, run, f"they split {info.name} differently (see `splits` and `copies`)")
     return other.name
 
 
