@@ -158,7 +158,7 @@ def test_code_and_tables_given_by_absolute_paths_are_renamed_everywhere(table):
         "import warnings\nfrom sklearn.exceptions import ConvergenceWarning\n"
         "def wave(z): return abs(z)\n"
         "class Mean:\n"
-        "    def fit(self, X, y): warnings.warn(f'see {__file__} at 1/2 or 3/4', ConvergenceWarning)\n"
+        "    def fit(self, X, y): warnings.warn(f'1/2 or 3/4: see {__file__}', ConvergenceWarning)\n"
         "    def predict(self, X): return X[:, 0]\n"
     )
     mine, paper = Path("mine.py").absolute(), Path("paper.csv").absolute()
@@ -166,7 +166,7 @@ def test_code_and_tables_given_by_absolute_paths_are_renamed_everywhere(table):
     models = [f"{mine}:Mean", MODELS[0] | {"activation": ["tanh", f"{mine}:wave"]}]
     texts = bundled({"datasets": [save_csv(table)], "models": models, "published": str(paper)})
     assert "d,mine.py:Mean," in texts["run/published.csv"]
-    assert "see mine.py at 1/2 or 3/4" in texts["run/records.jsonl"]
+    assert "1/2 or 3/4: see mine.py" in texts["run/records.jsonl"]
     assert json.loads(texts["run/run.json"])["cells"][0]["model"] == "mine.py:Mean"
     assert set(elmbench.load_results("fresh")["model"]) == {"mine.py:Mean", "elm"}
 
