@@ -11,6 +11,8 @@ from elmbench.api import run_experiment
 from elmbench.experiment.load import load_experiment
 from elmbench.models.base import Training, Trial
 from elmbench.protocol.splitters import splitter_for
+from elmbench.report.compare.comparison import Comparison
+from elmbench.report.criterion import criterion_of
 from elmbench.runner.coordinator import RunOptions
 from elmbench.seeds import Streams
 
@@ -64,3 +66,7 @@ def write_data(path, rows=80, seed=0):
 
 def splitter(data, protocol, seed=0):
     return splitter_for("mine", data, protocol, seed)
+
+
+def compared(run, metric=None, **filters):
+    return Comparison(run, criterion_of(run, metric), **filters)

@@ -1,9 +1,11 @@
 """A package imports only from those below it in docs/architecture.md."""
 
 import ast
+import re
 from pathlib import Path
 
 import elmbench
+from elmbench.protocol.metrics import METRICS
 
 PACKAGE = Path(elmbench.__file__).parent
 # From the top down. Those in one layer do not import each other.
@@ -40,3 +42,20 @@ def test_imports_lead_down():
         used = {name.split(".")[1] for name in imports(path) if name.startswith("elmbench.")} - {own}
         wrong += [f"{path.relative_to(PACKAGE)} imports {name}" for name in used if DEPTH[name] <= DEPTH[own]]
     assert wrong == []
+
+
+def texts(path):
+    """The strings that a module's code uses. Docstrings may give examples, so they are left out."""
+    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    constants = (node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
+    return [node.value for node in constants if isinstance(node.value, str)]
+
+
+def test_the_readers_of_results_name_no_metric():
+    """Only the migrations may, and the claims that two papers make in words."""
+    titles = (metric.title for metric in METRICS.values() if " " not in metric.title)
+    name = re.compile(rf"(?<![^\W_])({'|'.join([*METRICS, *titles])})(?![^\W_])")
+    paths = [path for layer in ("results", "report", "bundles") for path in (PACKAGE / layer).rglob("*.py")]
+    naming = {path.name for path in paths if any(map(name.search, texts(path)))}
+    assert naming == {"migrations.py", "anhna_claims.py", "committee_claims.py"}

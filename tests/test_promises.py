@@ -38,7 +38,7 @@ def test_a_folder_of_each_format_opens_whole(version):
             now, expected = frame[column][known].tolist(), then[column][known].tolist()
             assert now == (pytest.approx(expected, rel=1e-12) if then[column].dtype == float else expected)
     assert not run.records.damaged
-    assert [len(curves["fitness"]) for cell in run.manifest.cells for curves in run.curves(cell)] == [3, 3]
+    assert [len(curves["fitness"]) for cell in run.cells for curves in cell.recorded("curves")] == [3, 3]
     assert "meant to fail" in render(run_tables(run), "text")
 
 

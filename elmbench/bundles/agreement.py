@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from elmbench.results.cell import Cell
 from elmbench.results.rows import cell_rows, row_frame
 from elmbench.results.run import Run
 
@@ -18,8 +19,7 @@ _NEGLIGIBLE = 1e-3
 class Difference:
     """A cell in which `differing` of the `fits` disagree. `worst` describes the largest difference."""
 
-    position: int
-    """The cell's position in `manifest.cells`."""
+    cell: Cell
     fits: int
     differing: int
     worst: str
@@ -27,12 +27,10 @@ class Difference:
 
 def _rows(run: Run, repetitions: Sequence[set[int]]) -> pd.DataFrame:
     """Tabulate just these repetitions of each cell, since they decide which member best-member picks."""
-    metrics = run.manifest.metrics
     rows: list[dict[str, Any]] = []
-    for position, cell in enumerate(run.manifest.cells):
-        tasks = [task for task in run.tasks(cell) if task["repetition"] in repetitions[position]]
-        rows.extend(cell_rows(position, cell, tasks, metrics))
-    return row_frame(rows, metrics).set_index(["cell", "repetition"])
+    for cell, kept in zip(run.cells, repetitions, strict=True):
+        rows.extend(cell_rows(cell, [task for task in cell.tasks if task["repetition"] in kept]))
+    return row_frame(rows, run.manifest.metrics).set_index(["cell", "repetition"])
 
 
 def _failure(then: str, now: str | float) -> str:
@@ -53,12 +51,8 @@ def differences(original: Run, fresh: Run, tolerance: float) -> tuple[pd.Series,
         The original's error message for each of those fits, empty if it worked, and the cells that differ.
     """
     repetitions = [
-        {
-            task["repetition"]
-            for task in original.tasks(cell)
-            if task["repetition"] <= fresh.repetitions(cell.dataset)
-        }
-        for cell in original.manifest.cells
+        {task["repetition"] for task in cell.tasks if task["repetition"] <= fresh.repetitions(cell.dataset)}
+        for cell in original.cells
     ]
     old = _rows(original, repetitions)
     measures = [*(c for metric in original.manifest.metrics for c in metric.columns), "active_neurons"]
@@ -76,6 +70,11 @@ def differences(original: Run, fresh: Run, tolerance: float) -> tuple[pd.Series,
         else:
             worst = f"{measure} was {old.at[fit, measure]:.9g} and is {new.at[fit, measure]:.9g}"
         found.append(
-            Difference(position, len(repetitions[position]), len(of_cell), f"repetition {fit[1]}: {worst}")
+            Difference(
+                original.cells[position],
+                len(repetitions[position]),
+                len(of_cell),
+                f"repetition {fit[1]}: {worst}",
+            )
         )
     return old["error"], found

@@ -22,7 +22,6 @@ from elmbench.files import check_output, safe_name
 from elmbench.results.folder import PUBLISHED
 from elmbench.results.inputs import experiment_inputs, run_inputs
 from elmbench.results.own_files import experiment_parts
-from elmbench.results.published.kept import published_rows
 from elmbench.results.run import Run
 from elmbench.runner.study import prepare_study
 from elmbench.shipped import shipped_tables
@@ -66,7 +65,7 @@ class _UserCode:
 
 
 def _published_key(run: Run) -> Config:
-    if not published_rows(run):
+    if not run.published:
         return {}
     name = run.manifest.config["published"]
     return {"published": name if name in shipped_tables() else f"../{RUN}/{PUBLISHED}"}

@@ -58,28 +58,26 @@ def _environment_changes(original: Original, fresh: Run) -> Iterator[str]:
 
 def _options(original: Run, experiment: Experiment, options: RunOptions) -> RunOptions:
     """The options that compute afresh just those data sets and models that the original has records of."""
-    held = [cell for cell in original.manifest.cells if original.tasks(cell)]
+    held = [cell for cell in original.cells if cell.tasks]
     if not held:
         raise ResultsError(f"{original.manifest.name} has no records to compare with. Run it first.")
-    unrun = {cell.model for cell in original.manifest.cells} - {cell.model for cell in held}
+    unrun = {cell.model for cell in original.cells} - {cell.model for cell in held}
     labels = [variant.label for variant in experiment.variants if variant.label not in unrun]
     return replace(options, datasets={cell.dataset for cell in held}, models=labels, afresh=True)
 
 
-def _table(original: Run, found: list[Difference]) -> str:
+def _table(found: list[Difference]) -> str:
     rows = []
     for difference in found:
-        cell = original.manifest.cells[difference.position]
+        cell = difference.cell
         fits = f"{difference.differing} of {difference.fits}"
-        rows.append(
-            list(map(Entry, [original.problem(cell), original.cell_name(cell), fits, difference.worst]))
-        )
+        rows.append(list(map(Entry, [cell.problem, cell.name(), fits, difference.worst])))
     table = Table("Cells that differ", ["Data set", "Model", "Fits", "Largest difference"], rows, 4)
     return render([table], "text")
 
 
-def _revised(original: Run, fresh: Run, found: list[Difference]) -> list[str]:
-    pairs = ((original.manifest.cells[one.position], fresh.manifest.cells[one.position]) for one in found)
+def _revised(fresh: Run, found: list[Difference]) -> list[str]:
+    pairs = ((one.cell, fresh.cells[one.cell.position]) for one in found)
     models = dict.fromkeys(old.model for old, new in pairs if new.key not in (None, old.key))
     return [f"elmbench or a library has revised {listed(models)} since the run."] if models else []
 
@@ -87,14 +85,14 @@ def _revised(original: Run, fresh: Run, found: list[Difference]) -> list[str]:
 def _compare(original: Original, experiment: Experiment, fresh: Run, tolerance: float) -> Rerun:
     changed = original.changed_files(experiment, fresh.manifest)
     errors, found = differences(original.run, fresh, tolerance)
-    notes = (changed or _revised(original.run, fresh, found)) if found else []
+    notes = (changed or _revised(fresh, found)) if found else []
     cells, failed = counted(errors.index.unique("cell").size, "cell"), (errors != "").sum()
     within = f"a relative tolerance of {tolerance:g}"
     if found:
         lines = [
             f"The numbers differ in {len(found)} of {cells}, at {within}.",
             "",
-            _table(original.run, found),
+            _table(found),
         ]
     elif failed == len(errors):
         lines = ["Every fit failed, then and now, so there are no numbers to compare."]

@@ -11,7 +11,6 @@ from elmbench.errors import ResultsError
 from elmbench.report.tables.files import table_files
 from elmbench.results.folder import PUBLISHED
 from elmbench.results.manifest import MANIFEST, Manifest
-from elmbench.results.published.kept import published_rows
 from elmbench.results.published.rows import PublishedRow, rows_as_csv
 from elmbench.results.records import (
     PACKED_RECORDS,
@@ -94,7 +93,7 @@ def write_results(run: Run, config: Config, names: Mapping[str, str], folder: Pa
     with (folder / RECORDS).open("wb") as stream:
         stream.writelines(map(encode_record, _records(run.path, {cell.key for cell in run.manifest.cells})))
     if config.get("published"):
-        rows = [PublishedRow(**with_new_names(vars(row), names)) for row in published_rows(run)]
+        rows = [PublishedRow(**with_new_names(vars(row), names)) for row in run.published]
         (folder / PUBLISHED).write_bytes(rows_as_csv(rows).encode())
     for name, text in table_files(Run.open(folder)).items():
         (folder / name).write_bytes(text.encode())

@@ -52,17 +52,24 @@ def compare(
     """Test the differences between models on the same splits, and rank them over data sets."""
     if not summary and (reported or latex_label or digits is not None):
         raise ConfigError("--digits, --reported and --latex-label are for the table of --summary")
+    from elmbench.report.compare.comparison import Comparison
     from elmbench.report.compare.merge import merge_runs
-    from elmbench.report.compare.request import ComparisonRequest
+    from elmbench.report.compare.output import full_text, summary_text
+    from elmbench.report.criterion import criterion_of
+    from elmbench.report.tables.quotes import criterion_for_quotes
     from elmbench.results.run import one_run
 
     merged = merge_runs([one_run(path) for path in runs])
     asked = given(metric=metric and merged.metric(metric).name, stat=stat, units=units, digits=digits)
-    request = ComparisonRequest(merged, asked, baseline, dataset or (), model or ())
-    text = (
-        request.summary(output_format, reported, latex_label) if summary else request.in_full(output_format)
-    )
-    print(text, end="")
+    if summary and reported is not False:
+        criterion = criterion_for_quotes(merged, asked, insist=bool(reported))
+    else:
+        criterion = criterion_of(merged, **asked)
+    comparison = Comparison(merged, criterion, baseline, dataset or (), model or ())
+    if summary:
+        print(summary_text(comparison, output_format, reported, latex_label), end="")
+    else:
+        print(full_text(comparison, output_format), end="")
 
 
 def report(

@@ -3,12 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-import pandas as pd
-
 from elmbench.experiment.config import Layout, Stat, Units
-from elmbench.report.samples import samples, usual_metric
+from elmbench.results.cell import Cell
 from elmbench.results.manifest import MetricInfo
-from elmbench.results.records import ERRORS
 from elmbench.results.run import Run
 
 
@@ -21,7 +18,7 @@ class Criterion:
 
     @property
     def has_two_units(self) -> bool:
-        return self.metric.column in ERRORS
+        return self.metric.unit == "scaled"
 
     @property
     def column(self) -> str:
@@ -38,9 +35,13 @@ class Criterion:
     def label(self) -> str:
         return f"{self.stat} {self.metric.label}"
 
-    def values(self, run: Run) -> pd.Series:
-        """By each cell's position; NaN where it has no result."""
-        return getattr(samples(run, self.column), self.stat)()
+    def value(self, cell: Cell) -> float:
+        """NaN where the cell has no result."""
+        return cell.statistic(self.column, self.stat)
+
+    def loss(self, cell: Cell) -> float:
+        """The value, with its sign turned where more is better."""
+        return self.metric.sign * self.value(cell)
 
     def layout_keys(self) -> dict[str, Any]:
         return {"metric": self.metric.name, "stat": self.stat, "units": self.units}
@@ -48,12 +49,15 @@ class Criterion:
 
 def result_layouts(run: Run) -> list[Layout]:
     layouts = map(Layout.model_validate, run.manifest.tables)
-    return [layout for layout in layouts if layout.show == "results"] or [Layout()]
+    return [layout for layout in layouts if layout.show == "results"] or [
+        Layout(metric=next(iter(run.metrics)))
+    ]
 
 
 def criterion_of(run: Run, metric: str | None = None, **asked: Any) -> Criterion:
     """`asked` are `stat`, `units` and `digits`. What is None follows the run's first table of the metric."""
-    measured, layouts = run.metric(metric or usual_metric(run)), result_layouts(run)
+    layouts = result_layouts(run)
+    measured = run.metric(metric or layouts[0].metric)
     layout = next((layout for layout in layouts if layout.metric == measured.name), layouts[0])
     usual = Criterion(measured, layout.stat, layout.units, layout.digits)
     return replace(usual, **{key: value for key, value in asked.items() if value is not None})
@@ -64,5 +68,5 @@ def every_criterion(run: Run) -> list[Criterion]:
         Criterion(metric, stat, units)
         for metric in run.metrics.values()
         for stat in get_args(Stat)
-        for units in (get_args(Units) if metric.column in ERRORS else get_args(Units)[:1])
+        for units in (get_args(Units) if metric.unit == "scaled" else get_args(Units)[:1])
     ]

@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 
 from elmbench.data.wording import counted
-from elmbench.report.names import shown_cell, shown_problem
 from elmbench.report.tables.table import Entry, Table, number
-from elmbench.results.manifest import CellInfo
+from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 
 _MOST_INPUTS, _ENOUGH_SHARE = 5, 0.95
 
 
-def _by_model(run: Run, key: str) -> dict[str, list[tuple[CellInfo, list]]]:
+def _by_model(run: Run, key: str) -> dict[str, list[tuple[Cell, list]]]:
     """For each model, its cells that have `key` in their records, with its value in each repetition."""
-    found: dict[str, list[tuple[CellInfo, list]]] = {}
-    for cell in run.manifest.cells:
-        if values := [entry[key] for entry in run.entries(cell) if key in entry]:
-            found.setdefault(shown_cell(run, cell), []).append((cell, values))
+    found: dict[str, list[tuple[Cell, list]]] = {}
+    for cell in run.cells:
+        if values := cell.recorded(key):
+            found.setdefault(cell.shown_name(), []).append((cell, values))
     return found
 
 
@@ -27,7 +26,7 @@ def _weight_tables(run: Run) -> Iterator[Table]:
     for model, cells in _by_model(run, "member_weights").items():
         weights = pd.DataFrame([pd.DataFrame(values).fillna(0).mean() for _, values in cells])
         rows = [
-            [Entry(shown_problem(run, cell)), *(Entry(number(round(w, 2), 2), w == own.max()) for w in own)]
+            [Entry(cell.shown_problem()), *(Entry(number(round(w, 2), 2), w == own.max()) for w in own)]
             for (cell, _), (_, own) in zip(cells, weights.iterrows(), strict=True)
         ]
         notes = ["Means over the repetitions. The largest is bold; a dash is a member that was not fitted."]
@@ -51,7 +50,7 @@ def _relevance_tables(run: Run) -> Iterator[Table]:
         for cell, values in cells:
             shares = np.mean(values, axis=0)
             names = run.dataset(cell.dataset).input_names or [f"input {n + 1}" for n in range(len(shares))]
-            rows.append([Entry(shown_problem(run, cell)), Entry(_leading_inputs(names, shares))])
+            rows.append([Entry(cell.shown_problem()), Entry(_leading_inputs(names, shares))])
         notes = ["Each input's share of the relevance, as a mean over the repetitions."]
         yield Table(f"{model}: the inputs that matter most", ["Data set", "Inputs"], rows, 2, notes=notes)
 

@@ -3,42 +3,40 @@
 from typing import Any
 
 from elmbench.data.wording import counted
-from elmbench.report.criterion import Criterion, criterion_of
-from elmbench.report.names import shown_problem
-from elmbench.report.samples import filled_cells, marked_name
+from elmbench.report.criterion import Criterion
+from elmbench.report.selection import by_problem, with_scores
+from elmbench.report.tables.marks import marked_name
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
 from elmbench.results.columns import option_text
-from elmbench.results.frames import summarise
 from elmbench.results.run import Run
 
 
 def extent(run: Run) -> str:
-    manifest, summary = run.manifest, summarise(run)
     sizes = {
-        "data set": len(manifest.datasets),
-        "model": len({cell.model for cell in manifest.cells}),
-        "cell": len(manifest.cells),
-        "repetition": manifest.repetitions,
+        "data set": len(run.manifest.datasets),
+        "model": len({cell.model for cell in run.cells}),
+        "cell": len(run.cells),
+        "repetition": run.manifest.repetitions,
     }
-    failed = summary["failed"].sum()
-    lacking = {"failed": failed, "not run yet": summary["missing"].sum() - failed}
+    lacking = {
+        "failed": sum(len(cell.tasks) - cell.fits for cell in run.cells),
+        "not run yet": sum(cell.repetitions - len(cell.tasks) for cell in run.cells),
+    }
     gaps = [f"{counted(count, 'fit')} {state}" for state, count in lacking.items() if count]
     return f"{', '.join(counted(n, noun) for noun, n in sizes.items())}; {', '.join(gaps) or 'complete'}."
 
 
-def leaders_table(run: Run, metric: str, criterion: Criterion | None = None) -> Table:
+def leaders_table(run: Run, criterion: Criterion) -> Table:
     """A model that looked at the test set leads only where there is no other."""
-    criterion = criterion or criterion_of(run, metric)
-    values, cells, sign = criterion.values(run).to_numpy(), run.manifest.cells, criterion.metric.sign
     header = ["Data set", "Best cell", f"{criterion.stat.title()} {criterion.metric.label}"]
     table = Table("The best cell on each data set", header, [], 2)
-    for positions in filled_cells(run, criterion.column).values():
-        best = min(positions, key=lambda p: (cells[p].looks_at_test, sign * values[p]))
-        texts = shown_problem(run, cells[best]), marked_name(run, best), number(values[best], 4)
+    for cells in by_problem(with_scores(run.cells, criterion.column)).values():
+        best = min(cells, key=lambda cell: (cell.looks_at_test, criterion.loss(cell)))
+        texts = best.shown_problem(), marked_name(best), number(criterion.value(best), 4)
         table.rows.append(list(map(Entry, texts)))
-        if cells[best].looks_at_test:
+        if best.looks_at_test:
             table.notes = [TEST_NOTE]
-    if not table.notes and any(cell.looks_at_test for cell in cells):
+    if not table.notes and any(cell.looks_at_test for cell in run.cells):
         table.notes = ["Models that look at the test set are passed over."]
     table.notes.append("Picking the best of a grid by its test error flatters it.")
     return table

@@ -3,7 +3,6 @@
 import base64
 import logging
 from collections.abc import Iterator, Mapping
-from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -15,26 +14,23 @@ import yaml
 import elmbench
 from elmbench.errors import check_names
 from elmbench.files import FileKind, check_output, holds, write_atomically
-from elmbench.report.compare.comparison import Comparison, compare_pairs
-from elmbench.report.compare.contest import Contest
+from elmbench.report.compare.comparison import Comparison
 from elmbench.report.compare.display import pair_method, pair_tables, rank_tables
 from elmbench.report.compare.findings import conclusion
 from elmbench.report.compare.summary import summary_table
-from elmbench.report.criterion import Criterion, criterion_of
+from elmbench.report.criterion import criterion_of
 from elmbench.report.figures.agreement import agreement_charts
 from elmbench.report.figures.coverage import coverage_charts
 from elmbench.report.figures.gallery import FIGURE, Gallery, make_folder
-from elmbench.report.figures.painters import Painters
+from elmbench.report.figures.held_out import held_out_charts
 from elmbench.report.figures.ranks import rank_charts
 from elmbench.report.figures.searches import search_charts
-from elmbench.report.figures.selection import selection_charts
-from elmbench.report.figures.sizes import size_charts
 from elmbench.report.figures.spread import spread_charts
 from elmbench.report.figures.style import Chart
-from elmbench.report.figures.sweeps import sweep_charts
+from elmbench.report.figures.sweeps import size_charts, sweep_charts
 from elmbench.report.learnt import learnt_tables
-from elmbench.report.names import model_labels
 from elmbench.report.overview import extent, leaders_table, provenance_tables
+from elmbench.report.selection import model_names
 from elmbench.report.tables.chosen import chosen_tables, find_choices
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.quotes import criterion_for_quotes
@@ -48,30 +44,29 @@ logger = logging.getLogger(__name__)
 REPORT = FileKind("a report that elmbench wrote", partial(holds, rb": elmbench report</title>"))
 
 
-def _run_charts(comparison: Comparison, criterion: Criterion) -> Iterator[Chart]:
-    run, metric = comparison.run, comparison.metric
+def _run_charts(comparison: Comparison) -> Iterator[Chart]:
+    run, criterion = comparison.run, comparison.criterion
     yield from rank_charts(comparison)
     yield from sweep_charts(run, criterion)
     yield from search_charts(run)
     yield from coverage_charts(run)
-    yield from size_charts(run, metric)
-    yield from spread_charts(run, metric)
+    yield from size_charts(run, criterion)
+    yield from spread_charts(run, criterion.metric)
 
 
-def _contest(run: Run, baseline: str | None, asked: Mapping[str, Any]) -> Contest:
+def _comparison(run: Run, baseline: str | None, asked: Mapping[str, Any]) -> Comparison:
     """Of several runs, one that lacks the baseline or the metric keeps its own."""
     if (metric := asked.get("metric")) and not {metric, metric.lower()} & run.metrics.keys():
         asked = {**asked, "metric": None}
     name = criterion_of(run, asked.get("metric")).metric.name
     criterion = criterion_for_quotes(run, {**asked, "metric": name})
-    return Contest.of(run, criterion, baseline if baseline in model_labels(run) else None)
+    return Comparison(run, criterion, baseline if baseline in model_names(run.cells) else None)
 
 
-def _run_section(name: str, contest: Contest, gallery: Gallery) -> dict[str, Any]:
-    run, comparison = contest.run, compare_pairs(contest)
+def _run_section(name: str, comparison: Comparison, gallery: Gallery) -> dict[str, Any]:
+    run = comparison.run
     logger.info("Drawing the figures of %s", run.path)
-    pictures = gallery.start(_run_charts(comparison, contest.criterion), "" if name == "." else name)
-    has_grids = any(entrant.is_grid for one in contest.standings for entrant in one.entrants)
+    has_grids = any(entrant.is_grid for one in comparison.standings for entrant in one.entrants)
     return {
         "name": run.manifest.name if name == "." else name,
         "extent": extent(run),
@@ -79,17 +74,17 @@ def _run_section(name: str, contest: Contest, gallery: Gallery) -> dict[str, Any
             {
                 "scenario": one.scenario_name,
                 "conclusion": conclusion(one),
-                "table": summary_table(one, contest.wanted),
+                "table": summary_table(one, comparison.cells),
             }
-            for one in contest.standings
+            for one in comparison.standings
         ],
-        "leaders": leaders_table(run, comparison.metric, contest.criterion) if has_grids else None,
+        "leaders": leaders_table(run, comparison.criterion) if has_grids else None,
         "tables": run_tables(run, {"reported": True}),
-        "learnt": [*chosen_tables(run, find_choices(run)), *learnt_tables(run)],
+        "learnt": [*chosen_tables(run, find_choices(run.cells)), *learnt_tables(run)],
         "ranks": rank_tables(comparison),
         "pairs": pair_tables(comparison),
         "pair_method": pair_method(comparison),
-        "pictures": pictures,
+        "pictures": gallery.add(_run_charts(comparison), "" if name == "." else name),
         "provenance": provenance_tables(run),
         "config": yaml.safe_dump(
             run.manifest.config, sort_keys=False, allow_unicode=True, default_flow_style=None
@@ -132,19 +127,17 @@ def write_report(
     # Only beside an earlier report is a figure known to be elmbench's, and not the user's own.
     earlier = FIGURE if page.is_file() and REPORT.matches(page) else None
     if baseline is not None:
-        check_names("--baseline", [baseline], [name for run in runs.values() for name in model_labels(run)])
+        check_names(
+            "--baseline", [baseline], model_names(cell for run in runs.values() for cell in run.cells)
+        )
     if metric := asked.get("metric"):
         known = [name for run in runs.values() for name in run.metrics]
         check_names("--metric", [metric if metric in known else metric.lower()], known)
-    contests = {name: _contest(run, baseline, asked) for name, run in runs.items()}
+    comparisons = {name: _comparison(run, baseline, asked) for name, run in runs.items()}
     verifications = verify_runs(runs)
-    with closing(Painters()) as painters:
-        gallery = Gallery(out, painters, partial(check_output, kind=earlier, inputs=inputs, force=force))
-        pictures = gallery.start(
-            chain(*map(agreement_charts, verifications), selection_charts(runs.values()))
-        )
-        sections = [_run_section(name, contest, gallery) for name, contest in contests.items()]
-        gallery.finish()
+    gallery = Gallery(out, partial(check_output, kind=earlier, inputs=inputs, force=force))
+    pictures = gallery.add(chain(*map(agreement_charts, verifications), held_out_charts(runs.values())))
+    sections = [_run_section(name, comparison, gallery) for name, comparison in comparisons.items()]
     html = _template().render(
         version=elmbench.__version__,
         papers=list(map(_paper_section, verifications)),

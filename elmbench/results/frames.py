@@ -1,14 +1,15 @@
 """The frames behind `elmbench export`, `table --format csv` and `load_results`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from elmbench.errors import ResultsError
+from elmbench.results.cell import Cell
 from elmbench.results.columns import MARKS, option_values
-from elmbench.results.manifest import CellInfo, DatasetInfo
+from elmbench.results.manifest import DatasetInfo
 from elmbench.results.packing import unpack_floats, unpack_rows
 from elmbench.results.records import TaskRecord
 from elmbench.results.run import Run
@@ -28,10 +29,10 @@ def _column(values: list[Any]) -> pd.Series:
 
 
 def export_frame(run: Run) -> pd.DataFrame:
-    rows, cells = run.rows, run.manifest.cells
-    fixed = [option_values(run.settings(cell)) for cell in cells]
+    rows, cells = run.rows, run.cells
+    fixed = [option_values(cell.settings()) for cell in cells]
     options = [
-        option_values(run.settings(cells[cell], selected)) if isinstance(selected, dict) else fixed[cell]
+        option_values(cells[cell].settings(selected)) if isinstance(selected, dict) else fixed[cell]
         for cell, selected in zip(rows["cell"], rows["selected"], strict=True)
     ]
     labels = rows[["dataset", "model", "repetition"]]
@@ -43,8 +44,8 @@ def export_frame(run: Run) -> pd.DataFrame:
 
 
 def summarise(run: Run) -> pd.DataFrame:
-    """A row for every cell, by its position in `manifest.cells`: counts, and statistics of each measure."""
-    cells = pd.RangeIndex(len(run.manifest.cells))
+    """A row for every cell, by its position: counts, and statistics of each measure."""
+    cells = pd.RangeIndex(len(run.cells))
     failed = run.rows["error"] != ""
     grouped = run.rows[~failed].groupby("cell")
     by_stat = {
@@ -54,25 +55,23 @@ def summarise(run: Run) -> pd.DataFrame:
     columns = {"repetitions": grouped.size().reindex(cells, fill_value=0)}
     columns |= {f"{measure}_{stat}": by_stat[stat][measure] for measure in run.measures for stat in by_stat}
     columns["failed"] = run.rows[failed].groupby("cell").size().reindex(cells, fill_value=0)
-    columns["missing"] = [run.repetitions(cell.dataset) for cell in run.manifest.cells] - columns[
-        "repetitions"
-    ]
-    columns["looks_at_test"] = pd.Series([cell.looks_at_test for cell in run.manifest.cells], dtype=bool)
+    columns["missing"] = [cell.repetitions for cell in run.cells] - columns["repetitions"]
+    columns["looks_at_test"] = pd.Series([cell.looks_at_test for cell in run.cells], dtype=bool)
     columns["seconds_shared"] = grouped["seconds_shared"].any().reindex(cells, fill_value=False)
     return pd.DataFrame(columns)
 
 
-def summary_frame(runs: dict[str, Run]) -> pd.DataFrame:
-    """A row for every cell that has records, in the runs by name."""
-    labels, options, summaries = [], [], []
+def summary_frame(runs: dict[str, Run], only: Collection[Cell] | None = None) -> pd.DataFrame:
+    """A row for every cell that has records, in the runs by name, or for `only` some."""
+    labels, options, summaries, kept = [], [], [], []
     for name, run in runs.items():
-        summary = summarise(run).query("repetitions + failed > 0")
-        cells = [run.manifest.cells[position] for position in summary.index]
+        cells = [cell for cell in run.cells if cell.tasks]
         labels += [(name, cell.dataset, cell.model) for cell in cells]
-        options += [option_values(run.settings(cell)) for cell in cells]
-        summaries.append(summary)
+        options += [option_values(cell.settings()) for cell in cells]
+        summaries.append(summarise(run).loc[[cell.position for cell in cells]])
+        kept += [only is None or cell in only for cell in cells]
     parts = [pd.DataFrame(labels, columns=["run", "dataset", "model"]), options_frame(options)]
-    return pd.concat([*parts, pd.concat(summaries, ignore_index=True)], axis=1)
+    return pd.concat([*parts, pd.concat(summaries, ignore_index=True)], axis=1).loc[kept]
 
 
 def _row_numbers(info: DatasetInfo) -> np.ndarray:
@@ -82,12 +81,12 @@ def _row_numbers(info: DatasetInfo) -> np.ndarray:
 
 def split_frames(run: Run) -> Iterator[pd.DataFrame]:
     """The rows of each split, as stored with the records."""
-    if not any("test_mask" in task for cell in run.manifest.cells for task in run.tasks(cell)):
+    if not any("test_mask" in task for cell in run.cells for task in cell.tasks):
         raise ResultsError(f"{run.path} holds no splits, since no task has finished. Run it again.")
-    problems: dict[str, tuple[CellInfo, dict[int, TaskRecord]]] = {}
-    for cell in run.manifest.cells:
-        tasks = problems.setdefault(run.problem(cell), (cell, {}))[1]
-        tasks |= {task["repetition"]: task for task in run.tasks(cell) if "test_mask" in task}
+    problems: dict[str, tuple[Cell, dict[int, TaskRecord]]] = {}
+    for cell in run.cells:
+        tasks = problems.setdefault(cell.problem, (cell, {}))[1]
+        tasks |= {task["repetition"]: task for task in cell.tasks if "test_mask" in task}
     for cell, tasks in problems.values():
         numbers = _row_numbers(run.dataset(cell.dataset))
         for repetition, task in sorted(tasks.items()):
@@ -101,22 +100,13 @@ def split_frames(run: Run) -> Iterator[pd.DataFrame]:
 
 def prediction_frames(run: Run) -> Iterator[pd.DataFrame]:
     """The saved test predictions, in the target's original units."""
-    cells = run.manifest.cells
-    saved: list[tuple[int, TaskRecord]] = [
-        (position, task)
-        for position, cell in enumerate(cells)
-        for task in run.tasks(cell)
-        if "predictions" in task["cells"][cell.key]
-    ]
+    fits = ((cell, *fit) for cell in run.cells for fit in zip(cell.tasks, cell.entries, strict=True))
+    saved = [(cell, task, entry) for cell, task, entry in fits if "predictions" in entry]
     if not saved:
         raise ResultsError(f"{run.path} holds no predictions. Run it with `save_predictions: true`.")
-    entries = [task["cells"][cells[position].key] for position, task in saved]
-    chosen = (
-        run.settings(cells[p], entry.get("selected")) for (p, _), entry in zip(saved, entries, strict=True)
-    )
-    settings = options_frame(list(map(option_values, chosen))).astype(object)
-    for index, ((position, task), entry) in enumerate(zip(saved, entries, strict=True)):
-        cell = cells[position]
+    chosen = [option_values(cell.settings(entry.get("selected"))) for cell, _, entry in saved]
+    settings = options_frame(chosen).astype(object)
+    for index, (cell, task, entry) in enumerate(saved):
         labels = {"dataset": cell.dataset, "model": cell.model, "repetition": task["repetition"]}
         values = {
             "row": _row_numbers(run.dataset(cell.dataset))[unpack_rows(task["test_mask"])],

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from elmbench.experiment.plan import Task
 
 RECORDS, PACKED_RECORDS = "records.jsonl", "records.jsonl.gz"
-ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 
 TaskRecord = dict[str, Any]
 CellEntry = dict[str, Any]

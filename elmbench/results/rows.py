@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from elmbench.results.cell import Cell
 from elmbench.results.columns import MARKS, TIMES, measure_columns
-from elmbench.results.manifest import CellInfo, MetricInfo
+from elmbench.results.manifest import MetricInfo
 from elmbench.results.migrations import fill_in_r2
 from elmbench.results.packing import unpack_floats
 from elmbench.results.records import CellEntry, TaskRecord
@@ -35,17 +36,15 @@ def _with_candidate_picked(entries: list[CellEntry]) -> list[CellEntry]:
     ]
 
 
-def cell_rows(
-    position: int, cell: CellInfo, tasks: list[TaskRecord], metrics: Sequence[MetricInfo]
-) -> Iterator[dict[str, Any]]:
+def cell_rows(cell: Cell, tasks: list[TaskRecord]) -> Iterator[dict[str, Any]]:
     entries = _with_candidate_picked([task["cells"][cell.key] for task in tasks])
     labels = {
-        "cell": position,
+        "cell": cell.position,
         "dataset": cell.dataset,
         "model": cell.model,
         "looks_at_test": cell.looks_at_test,
     }
-    renamed = [metric for metric in metrics if metric.key != metric.column]
+    renamed = [metric for metric in cell.run.manifest.metrics if metric.key != metric.column]
     for task, entry in zip(tasks, entries, strict=True):
         row = {
             "error": "",

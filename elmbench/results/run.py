@@ -1,30 +1,34 @@
 """A results folder as data frames. Only the stored keys are used, and no user's code is ever imported."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections import ChainMap, Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from elmbench.arrays import Vector
 from elmbench.errors import ConfigError, ResultsError, suggest
-from elmbench.results.cell import CellResults
-from elmbench.results.columns import TIMES, measure_columns, option_text
+from elmbench.results.cell import Cell
+from elmbench.results.columns import TIMES, measure_columns
+from elmbench.results.folder import PUBLISHED
 from elmbench.results.manifest import (
     EARLIER_MANIFEST,
     MANIFEST,
     SECONDS,
-    CellInfo,
     DatasetInfo,
     ForeignManifestError,
     Manifest,
     MetricInfo,
     read_manifest,
 )
-from elmbench.results.records import CellEntry, Records, TaskRecord
+from elmbench.results.records import Records
 from elmbench.results.rows import cell_rows, pooled_rounds, row_frame
+
+if TYPE_CHECKING:
+    from elmbench.results.published.rows import PublishedRow
 
 logger = logging.getLogger(__name__)
 
@@ -49,8 +53,8 @@ class Run:
         return cls(path, manifest, records)
 
     @cached_property
-    def cells(self) -> list[CellResults]:
-        return [CellResults(self, position, info) for position, info in enumerate(self.manifest.cells)]
+    def cells(self) -> list[Cell]:
+        return [Cell(self, position, info) for position, info in enumerate(self.manifest.cells)]
 
     def dataset(self, name: str) -> DatasetInfo:
         return self._datasets[name]
@@ -62,19 +66,6 @@ class Run:
     def repetitions(self, dataset: str) -> int:
         return self.dataset(dataset).repetitions or self.manifest.repetitions
 
-    def tasks(self, cell: CellInfo) -> list[TaskRecord]:
-        """The records that hold the cell, failures too, in the order of the first N repetitions."""
-        found = self.records.by_cell.get(cell.key or "", {})
-        last = self.repetitions(cell.dataset)
-        return [found[number] for number in sorted(found) if number <= last]
-
-    def entries(self, cell: CellInfo) -> list[CellEntry]:
-        return [task["cells"][cell.key] for task in self.tasks(cell)]
-
-    def curves(self, cell: CellInfo) -> list[dict[str, list[float | None]]]:
-        """For each repetition of a search, values by generation: `fitness`, and ANHNA's `active_neurons`."""
-        return [entry["curves"] for entry in self.entries(cell) if "curves" in entry]
-
     @cached_property
     def varying_options(self) -> dict[tuple[str, str], list[str]]:
         """For each data set and label, the options that tell its cells apart."""
@@ -83,21 +74,36 @@ class Run:
             grouped.setdefault((cell.dataset, cell.model), []).append(cell.options)
         return {group: _varying(options) for group, options in grouped.items()}
 
-    def cell_name(self, cell: CellInfo, without: tuple[str, ...] = (), label: str | None = None) -> str:
-        """The label, with the options that tell this cell from its siblings: `elm (neurons=20)`."""
-        names = [n for n in self.varying_options[cell.dataset, cell.model] if n in cell.options]
-        options = ", ".join(f"{n}={option_text(cell.options[n])}" for n in names if n not in without)
-        return f"{label or cell.model} ({options})" if options else label or cell.model
+    @cached_property
+    def given_names(self) -> dict[str, str]:
+        """The `names` of its layouts. Where two disagree, the first holds."""
+        return dict(ChainMap(*(layout.get("names", {}) for layout in self.manifest.tables)))
 
-    def scenario_name(self, cell: CellInfo, without: Collection[str] = ()) -> str:
-        """What tells the cell's scenario from the run's others: `outliers=0.1`. Empty if there is one."""
-        keys = [key for key in self.varying_scenario_keys if key in cell.scenario and key not in without]
-        return ", ".join(f"{key}={option_text(cell.scenario[key])}" for key in keys)
+    @cached_property
+    def _shown_names(self) -> dict[str, str]:
+        """Two models or data sets that would get one name keep their own beside it."""
+        names, distinct = self.given_names, dict(self.given_names)
+        for group in ({cell.model for cell in self.cells}, {cell.dataset for cell in self.cells}):
+            uses = Counter(names.get(own, own) for own in group)
+            shared = (own for own in group if names.get(own, own) != own and uses[names[own]] > 1)
+            distinct |= {own: f"{names[own]} ({own})" for own in shared}
+        return distinct
 
-    def problem(self, cell: CellInfo) -> str:
-        """The data set with its scenario. Models are compared within a problem, never across."""
-        scenario = self.scenario_name(cell)
-        return f"{cell.dataset} ({scenario})" if scenario else cell.dataset
+    def shown(self, name: str) -> str:
+        """What tables and figures print for a label or a data set."""
+        return self._shown_names.get(name, name)
+
+    @cached_property
+    def published(self) -> list["PublishedRow"]:
+        """The rows of the folder's copy of its published table. Empty if the latest config names none."""
+        from elmbench.results.published.rows import read_rows  # the runner must never load a paper's figures
+
+        if not self.manifest.config.get("published"):
+            return []
+        if not (self.path / PUBLISHED).is_file():
+            logger.warning("%s lacks %s. Running its config again writes it.", self.path, PUBLISHED)
+            return []
+        return read_rows(self.path / PUBLISHED)
 
     @cached_property
     def scenario_keys(self) -> list[str]:
@@ -107,15 +113,8 @@ class Run:
     def varying_scenario_keys(self) -> list[str]:
         return _varying([cell.scenario for cell in self.manifest.cells])
 
-    def settings(self, cell: CellInfo, selected: Mapping[str, Any] | None = None) -> dict[str, Any]:
-        """The scenario's keys and the options. An option named like one of our columns gets a prefix."""
-        return cell.scenario | {
-            f"param_{name}" if name in self.scenario_keys or name.startswith(self._scores) else name: value
-            for name, value in (cell.options | dict(selected or {})).items()
-        }
-
     @cached_property
-    def _scores(self) -> tuple[str, ...]:
+    def score_columns(self) -> tuple[str, ...]:
         return tuple(column for metric in self.manifest.metrics for column in metric.columns)
 
     @cached_property
@@ -123,6 +122,11 @@ class Run:
         """Those that models can be ranked by. The first is the one to show when none is asked for."""
         ranking = [metric for metric in self.manifest.metrics if metric.greater_is_better is not None]
         return {m.name: m for m in sorted([SECONDS, *ranking], key=lambda metric: not metric.always)}
+
+    @property
+    def interval_metrics(self) -> list[MetricInfo]:
+        """Those that describe a model's intervals, and rank no model."""
+        return [metric for metric in self.manifest.metrics if metric.greater_is_better is None]
 
     def metric(self, name: str) -> MetricInfo:
         if found := self.metrics.get(name) or self.metrics.get(name.lower()):
@@ -140,14 +144,12 @@ class Run:
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """A row for each cell and repetition, without the options. `cell` indexes `manifest.cells`.
+        """A row for each cell and repetition, without the options. `cell` is the cell's position.
 
         A failed fit has its `error`, and NaN for every measure. `selected` holds what `select` chose.
         """
-        metrics, cells = self.manifest.metrics, enumerate(self.manifest.cells)
-        return row_frame(
-            [row for at, cell in cells for row in cell_rows(at, cell, self.tasks(cell), metrics)], metrics
-        )
+        rows = [row for cell in self.cells for row in cell_rows(cell, cell.tasks)]
+        return row_frame(rows, self.manifest.metrics)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -171,6 +173,16 @@ class Run:
             wide = rows.pivot(index="repetition", columns="cell", values=measure)
             self._pivots[measure, by_fold] = wide.reindex(columns=range(len(self.cells))).astype(float)
         return self._pivots[measure, by_fold]
+
+    def statistics(self, measure: str, stat: str) -> Vector:
+        """The `median`, `mean`, `std` or `count` of each column of `by_repetition`."""
+        if (measure, stat) not in self._statistics:
+            self._statistics[measure, stat] = getattr(self.by_repetition(measure), stat)().to_numpy(float)
+        return self._statistics[measure, stat]
+
+    @cached_property
+    def _statistics(self) -> dict[tuple[str, str], Vector]:
+        return {}
 
     @cached_property
     def _pivots(self) -> dict[tuple[str, bool], pd.DataFrame]:

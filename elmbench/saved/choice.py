@@ -70,13 +70,13 @@ def studied_model(
         overrides: The keys of --set.
     """
     data, studied = as_studied(run, data)
-    cells, config = run.manifest.cells, run.manifest.config
+    cells, config = run.cells, run.manifest.config
     labels = list(dict.fromkeys(cell.model for cell in cells))
     if name is None and len(labels) > 1:
         raise ConfigError(f"--from {run.path}: choose a model with --model: {', '.join(labels)}")
     name = name or labels[0]
-    check_names("--model", [name], [*labels, *map(run.cell_name, cells)])
-    named = [cell for cell in cells if name in (cell.model, run.cell_name(cell))]
+    check_names("--model", [name], [*labels, *(cell.name() for cell in cells)])
+    named = [cell for cell in cells if name in (cell.model, cell.name())]
     cell = next((cell for cell in named if cell.dataset == studied), named[0])
     entries = [
         entry | {"model": cell.kind}
@@ -96,7 +96,7 @@ def studied_model(
         "models": [entry | {"datasets": None} for entry in entries],
     }
     experiment = load_experiment(own, overrides, base=read_own_files(run.path).base(run.path))
-    point = run.varying_options[cell.dataset, cell.model] if name != cell.model else []
+    point = cell.grid if name != cell.model else []
     at_point = [
         v for v in experiment.variants if all(v.model.options().get(k) == cell.options.get(k) for k in point)
     ]

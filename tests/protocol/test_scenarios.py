@@ -10,12 +10,11 @@ from elmbench.experiment.load import load_experiment
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splits import make_split
-from elmbench.report.compare.comparison import compare_models
 from elmbench.report.compare.merge import merge_runs
 from elmbench.report.tables.layouts import run_tables
 from elmbench.results.frames import export_frame, split_frames, summary_frame
 from elmbench.results.records import Records
-from tests.helpers import curved_data, run_here, splitter, write_data
+from tests.helpers import compared, curved_data, run_here, splitter, write_data
 
 DATA = Dataset(*curved_data(2000, 3), ("a", "b", "c"), "y")
 RAW = Protocol(scale="none")
@@ -93,10 +92,10 @@ def test_scenarios_are_columns_and_models_meet_only_within_one(study):
     assert across.header == ["Data set", "Model", "0.0", "0.3"]
     assert [sum(row[column].bold for row in across.rows) for column in (2, 3)] == [1, 1]
     assert down.header[:3] == ["Data set", "outliers", "Model"]
-    comparison = compare_models(run)
+    comparison = compared(run)
     assert list(comparison.pairs["outliers"]) == [0, 0.3]
-    assert list(comparison.rankings) == ["outliers=0.0", "outliers=0.3"]
-    assert len(compare_models(merge_runs([run, study("plain")])).pairs) == 2
+    assert [one.scenario_name for one in comparison.standings] == ["outliers=0.0", "outliers=0.3"]
+    assert len(compared(merge_runs([run, study("plain")])).pairs) == 2
 
 
 def test_rows_that_neither_train_nor_test_are_exported_as_unused(study):

@@ -11,10 +11,11 @@ from elmbench.data.dataset import Dataset
 from elmbench.experiment.sections import run_metrics
 from elmbench.protocol.rules import Protocol
 from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest, MetricInfo, SplitInfo
-from elmbench.results.records import ERRORS, RECORDS, Records, encode_record
+from elmbench.results.records import RECORDS, Records, encode_record
 from elmbench.results.run import Run
 from tests.helpers import curved_data, splitter
 
+ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 ROOT = Path(__file__).parents[2]
 MARKUP, FORMULA = "<b>a_b</b> & 5% | $x$", "=1+1"
 

@@ -3,11 +3,10 @@ import pytest
 from scipy import stats
 
 from elmbench.errors import ConfigError, ResultsError
-from elmbench.report.compare.comparison import compare_models
 from elmbench.report.compare.display import comparison_tables
 from elmbench.report.compare.merge import merge_runs
 from elmbench.report.tables.render import render
-from tests.helpers import cli, read_csv
+from tests.helpers import cli, compared, read_csv
 from tests.report.made_up import FORMULA, made_up_run, saved, with_manifest
 
 RNG = np.random.default_rng(0)
@@ -16,7 +15,7 @@ TWO = {"d": {"good": GOOD, "poor": POOR}}
 
 
 def text_of(run, **options):
-    return " ".join(render(comparison_tables(compare_models(run, **options)), "text").split())
+    return " ".join(render(comparison_tables(compared(run, **options)), "text").split())
 
 
 def test_the_command_agrees_with_scipy(tmp_path):
@@ -37,8 +36,8 @@ def test_the_command_agrees_with_scipy(tmp_path):
 @pytest.mark.parametrize("metric", ["mae", "r2"])
 def test_the_better_model_wins_and_ranks_first_whichever_way_the_metric_runs(metric):
     run = made_up_run({name: {"poor": POORER, "good": GOOD} for name in "abcdef"})
-    comparison = compare_models(run, metric)
-    assert comparison.ranking.mean_ranks.to_dict() == {"good": 1, "poor": 2}
+    comparison = compared(run, metric)
+    assert comparison.standings[0].friedman.mean_ranks.to_dict() == {"good": 1, "poor": 2}
     assert (comparison.pairs["model"] == "good").all() and (comparison.pairs["wins"] == 12).all()
     assert "12/0/0 better" in text_of(run, metric=metric)
     assert "too few" not in text_of(run, metric=metric).lower()
@@ -46,7 +45,7 @@ def test_the_better_model_wins_and_ranks_first_whichever_way_the_metric_runs(met
 
 def test_a_pair_uses_the_repetitions_that_both_have():
     run = made_up_run({"d": {"a": [1, np.nan, 3, 4, 9], "b": [2, 2, 3, 1, None]}})
-    (pair,) = compare_models(run).pairs.itertuples()
+    (pair,) = compared(run).pairs.itertuples()
     assert (pair.wins, pair.ties, pair.losses, pair.difference) == (1, 1, 1, pytest.approx(-2 / 3))
     assert "Some fits of a, b failed or have not run" in text_of(run)
 
@@ -64,12 +63,12 @@ def test_a_pair_uses_the_repetitions_that_both_have():
 )
 def test_no_p_is_given_where_none_would_mean_anything(errors, protocol, words):
     run = made_up_run(errors, **protocol)
-    assert compare_models(run).pairs["p"].isna().all()
+    assert compared(run).pairs["p"].isna().all()
     assert words in text_of(run)
 
 
 def test_folds_that_come_again_count_once():
-    (pair,) = compare_models(made_up_run(TWO, folds=4, resample=False)).pairs.itertuples()
+    (pair,) = compared(made_up_run(TWO, folds=4, resample=False)).pairs.itertuples()
     by_fold = (POOR - GOOD).reshape(3, 4).mean(axis=0)
     t = stats.ttest_1samp(by_fold, 0).statistic / np.sqrt(1 + 4 * 20 / 80)
     assert (pair.splits, pair.p) == (4, pytest.approx(2 * stats.t.sf(t, 3)))
@@ -88,36 +87,34 @@ def test_a_grid_is_paired_at_equal_settings():
     run = made_up_run({"d": dict.fromkeys(options, GOOD)}, options=options)
     expected = [[f"b (neurons={n})", f"a (neurons={n})"] for n in range(11)]
     for baseline in (None, "a"):
-        assert compare_models(run, baseline=baseline).pairs[["model", "against"]].values.tolist() == expected
-    assert len(compare_models(run, baseline="a (neurons=3)").pairs) == 21
-    assert len(compare_models(run, models=["a"]).pairs) == 11 * 10 / 2
+        assert compared(run, baseline=baseline).pairs[["model", "against"]].values.tolist() == expected
+    assert len(compared(run, baseline="a (neurons=3)").pairs) == 21
+    assert len(compared(run, models=["a"]).pairs) == 11 * 10 / 2
 
 
 def test_a_wrong_baseline_is_refused():
     with pytest.raises(ConfigError, match="Did you mean 'good'"):
-        compare_models(made_up_run(TWO), baseline="goood")
+        compared(made_up_run(TWO), baseline="goood")
     with pytest.raises(ConfigError, match="no results"):
-        compare_models(made_up_run({"d": {"a": [1.0], "b": [np.nan]}}), baseline="b")
+        compared(made_up_run({"d": {"a": [1.0], "b": [np.nan]}}), baseline="b")
 
 
 def test_merged_runs_compare_as_one_run_would():
     parts = [made_up_run({"d": {"good": GOOD}}), made_up_run(TWO), made_up_run({"d": {"poorer": POORER}})]
     whole = made_up_run({"d": TWO["d"] | {"poorer": POORER}})
-    assert compare_models(merge_runs(parts)).pairs.equals(compare_models(whole).pairs)
+    assert compared(merge_runs(parts)).pairs.equals(compared(whole).pairs)
 
 
 def test_one_table_under_two_names_merges():
     other = made_up_run({"mine": {"poor": POOR}})
     other = with_manifest(other, datasets=[other.dataset("mine").model_copy(update={"fingerprint": "ad"})])
-    pairs = compare_models(merge_runs([made_up_run({"d": {"good": GOOD}}), other])).pairs
+    pairs = compared(merge_runs([made_up_run({"d": {"good": GOOD}}), other])).pairs
     assert pairs[["dataset", "model", "against"]].values.tolist() == [["d", "poor", "good"]]
 
 
 def test_other_work_under_one_label_is_kept_apart():
     runs = [made_up_run({"d": {"mine": values}}, path) for path, values in (("old", GOOD), ("new", POOR))]
-    assert compare_models(merge_runs(runs)).pairs[["model", "against"]].values.tolist() == [
-        ["mine [new]", "mine"]
-    ]
+    assert compared(merge_runs(runs)).pairs[["model", "against"]].values.tolist() == [["mine [new]", "mine"]]
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from elmbench.errors import ConfigError
-from elmbench.report.compare.comparison import compare_models
+from elmbench.report.criterion import criterion_of
 from elmbench.report.figures import fonts
 from elmbench.report.figures.gallery import Gallery
 from elmbench.report.figures.ranks import rank_charts
-from elmbench.report.figures.sizes import size_charts
 from elmbench.report.figures.spread import spread_charts
+from elmbench.report.figures.sweeps import size_charts
 from elmbench.report.page import write_report
-from tests.helpers import cli, run_here
+from tests.helpers import cli, compared, run_here
 from tests.report.made_up import (
     FORMULA,
     MARKUP,
@@ -106,7 +106,7 @@ def test_a_file_cannot_be_the_folder(tmp_path):
 def test_names_that_collide_get_a_file_each_whatever_the_users_settings(tmp_path):
     run = made_up_run({"a/b": {"$\\bad{$": [1.0]}, "A b": {"m": [1.0]}})
     with matplotlib.rc_context({"text.usetex": True, "text.latex.preamble": r"\undefined"}):
-        Gallery(tmp_path).draw(spread_charts(run, "mae"))
+        draw_spreads(run, tmp_path)
     assert sorted(path.name for path in tmp_path.glob("*.png")) == ["errors-A_b-2.png", "errors-a_b.png"]
 
 
@@ -114,13 +114,20 @@ def test_names_that_collide_get_a_file_each_whatever_the_users_settings(tmp_path
 def test_a_rare_character_gets_another_font_or_one_warning(tmp_path, monkeypatch, caplog, fallbacks, boxes):
     monkeypatch.setattr(fonts, "FALLBACKS", fallbacks)  # matplotlib ships STIX, so every machine has it
     errors = {"\N{MATHEMATICAL SCRIPT CAPITAL A}": [1.0]}
-    Gallery(tmp_path).draw(spread_charts(made_up_run({"d": errors, "e": errors}), "mae"))
+    draw_spreads(made_up_run({"d": errors, "e": errors}), tmp_path)
     assert caplog.text.count("no font here has '\N{MATHEMATICAL SCRIPT CAPITAL A}'") == boxes
     assert (b"STIXGeneral" in (tmp_path / "errors-d.pdf").read_bytes()) == (not boxes)
 
 
+def draw_spreads(run, folder):
+    gallery = Gallery(folder)
+    gallery.add(spread_charts(run, run.metric("mae")))
+    gallery.write()
+
+
 def test_a_blown_up_r2_flattens_nothing():
-    (chart,) = spread_charts(made_up_run({"d": {"a": [0.5], "b": [30.0]}}), "r2")
+    run = made_up_run({"d": {"a": [0.5], "b": [30.0]}})
+    (chart,) = spread_charts(run, run.metric("r2"))
     assert chart.figure.axes[0].get_xscale() == "symlog"
     assert chart.figure.axes[0].get_xlim()[0] < 1 - 30**2
 
@@ -129,7 +136,8 @@ def test_a_blown_up_r2_flattens_nothing():
 def test_sizes_plot_the_medians_and_a_blow_up_flattens_nothing(peak, scale):
     errors = {"small": [0.4, 0.5, 0.9], "large": [peak] * 3}
     options = {"large": ("_elm", {"neurons": 80}), "small": ("_elm", {"neurons": 20})}
-    (chart,) = size_charts(made_up_run({"d": errors}, options=options), "mae")
+    run = made_up_run({"d": errors}, options=options)
+    (chart,) = size_charts(run, criterion_of(run))
     (axes,) = chart.figure.axes
     assert axes.lines[0].get_xydata().tolist() == [[20, 0.5], [80, peak]]
     assert axes.get_yscale() == scale
@@ -139,7 +147,7 @@ def test_sizes_plot_the_medians_and_a_blow_up_flattens_nothing(peak, scale):
 @pytest.mark.parametrize(("datasets", "bars"), [(8, [[1, 2], [2, 3]]), (12, [])])
 def test_the_diagram_joins_only_models_that_do_not_differ(datasets, bars):
     run = made_up_run({f"d{number}": {"c": [3.0], "a": [1.0], "b": [2.0]} for number in range(datasets)})
-    (chart,) = rank_charts(compare_models(run))
+    (chart,) = rank_charts(compared(run))
     (axes,) = chart.figure.axes
     assert [list(line.get_xdata()) for line in axes.lines if line.get_linewidth() == 3] == bars
     assert axes.texts[0].get_text() == "a  1.00"
@@ -147,7 +155,7 @@ def test_the_diagram_joins_only_models_that_do_not_differ(datasets, bars):
 
 def test_no_diagram_is_drawn_whose_critical_difference_passes_its_axis():
     run = made_up_run({name: {"c": [3.0], "a": [1.0], "b": [2.0]} for name in "de"})
-    assert list(rank_charts(compare_models(run))) == []
+    assert list(rank_charts(compared(run))) == []
 
 
 def test_the_page_leads_with_the_summary_against_the_baseline_of_each_run_that_has_it(tmp_path):

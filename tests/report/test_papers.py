@@ -10,7 +10,7 @@ from elmbench.report.verify.verdicts import VERDICTS
 from elmbench.report.verify.verification import verify_runs
 from elmbench.results.frames import summary_frame
 from elmbench.results.published.checks import check_rows
-from elmbench.results.published.kept import published_rows, reported_rows
+from elmbench.results.published.kept import reported_rows
 from elmbench.results.published.rows import read_rows
 from elmbench.results.run import Run
 from elmbench.shipped import shipped_tables
@@ -44,7 +44,7 @@ def test_the_opening_table_counts_the_verdicts(name, counts):
 def test_a_shipped_table_fits_its_run(name):
     rows = read_rows(shipped_tables()[load_experiment(name).settings.published])
     check_rows(rows, reference(name))
-    assert published_rows(reference(name)) in ([], rows)
+    assert reference(name).published in ([], rows)
 
 
 def test_the_elm_is_within_a_tenth_of_the_paper_on_ten_sets_and_the_others_are_shown():
@@ -65,4 +65,4 @@ def test_the_page_on_adding_a_paper_runs(shared_datasets, tmp_path):
     printed = follow("own-paper.md", tmp_path)
     assert "3 values in paper.csv: 2 agree, 0 differ, 1 not run" in " ".join(printed.split())
     assert "SVR (quoted)" in printed
-    assert len(published_rows(Run.open(tmp_path / "results" / "paper"))) == 3
+    assert len(Run.open(tmp_path / "results" / "paper").published) == 3

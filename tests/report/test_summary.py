@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from elmbench.report.compare.comparison import compare_models
 from elmbench.report.compare.statistics import datasets_needed, iman_davenport, wilcoxon_p
 from elmbench.results.manifest import MetricInfo
+from tests.helpers import compared
 from tests.report.made_up import FORMULA, MARKUP, command, made_up_run, saved, with_entries, with_manifest
 
 # Demšar, JMLR 7 (2006), Table 6: the AUC of four variants of C4.5 on 14 data sets, in thousandths.
@@ -51,7 +51,7 @@ def test_demsars_worked_example(tmp_path):
     run = made_up_run(
         {f"d{n}": {m: [1000 - v] for m, v in zip("abcd", row, strict=True)} for n, row in enumerate(AUC)}
     )
-    rows, ranking = summary_csv(run, tmp_path, "--baseline", "a"), compare_models(run).ranking
+    rows, ranking = summary_csv(run, tmp_path, "--baseline", "a"), compared(run).standings[0].friedman
     assert list(rows["mean_rank"]) == pytest.approx([3.143, 2.000, 2.893, 1.964], abs=5e-4)
     assert list(rows.loc["b", "wins":"losses"]) == [10, 2, 2]
     assert ranking.critical == pytest.approx(1.25, abs=5e-3)
@@ -181,8 +181,12 @@ def test_large_grids_are_ranked_by_model_and_not_by_their_luckiest_cell():
     options = {f"{m}{n}": (m, {"neurons": n}) for m in "ab" for n in range(11)}
     errors = {label: [0.1 if label == "a3" else 0.5 if label[0] == "a" else 0.4] for label in options}
     run = made_up_run(dict.fromkeys("de", errors), options=options)
-    assert compare_models(run).ranking.mean_ranks.to_dict() == {"b": 1, "a": 2}
-    assert list(compare_models(run, baseline="a (neurons=3)").ranking.ranks) == ["a (neurons=3)", "b", "a"]
+    assert compared(run).standings[0].friedman.mean_ranks.to_dict() == {"b": 1, "a": 2}
+    assert list(compared(run, baseline="a (neurons=3)").standings[0].friedman.ranks) == [
+        "a (neurons=3)",
+        "b",
+        "a",
+    ]
 
 
 def test_names_reach_compare_and_the_csv_keeps_the_labels(tmp_path):
@@ -282,3 +286,11 @@ def test_the_marks_use_holms_correction_within_a_data_set(tmp_path):
         )
     )
     assert f"{0.5 + gap:.3f} ± 0.010 −" in alone and f"{0.5 + gap:.3f} ± 0.010 ≈" in both
+
+
+@pytest.mark.parametrize("words", [("table",), ("compare", "--summary")])
+def test_every_command_takes_the_names_that_tables_print(tmp_path, words):
+    run = with_manifest(study(), tables=[{"names": {"mine": "Ours", "d1": "Second"}}])
+    text = command(*words, saved(run, tmp_path / "run"), "--model=Ours", "--model=rival", "--dataset=Second")
+    assert "Ours" in text and "rival" in text and "Second" in text
+    assert "twin" not in text and "d2" not in text

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from elmbench.report.selection import wanted_cells
 from elmbench.report.tables.escape import csv_text
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.render import render
@@ -69,7 +70,9 @@ def test_wins_ties_and_bold_follow_the_printed_values(run, metric, best, digits)
 def test_what_looks_at_the_test_set_is_marked(run, output_format, mark):
     text = render(run_tables(run), output_format)
     assert f"best-member {mark}" in text and "Looks at the test set" in text
-    assert mark not in render(run_tables(run, models=["ls-committee"]), output_format)
+    assert mark not in render(
+        run_tables(run, cells=wanted_cells(run.cells, models=["ls-committee"])), output_format
+    )
 
 
 def test_the_csv_has_every_cell_whatever_the_layout_shows(run):
@@ -126,7 +129,11 @@ def test_hidden_cells_are_named_and_a_list_that_matches_nothing_hides_nothing(ru
 
 def test_interval_widths_follow_the_units(run):
     scaled, original = (
-        run_tables(run, {"measures": "interval_width", "units": units}, models=["bayes-committee"])[0]
+        run_tables(
+            run,
+            {"measures": "interval_width", "units": units},
+            cells=wanted_cells(run.cells, models=["bayes-committee"]),
+        )[0]
         for units in ("scaled", "original")
     )
     assert "median interval width" in original.title and "own units" in original.title

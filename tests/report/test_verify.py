@@ -8,13 +8,13 @@ from elmbench.report.tables.render import render
 from elmbench.report.verify.claims import published_figures
 from elmbench.report.verify.committee_claims import count_wins
 from elmbench.report.verify.display import verification_tables
-from elmbench.report.verify.intervals import median_interval
-from elmbench.report.verify.matching import match_paper
-from elmbench.report.verify.papers import COMMITTEE, PUBLISHED, Paper, Place, Value
-from elmbench.report.verify.verdicts import verdict, verdict_frame
+from elmbench.report.verify.intervals import interval
+from elmbench.report.verify.papers import COMMITTEE
+from elmbench.report.verify.verdicts import verdict
 from elmbench.report.verify.verification import all_verdicts, verify_runs
 from elmbench.results.frames import export_frame
 from elmbench.results.run import Run
+from elmbench.shipped import shipped_tables
 from tests.helpers import cli, read_csv, run_here
 from tests.report.made_up import ROOT, made_up_run, saved, with_manifest, with_scaled_errors
 
@@ -94,7 +94,7 @@ def test_the_published_table_gives_the_known_counts_and_repeats_auto_as_abalone(
     assert list(count_wins(table).values()) == [0, 10, 74, 21]
     assert list(count_wins(table.query("dataset != 'abalone'")).values()) == [0, 10, 59, 21]
     blocks = table.groupby("dataset")["value"].agg(list)
-    assert blocks[COMMITTEE.misprinted] == blocks["autompg"]
+    assert blocks[next(row.dataset for row in COMMITTEE.rows if row.misprint)] == blocks["autompg"]
 
 
 def test_a_renamed_copy_is_recognised_and_its_nearest_cell_is_used(copy):
@@ -161,11 +161,12 @@ def test_verdicts_for_a_published_one(ours, low, high, expected):
 def test_the_bootstrap_finds_the_exact_distribution_of_a_resampled_median():
     # The median of 51 draws is at most the k-th value when 26 or more draws are.
     at_most = stats.binom.sf(25, 51, np.arange(1, 52) / 51)
-    assert median_interval(np.arange(51.0)) == pytest.approx(np.searchsorted(at_most, [0.025, 0.975]), abs=1)
+    expected = np.searchsorted(at_most, [0.025, 0.975])
+    assert interval("bootstrap", np.arange(51.0), "median") == pytest.approx(expected, abs=1)
 
 
 def test_a_papers_table_under_another_name_gives_the_same_verdicts_and_claims(reference, verified, tmp_path):
-    (tmp_path / "mine.csv").write_bytes((PUBLISHED / "anhna.csv").read_bytes())
+    (tmp_path / "mine.csv").write_bytes(shipped_tables()["anhna"].read_bytes())
     (one,) = verify_runs({"anhna": reference["anhna"]}, tmp_path / "mine.csv")
     assert one.verdicts.equals(verified["anhna"].verdicts) and one.claims == verified["anhna"].claims
 
@@ -173,18 +174,9 @@ def test_a_papers_table_under_another_name_gives_the_same_verdicts_and_claims(re
 @pytest.mark.parametrize("name", ["anhna", "bayes_committee"])
 def test_a_papers_verdicts_follow_from_its_file_alone(reference, verified, tmp_path, name):
     """With a note changed, it is no longer known as that paper's."""
-    (tmp_path / "mine.csv").write_text(
-        (PUBLISHED / f"{name}.csv").read_text("utf-8").replace("paper", "work")
-    )
+    (tmp_path / "mine.csv").write_text(shipped_tables()[name].read_text("utf-8").replace("paper", "work"))
     (one,) = verify_runs({name: reference[name]}, tmp_path / "mine.csv")
     assert one.claims == [] and one.verdicts.equals(verified[name].verdicts)
-
-
-def test_a_program_can_still_make_a_paper_of_its_own(copy):
-    value = Value(Place("add10", "ls-committee", 20, 20), "test_mae", "median", 0.2)
-    paper = Paper("Mine", "Table 1", "bayes_committee", lambda: [value], 3, median_interval, "an interval")
-    run = with_manifest(copy, cells=copy.manifest.cells[:1])
-    assert [verdict_frame(match)["verdict"][0] for match in match_paper(run, paper)] == ["differs"]
 
 
 def test_the_command_gives_csv_and_warns_beside_it(copy):

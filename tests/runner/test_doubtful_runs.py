@@ -10,12 +10,11 @@ from elmbench import CommitteeRegressor, ELMRegressor
 from elmbench.errors import ConfigError
 from elmbench.experiment.keys import key_of
 from elmbench.experiment.load import load_experiment
-from elmbench.report.compare.comparison import compare_models
 from elmbench.report.tables.layouts import run_tables
 from elmbench.results.frames import export_frame, summary_frame
 from elmbench.results.run import one_run
 from elmbench.runner.coordinator import RunOptions, plan_experiment
-from tests.helpers import curved_data, run_here, write_data
+from tests.helpers import compared, curved_data, run_here, write_data
 
 
 def table(folder, name="d.csv", rows=60, **columns):
@@ -68,10 +67,10 @@ def test_small_folds_are_pooled_over_their_round(tmp_path, folds):
     covered = (rounds["target"] - rounds["prediction"]).abs() <= 1.959964 * rounds["std"]
     assert found["coverage_median"] == pytest.approx(covered.mean())
     assert "scored together" in run_tables(run)[0].notes[-1]
-    by_r2 = compare_models(run, "r2")
+    by_r2 = compared(run, "r2")
     assert by_r2.pairs["difference"].notna().all() and by_r2.pairs["p"].isna().all()
     assert "too small" in by_r2.cautions[0] and "failed" not in " ".join(by_r2.cautions)
-    assert compare_models(run, "mae").pairs["p"].notna().all()
+    assert compared(run, "mae").pairs["p"].notna().all()
 
 
 class Seer:

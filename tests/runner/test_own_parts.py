@@ -8,11 +8,10 @@ from sklearn.metrics import mean_absolute_percentage_error, median_absolute_erro
 import elmbench
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import load_experiment
-from elmbench.report.compare.comparison import compare_models
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.render import render
 from elmbench.results.frames import export_frame
-from tests.helpers import cli, run_here
+from tests.helpers import cli, compared, run_here
 
 PARTS = """
 import ctypes
@@ -139,11 +138,11 @@ def test_a_metric_where_more_is_better_leads_tables_ranks_and_tests(space):
     table = {"metric": "closeness", "bold_best": True}
     run = run_here(space.config(*models, metrics=["parts.py:closeness"], table=table), space.out)
     assert re.search(r"good +\*-0", render(run_tables(run), "text"))
-    comparison = compare_models(run)
-    assert list(comparison.ranking.ranks) == ["good", "poor"]
+    comparison = compared(run)
+    assert list(comparison.standings[0].friedman.ranks) == ["good", "poor"]
     assert comparison.pairs[["model", "wins"]].to_numpy().tolist() == [["good", 2]]
     with pytest.raises(ConfigError, match=r"no metric 'mape'.*under `metrics`"):
-        compare_models(run, "mape")
+        compared(run, "mape")
 
 
 @pytest.mark.parametrize(("saved", "refits"), [(True, 0), (False, 2)])

@@ -7,11 +7,10 @@ import pandas as pd
 from elmbench.report.compare.comparison import Comparison
 from elmbench.report.compare.entrants import GRID_NOTE
 from elmbench.report.compare.findings import conclusion, p_text, power_notes, rank_notes, wilcoxon_method
-from elmbench.report.compare.ranks import Ranking
+from elmbench.report.compare.friedman import FriedmanTest
 from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL
-from elmbench.report.names import shown_cell, shown_name, shown_problem
-from elmbench.report.samples import marked
+from elmbench.report.tables.marks import marked
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.results.manifest import MetricInfo
 
@@ -37,7 +36,7 @@ def conclusion_table(standings: Standings) -> Table:
 
 def rank_tables(comparison: Comparison) -> list[Table]:
     """One for each scenario, with the cautions under the last."""
-    tables = [_ranks(one, one.ranking) for one in comparison.standings if one.ranking]
+    tables = [_ranks(one, one.friedman) for one in comparison.standings if one.friedman]
     if not tables:
         tables = [Table(f"{comparison.run.manifest.name}: ranks", [], [])]
         if not comparison.pairs.empty:
@@ -46,14 +45,14 @@ def rank_tables(comparison: Comparison) -> list[Table]:
     return tables
 
 
-def _ranks(standings: Standings, ranking: Ranking) -> Table:
-    ranks = ranking.ranks
+def _ranks(standings: Standings, friedman: FriedmanTest) -> Table:
+    ranks = friedman.ranks
     rows = [
         [Entry(model), Entry(f"{own.mean():.2f}"), *(Entry(f"{rank:g}") for rank in own)]
         for model, own in zip(ranks.columns, ranks.to_numpy().T, strict=True)
     ]
-    header = ["Model", "Mean rank", *(shown_name(standings.run, dataset) for dataset in ranks.index)]
-    notes = [*rank_notes(ranking), *notes_for_marks(ranks.columns)]
+    header = ["Model", "Mean rank", *(standings.run.shown(dataset) for dataset in ranks.index)]
+    notes = [*rank_notes(friedman), *notes_for_marks(ranks.columns)]
     if any(entrant.is_grid for entrant in standings.entrants):
         notes.append(GRID_NOTE)
     title = f"{standings.title}: ranks by {standings.criterion.label} (1 is best)"
@@ -100,9 +99,9 @@ def pair_method(comparison: Comparison) -> str:
 
 def pair_tables(comparison: Comparison) -> list[Table]:
     run, by_problem = comparison.run, comparison.pairs.groupby(level=0, sort=False)
-    names = {run.cell_name(cell): shown_cell(run, cell) for cell in run.manifest.cells}
-    problems = {run.problem(cell): shown_problem(run, cell) for cell in run.manifest.cells}
-    return [_pair_table(problems[name], pairs, comparison.measured, names) for name, pairs in by_problem]
+    names = {cell.name(): cell.shown_name() for cell in run.cells}
+    problems = {cell.problem: cell.shown_problem() for cell in run.cells}
+    return [_pair_table(problems[name], pairs, comparison.metric, names) for name, pairs in by_problem]
 
 
 def comparison_tables(comparison: Comparison) -> list[Table]:

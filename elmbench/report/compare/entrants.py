@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from elmbench.report.names import shown_cell, shown_name
-from elmbench.report.samples import marked
-from elmbench.results.manifest import CellInfo
-from elmbench.results.run import Run
+from elmbench.report.criterion import Criterion
+from elmbench.report.tables.marks import marked
+from elmbench.results.cell import Cell
 
 MOST_CELLS = 20
 GRID_NOTE = (
@@ -18,53 +17,53 @@ GRID_NOTE = (
 )
 _SIGNIFICANT_DIGITS = 12  # one value reached by two routes differs beyond these
 
-CellsByDataset = Mapping[str, Sequence[int]]
-"""Positions in `manifest.cells`, all of one scenario."""
+CellsByDataset = Mapping[str, Sequence[Cell]]
+"""All of one scenario."""
 
 
 @dataclass
 class Entrant:
+    """A column of a comparison: one cell on each data set, under one name."""
+
     name: str
     """As the config and the CSV have it."""
     shown: str
     looks_at_test: bool
-    cells: dict[str, int] = field(default_factory=dict)
-    """By data set, the position of the cell that stands for it."""
+    cells: dict[str, Cell] = field(default_factory=dict)
+    """By data set."""
     is_grid: bool = False
 
 
-def _by_model(run: Run, cells: Collection[CellInfo], baseline: str | None) -> bool:
-    names = {(cell.model, run.cell_name(cell)) for cell in cells}
+def _by_model(cells: CellsByDataset, baseline: str | None) -> bool:
+    names = {(cell.model, cell.name()) for some in cells.values() for cell in some}
     if len({model for model, _ in names}) < 2:
         return False
     return len(names) > MOST_CELLS or any(model == baseline != name for model, name in names)
 
 
-def find_entrants(
-    run: Run, cells: CellsByDataset, losses: pd.Series, baseline: str | None = None
-) -> list[Entrant]:
-    """`losses` are by position, and less is better. A cell named as the baseline always stands alone."""
-    infos, loss = run.manifest.cells, losses.to_numpy()
-    by_model = _by_model(run, [infos[p] for positions in cells.values() for p in positions], baseline)
-    entrants: dict[str, Entrant] = {}
-    for dataset, positions in cells.items():
-        grids: dict[str, list[int]] = {}
-        for position in positions:
-            cell = infos[position]
-            name, shown = run.cell_name(cell), shown_cell(run, cell)
+def find_entrants(cells: CellsByDataset, criterion: Criterion, baseline: str | None = None) -> list[Entrant]:
+    """A cell that is named as the baseline always stands alone."""
+    by_model, entrants = _by_model(cells, baseline), dict[str, Entrant]()
+    for dataset, some in cells.items():
+        grids: dict[str, list[Cell]] = {}
+        for cell in some:
+            name, shown = cell.name(), cell.shown_name()
             if by_model and name != baseline:
-                name, shown = cell.model, shown_name(run, cell.model)
+                name, shown = cell.model, cell.run.shown(cell.model)
             shown = marked(shown, cell.looks_at_test)
             entrants.setdefault(shown, Entrant(name, shown, cell.looks_at_test))
-            grids.setdefault(shown, []).append(position)
+            grids.setdefault(shown, []).append(cell)
         for shown, grid in grids.items():
-            entrants[shown].cells[dataset] = sorted(grid, key=loss.item)[(len(grid) - 1) // 2]
+            entrants[shown].cells[dataset] = sorted(grid, key=criterion.loss)[(len(grid) - 1) // 2]
             entrants[shown].is_grid |= len(grid) > 1
     return list(entrants.values())
 
 
-def entrant_values(entrants: Sequence[Entrant], datasets: Collection[str], values: pd.Series) -> pd.DataFrame:
+def loss_frame(entrants: Sequence[Entrant], datasets: Collection[str], criterion: Criterion) -> pd.DataFrame:
     """A row for each data set and a column for each entrant; NaN where it has no result."""
-    rounded = [float(f"{value:.{_SIGNIFICANT_DIGITS}g}") for value in values]
-    rows = [[rounded[e.cells[name]] if name in e.cells else np.nan for e in entrants] for name in datasets]
+
+    def loss(cell: Cell | None) -> float:
+        return float(f"{criterion.loss(cell):.{_SIGNIFICANT_DIGITS}g}") if cell else np.nan
+
+    rows = [[loss(entrant.cells.get(name)) for entrant in entrants] for name in datasets]
     return pd.DataFrame(np.array(rows), index=list(datasets), columns=[entrant.shown for entrant in entrants])

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator
 
 from elmbench.data.wording import counted, listed
 from elmbench.report.compare.entrants import Entrant
-from elmbench.report.compare.ranks import ENOUGH_DATASETS, Ranking
+from elmbench.report.compare.friedman import ENOUGH_DATASETS, FriedmanTest
 from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL, datasets_needed, iman_davenport
-from elmbench.report.names import shown_name
 from elmbench.report.tables.table import number
 from elmbench.results.run import Run
 
@@ -24,36 +23,36 @@ def _p_equals(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def _friedman(ranking: Ranking) -> str:
-    datasets, models = ranking.ranks.shape
-    finding = "the models differ" if ranking.p < LEVEL else "no difference is shown"
+def _friedman_note(friedman: FriedmanTest) -> str:
+    datasets, models = friedman.ranks.shape
+    finding = "the models differ" if friedman.p < LEVEL else "no difference is shown"
     exact = " by the exact sign test" if models == 2 else ""
-    f_test = iman_davenport(ranking.chi_squared, models, datasets)
+    f_test = iman_davenport(friedman.chi_squared, models, datasets)
     if math.isinf(f_test.statistic):
         f_value = "is infinite, as all data sets give one order"
     else:
         f_value = f"= {f_test.statistic:.2f}, {_p_equals(f_test.p)}"
     return (
-        f"Friedman's χ² = {ranking.chi_squared:.2f} with {counted(models - 1, 'degree')} of freedom, "
-        f"{_p_equals(ranking.p)}{exact}, so {finding} at the {LEVEL:.0%} level. "
+        f"Friedman's χ² = {friedman.chi_squared:.2f} with {counted(models - 1, 'degree')} of freedom, "
+        f"{_p_equals(friedman.p)}{exact}, so {finding} at the {LEVEL:.0%} level. "
         f"Iman–Davenport F{f_test.degrees} {f_value}. "
-        f"Nemenyi's critical difference is {ranking.critical:.2f}."
+        f"Nemenyi's critical difference is {friedman.critical:.2f}."
     )
 
 
-def rank_notes(ranking: Ranking) -> Iterator[str]:
-    datasets, models = ranking.ranks.shape
+def rank_notes(friedman: FriedmanTest) -> Iterator[str]:
+    datasets, models = friedman.ranks.shape
     if datasets == 1:
         yield "One data set is too few for Friedman's test."
     else:
-        yield _friedman(ranking)
+        yield _friedman_note(friedman)
         enough = datasets_needed() if models == 2 else ENOUGH_DATASETS
         if datasets < enough:
             yield f"{datasets} data sets are too few for these tests, which need {enough} or more."
-        elif not ranking.can_separate:
+        elif not friedman.can_separate:
             yield f"{datasets} data sets are too few to tell any two of {models} models apart by rank."
-    if ranking.left_out:
-        yield f"Not ranked, for want of a result on every data set: {listed(ranking.left_out)}."
+    if friedman.left_out:
+        yield f"Not ranked, for want of a result on every data set: {listed(friedman.left_out)}."
 
 
 def power_notes(standings: Standings) -> list[str]:
@@ -103,13 +102,13 @@ def wilcoxon_method(standings: Standings) -> str:
 
 def _leader(standings: Standings) -> str:
     label = standings.criterion.label
-    if not standings.ranking:
+    if not standings.friedman:
         return "There are no ranks, as fewer than two models have results on every data set."
-    ranks, datasets = standings.ranking.mean_ranks, standings.ranking.ranks.index
+    ranks, datasets = standings.friedman.mean_ranks, standings.friedman.ranks.index
     leaders = ranks.index[ranks == ranks.iloc[0]]
     subject = f"{listed(leaders, 4)} {'has' if len(leaders) == 1 else 'share'} the best"
     if len(datasets) == 1:
-        return f"{subject} {label} on {shown_name(standings.run, datasets[0])}."
+        return f"{subject} {label} on {standings.run.shown(datasets[0])}."
     extent = f"{len(ranks)} models on {len(datasets)} data sets"
     return f"{subject} mean rank, {ranks.iloc[0]:.2f}, of {extent}, by {label}."
 
@@ -164,8 +163,8 @@ def _tally(test: str, baseline: str, outcomes: dict[str, int]) -> str:
 
 def _against_baseline(standings: Standings, baseline: str) -> list[str]:
     if len(standings.cells) == 1:
-        cells = ((one.shown, position) for one in standings.by_rank for position in one.cells.values())
-        outcomes = {name: standings.outcomes[p] for name, p in cells if p in standings.outcomes}
+        cells = ((one.shown, cell) for one in standings.by_rank for cell in one.cells.values())
+        outcomes = {name: standings.outcomes[cell] for name, cell in cells if cell in standings.outcomes}
         return [_tally("the corrected t-test", baseline, outcomes)] if outcomes else []
     p_holm = standings.tests["p_holm"].dropna().to_dict()
     rivals = [one for one in standings.by_rank if one.shown in p_holm]

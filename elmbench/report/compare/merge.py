@@ -6,7 +6,6 @@ from typing import Any
 
 from elmbench.errors import ResultsError
 from elmbench.protocol.scenarios import CLEAN
-from elmbench.report.names import given_names
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo, MetricInfo
 from elmbench.results.records import Records
@@ -94,14 +93,14 @@ def merge_runs(runs: Sequence[Run]) -> Run:
         names = {info.name: info.name for info in read} | shared
         for own, name in names.items():
             repetitions[name] = max(repetitions.get(name, 0), run.repetitions(own))
-        tasks_by_key = {cell.key: run.tasks(cell) for cell in run.manifest.cells}
+        tasks_by_key = {cell.key: cell.tasks for cell in run.cells}
         for cell in _renamed_cells(run, names, clean, list(cells.values())):
             cells.setdefault(option_text([cell.dataset, cell.model, cell.key, cell.scenario]), cell)
             tasks = records.by_cell.setdefault(cell.key or "", {})
             for task in tasks_by_key[cell.key]:
                 if not records.has(cell.key or "", task["repetition"]):
                     tasks[task["repetition"]] = task
-    later_names = dict(ChainMap(*map(given_names, runs[1:])))
+    later_names = dict(ChainMap(*(run.given_names for run in runs[1:])))
     quoting = next((run for run in runs if run.manifest.config.get("published")), first)
     merged = {
         "name": " + ".join(dict.fromkeys(run.manifest.name for run in runs)),

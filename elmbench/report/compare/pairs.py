@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from elmbench.report.compare.statistics import corrected_t_test, holm
-from elmbench.report.samples import samples
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
-from elmbench.results.manifest import DatasetInfo
+from elmbench.results.manifest import DatasetInfo, MetricInfo
 from elmbench.results.run import Run
 
 ALL_PAIRS_UP_TO = 20
@@ -20,78 +20,65 @@ COLUMNS = [
     *("splits", "model_looks_at_test", "against_looks_at_test"),
 ]
 
-Pair = tuple[int, int]
+Pair = tuple[Cell, Cell]
 
 
-def _at_equal_settings(run: Run, positions: Sequence[int], rivals: Sequence[int]) -> Iterator[Pair]:
+def _by_grid(cells: Iterable[Cell]) -> dict[tuple[str, ...], list[Cell]]:
+    groups: dict[tuple[str, ...], list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(tuple(cell.grid), []).append(cell)
+    return groups
+
+
+def _setting(cell: Cell, names: Iterable[str]) -> tuple[Hashable, ...]:
+    values = (cell.options.get(name) for name in names)
+    return tuple(option_text(value) if isinstance(value, list | dict) else value for value in values)
+
+
+def _at_equal_settings(cells: Sequence[Cell], rivals: Sequence[Cell]) -> Iterator[Pair]:
     """Each cell with those of `rivals` that agree with it in every option that both have a grid over."""
-
-    def by_grid(some: Sequence[int]) -> dict[tuple[str, ...], list[int]]:
-        groups: dict[tuple[str, ...], list[int]] = {}
-        for p in some:
-            groups.setdefault(tuple(run.varying_options[cells[p].dataset, cells[p].model]), []).append(p)
-        return groups
-
-    def setting(position: int, names: Iterable[str]) -> tuple[Hashable, ...]:
-        values = (cells[position].options.get(name) for name in names)
-        return tuple(option_text(value) if isinstance(value, list | dict) else value for value in values)
-
-    cells = run.manifest.cells
-    for (grid, ours), (rival_grid, theirs) in product(by_grid(positions).items(), by_grid(rivals).items()):
+    for (grid, ours), (rival_grid, theirs) in product(_by_grid(cells).items(), _by_grid(rivals).items()):
         shared = [name for name in grid if name in rival_grid]
-        at_setting: dict[Hashable, list[int]] = {}
+        at_setting: dict[Hashable, list[Cell]] = {}
         for rival in theirs:
-            at_setting.setdefault(setting(rival, shared), []).append(rival)
-        yield from ((p, rival) for p in ours for rival in at_setting.get(setting(p, shared), ()))
+            at_setting.setdefault(_setting(rival, shared), []).append(rival)
+        yield from ((cell, rival) for cell in ours for rival in at_setting.get(_setting(cell, shared), ()))
 
 
-def baseline_cells(run: Run, positions: Iterable[int], baseline: str) -> list[int]:
-    cells = run.manifest.cells
-    return [p for p in positions if baseline in (cells[p].model, run.cell_name(cells[p]))]
+def _in_order(pairs: Iterable[Pair]) -> list[Pair]:
+    return sorted(pairs, key=lambda pair: (pair[0].position, pair[1].position))
 
 
-def choose_pairs(run: Run, positions: Sequence[int], baseline: str | None) -> list[Pair]:
-    """`positions` are cells of one data set and scenario. The time is linear in the pairs returned."""
+def choose_pairs(cells: Sequence[Cell], baseline: str | None) -> list[Pair]:
+    """`cells` are of one data set and scenario. The time is linear in the pairs returned."""
     if baseline is not None:
-        bases = baseline_cells(run, positions, baseline)
-        others = sorted(set(positions) - set(bases))
-        pairs = list(_at_equal_settings(run, others, bases))
-        unmatched = set(others) - {position for position, _ in pairs}
-        return sorted([*pairs, *product(unmatched, bases)])
-    if len(positions) <= ALL_PAIRS_UP_TO:
-        return [(later, earlier) for earlier, later in combinations(positions, 2)]
-    equal = sorted(pair for pair in _at_equal_settings(run, positions, positions) if pair[0] < pair[1])
-    return [(later, earlier) for earlier, later in equal] or [
-        (later, positions[0]) for later in positions[1:]
-    ]
+        bases = [cell for cell in cells if baseline in (cell.model, cell.name())]
+        others = set(cells) - set(bases)
+        pairs = list(_at_equal_settings(list(others), bases))
+        return _in_order([*pairs, *product(others - {cell for cell, _ in pairs}, bases)])
+    if len(cells) <= ALL_PAIRS_UP_TO:
+        return [(later, earlier) for earlier, later in combinations(cells, 2)]
+    equal = _in_order((a, b) for a, b in _at_equal_settings(cells, cells) if a.position < b.position)
+    return [(later, earlier) for earlier, later in equal] or [(later, cells[0]) for later in cells[1:]]
 
 
-def split_period(info: DatasetInfo) -> int | None:
-    """After how many repetitions the same splits come again; None if they never do."""
-    if "test_path" in info.entry or info.fixed_test_rows:
-        return 1
-    return None if info.protocol["resample"] and info.protocol["shuffle"] else info.protocol["folds"] or 1
-
-
-def is_pooled(run: Run, dataset: str, metric: str) -> bool:
+def is_pooled(info: DatasetInfo, metric: MetricInfo) -> bool:
     """Then there is a value for each round, and since every round tests the same rows, no test."""
-    return run.dataset(dataset).split.pooled and not run.metric(metric).mean_over_rows
+    return info.split.pooled and not metric.mean_over_rows
 
 
-def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
-    model, against = (run.manifest.cells[position] for position in pair)
-    pooled = is_pooled(run, model.dataset, metric)
-    values = samples(run, run.metric(metric).column, by_fold=not pooled)
-    ours, theirs = (values.to_numpy()[:, position] for position in pair)
+def _outcome(model: Cell, against: Cell, metric: MetricInfo) -> dict[str, Any]:
+    pooled = is_pooled(model.dataset_info, metric)
+    ours, theirs = (cell.scores(metric.column, by_fold=not pooled) for cell in (model, against))
     both = ~np.isnan(ours - theirs)
     tied = np.isclose(ours, theirs, rtol=TIE, atol=0)
     differences = np.where(tied, 0.0, ours - theirs)[both]
-    losses = run.metric(metric).sign * differences
+    losses = metric.sign * differences
     row = {
         "dataset": model.dataset,
         **option_values(model.scenario),
-        "model": run.cell_name(model),
-        "against": run.cell_name(against),
+        "model": model.name(),
+        "against": against.name(),
         "wins": (losses < 0).sum(),
         "ties": (losses == 0).sum(),
         "losses": (losses > 0).sum(),
@@ -99,16 +86,15 @@ def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
         "against_looks_at_test": against.looks_at_test,
     }
     # Repetitions on one split say nothing new about other data, so each split counts once.
-    if period := split_period(run.dataset(model.dataset)):
-        differences = pd.Series(differences).groupby(values.index[both] % period).mean().to_numpy()
+    if period := model.dataset_info.split.period:
+        repetitions = model.run.by_repetition(metric.column, by_fold=not pooled).index[both]
+        differences = pd.Series(differences).groupby(repetitions % period).mean().to_numpy()
     if not both.any():
         return row | {"splits": 0}
     if pooled:
         return row | {"splits": 1, "difference": differences.mean()}
-    test_rows, train_rows = (
-        samples(run, side, by_fold=True).to_numpy()[:, pair[0]] for side in ("test_rows", "train_rows")
-    )
-    test = corrected_t_test(differences, test_rows[both].sum() / train_rows[both].sum())
+    test_rows, train_rows = (model.scores(side, by_fold=True)[both] for side in ("test_rows", "train_rows"))
+    test = corrected_t_test(differences, test_rows.sum() / train_rows.sum())
     return row | {
         "splits": len(differences),
         "difference": test.mean,
@@ -118,13 +104,11 @@ def _outcome(run: Run, pair: Pair, metric: str) -> dict[str, Any]:
     }
 
 
-def paired_tests(run: Run, pairs: Iterable[Pair], metric: str) -> pd.DataFrame:
+def paired_tests(run: Run, pairs: Sequence[Pair], metric: MetricInfo) -> pd.DataFrame:
     """A row for each pair, indexed by data set and scenario. All make one family for Holm's correction."""
-    pairs = list(pairs)
-    problems = [run.problem(run.manifest.cells[position]) for position, _ in pairs]
     frame = pd.DataFrame(
-        [_outcome(run, pair, metric) for pair in pairs],
-        index=problems,
+        [_outcome(*pair, metric) for pair in pairs],
+        index=[cell.problem for cell, _ in pairs],
         columns=[COLUMNS[0], *run.scenario_keys, *COLUMNS[1:]],
     )
     return frame.assign(p_holm=holm(frame["p"].to_numpy(float)))

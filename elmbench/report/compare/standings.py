@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.report.compare.entrants import CellsByDataset, Entrant, entrant_values, find_entrants
+from elmbench.report.compare.entrants import CellsByDataset, Entrant, find_entrants, loss_frame
+from elmbench.report.compare.friedman import FriedmanTest, friedman_test
 from elmbench.report.compare.pairs import paired_tests
-from elmbench.report.compare.ranks import Ranking, rank_losses
 from elmbench.report.compare.statistics import LEVEL, holm, signed_ranks, wilcoxon_p
 from elmbench.report.criterion import Criterion
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_values
 from elmbench.results.run import Run
 
-# A difference in log-likelihood is the same in any unit of the target.
-_IN_ONE_UNIT = ("test_r2", "test_mape", "test_log_likelihood", "seconds")
 _COUNTS = ["wins", "ties", "losses"]
 
 
@@ -29,16 +28,16 @@ class Standings:
     named_baseline: str | None = None
 
     @cached_property
-    def _first_position(self) -> int:
-        return next(iter(self.cells.values()))[0]
+    def all_cells(self) -> list[Cell]:
+        return [cell for cells in self.cells.values() for cell in cells]
 
     @property
     def scenario(self) -> dict[str, Any]:
-        return self.run.manifest.cells[self._first_position].scenario
+        return self.all_cells[0].scenario
 
     @property
     def scenario_name(self) -> str:
-        return self.run.scenario_name(self.run.manifest.cells[self._first_position])
+        return self.all_cells[0].scenario_name()
 
     @property
     def title(self) -> str:
@@ -46,24 +45,20 @@ class Standings:
 
     @cached_property
     def entrants(self) -> list[Entrant]:
-        losses = self.criterion.metric.sign * self.criterion.values(self.run)
-        return find_entrants(self.run, self.cells, losses, self.named_baseline)
+        return find_entrants(self.cells, self.criterion, self.named_baseline)
 
     @cached_property
     def losses(self) -> pd.DataFrame:
-        return self._losses(self.criterion)
-
-    def _losses(self, criterion: Criterion) -> pd.DataFrame:
-        return criterion.metric.sign * entrant_values(self.entrants, self.cells, criterion.values(self.run))
+        return loss_frame(self.entrants, self.cells, self.criterion)
 
     @cached_property
-    def ranking(self) -> Ranking | None:
-        return rank_losses(self.losses)
+    def friedman(self) -> FriedmanTest | None:
+        return friedman_test(self.losses)
 
     @cached_property
     def by_rank(self) -> list[Entrant]:
         """Best first, and the unranked last."""
-        ranks = self.ranking.mean_ranks.to_dict() if self.ranking else {}
+        ranks = self.friedman.mean_ranks.to_dict() if self.friedman else {}
         return sorted(self.entrants, key=lambda one: (ranks.get(one.shown, np.inf), -len(one.cells)))
 
     @cached_property
@@ -78,12 +73,13 @@ class Standings:
         if self.criterion.has_two_units:
             scales = {self.run.dataset(name).protocol["scale"] for name in self.cells}
             return len(scales) == 1 and "none" not in scales
-        return self.criterion.metric.key in _IN_ONE_UNIT
+        return self.criterion.metric.unit != "target"
 
     @cached_property
     def _differences(self) -> pd.DataFrame:
         """From the baseline, for Wilcoxon's test, which ranks them over data sets and so needs one unit."""
-        losses, baseline = self._losses(replace(self.criterion, units="scaled")), self.baseline
+        losses = loss_frame(self.entrants, self.cells, replace(self.criterion, units="scaled"))
+        baseline = self.baseline
         assert baseline
         differences = losses.sub(losses[baseline.shown], axis="index")
         if self.has_common_unit:
@@ -95,8 +91,8 @@ class Standings:
     def tests(self) -> pd.DataFrame:
         """A row for each entrant, by its shown name: over the data sets that it shares with the baseline."""
         frame = pd.DataFrame(np.nan, self.losses.columns, ["mean_rank", *_COUNTS, "p_wilcoxon", "p_holm"])
-        if self.ranking:
-            frame["mean_rank"] = self.ranking.mean_ranks
+        if self.friedman:
+            frame["mean_rank"] = self.friedman.mean_ranks
         if self.baseline:
             name = self.baseline.shown
             gaps = self.losses.drop(columns=name).sub(self.losses[name], axis="index")
@@ -109,15 +105,15 @@ class Standings:
         return frame.astype(dict.fromkeys(_COUNTS, "Int64"))
 
     @cached_property
-    def outcomes(self) -> dict[int, int]:
-        """By position, against the baseline's cell on the same splits: 1 better, −1 worse, 0 not shown to be.
+    def outcomes(self) -> dict[Cell, int]:
+        """For each cell, against the baseline's on the same splits: 1 better, −1 worse, 0 not shown to be.
 
         Each data set is a family for Holm's correction. A cell that has no test is left out.
         """
         found = {}
         for dataset, base in self.baseline.cells.items() if self.baseline else ():
-            rivals = [p for one in self.entrants if (p := one.cells.get(dataset, base)) != base]
-            pairs = paired_tests(self.run, [(rival, base) for rival in rivals], self.criterion.metric.name)
+            rivals = [cell for one in self.entrants if (cell := one.cells.get(dataset, base)) is not base]
+            pairs = paired_tests(self.run, [(rival, base) for rival in rivals], self.criterion.metric)
             gains = -self.criterion.metric.sign * pairs["difference"]
             for rival, gain, p in zip(rivals, gains, pairs["p_holm"], strict=True):
                 if not np.isnan(p):

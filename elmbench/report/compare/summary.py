@@ -17,14 +17,12 @@ from elmbench.report.compare.findings import (
 )
 from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL
-from elmbench.report.names import shown_cell, shown_name
-from elmbench.report.samples import samples, shared_times
 from elmbench.report.tables.captions import contents, failure_notes, metric_failure_notes, protocol_notes
 from elmbench.report.tables.latex import latex_label
-from elmbench.report.tables.numbers import PARTIAL_NOTE, error_text, time_marks
-from elmbench.report.tables.quotes import Quote, quote_notes, quoted_name, quotes, with_quotes
+from elmbench.report.tables.marks import error_text, value_marks
+from elmbench.report.tables.quotes import Quote, quote_notes, quoted_name, quotes
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
-from elmbench.results.manifest import CellInfo
+from elmbench.results.cell import Cell
 
 BETTER, WORSE, ALIKE = "+", "−", "≈"
 _MARKS = {1: BETTER, -1: WORSE, 0: ALIKE}
@@ -37,15 +35,13 @@ class _Summary:
         self.standings, self.run, self.criterion = standings, standings.run, standings.criterion
         self.entrants = self._shown_entrants()
         self.quoted = self._quoted() if reported else {}
-        self.samples = samples(self.run, self.criterion.column)
-        self.fits = samples(self.run, "test_mae", by_fold=True).count()
-        self.marks = {position: _MARKS[outcome] for position, outcome in standings.outcomes.items()}
+        self.marks = {cell: _MARKS[outcome] for cell, outcome in standings.outcomes.items()}
         self.mark_notes: set[str] = set()
 
     def _shown_entrants(self) -> list[Entrant]:
         """Of one model's large grid, the best by rank."""
-        standings, cells = self.standings, self.run.manifest.cells
-        if len({cells[p].model for positions in standings.cells.values() for p in positions}) > 1:
+        standings = self.standings
+        if len({cell.model for cell in standings.all_cells}) > 1:
             return standings.entrants
         best = {one.shown for one in standings.by_rank[:_MOST_GRID_COLUMNS]}
         return [one for one in standings.entrants if one.shown in best or one is standings.baseline]
@@ -57,27 +53,24 @@ class _Summary:
             cell = quote.cell
             here = cell.scenario == self.standings.scenario and cell.dataset in self.standings.cells
             if here and self.criterion.measure in quote.rows:
-                heading = quoted_name(shown_cell(with_quotes(self.run)[0], cell))
+                heading = quoted_name(cell.shown_name())
                 found.setdefault(heading, {})[cell.dataset] = quote
         return found
 
-    def _text(self, position: int) -> str:
-        cell, column, digits = self.run.manifest.cells[position], self.criterion.column, self.criterion.digits
-        values, info = self.samples[position], self.run.dataset(cell.dataset)
-        text = error_text(values.agg(self.criterion.stat), digits, column, info)
-        if self.criterion.stat == "mean" and values.count() > 1:
-            text += f" ± {error_text(values.std(), digits, column, info)}"
-        marks = time_marks(column, cell, position in shared_times(self.run))
-        if self.fits[position] < (repetitions := self.run.repetitions(cell.dataset)):
-            marks[f"[{self.fits[position]}]"] = PARTIAL_NOTE.format(repetitions)
+    def _text(self, cell: Cell) -> str:
+        column, digits = self.criterion.column, self.criterion.digits
+        text = error_text(self.criterion.value(cell), digits, column, cell)
+        if self.criterion.stat == "mean" and cell.statistic(column, "count") > 1:
+            text += f" ± {error_text(cell.statistic(column, 'std'), digits, column, cell)}"
+        marks = value_marks(column, cell)
         self.mark_notes.update(marks.values())
         return " ".join([text, *marks])
 
     def _ours(self, entrant: Entrant, dataset: str) -> tuple[float, Entry]:
         """The loss, and the entry."""
-        if (position := entrant.cells.get(dataset)) is None:
+        if (cell := entrant.cells.get(dataset)) is None:
             return _ABSENT
-        entry = Entry(self._text(position), mark=self.marks.get(position, ""))
+        entry = Entry(self._text(cell), mark=self.marks.get(cell, ""))
         return self.standings.losses.at[dataset, entrant.shown], entry
 
     def _theirs(self, quote: Quote | None) -> tuple[float, Entry]:
@@ -94,7 +87,7 @@ class _Summary:
         }
         contested = sum(loss in printed for loss, _ in found) > 1
         best = {loss for loss in printed if contested and printed[loss] == min(printed.values())}
-        return [Entry(shown_name(self.run, dataset)), *(replace(e, bold=loss in best) for loss, e in found)]
+        return [Entry(self.run.shown(dataset)), *(replace(e, bold=loss in best) for loss, e in found)]
 
     def _foot(self) -> list[list[Entry]]:
         tests, baseline = (
@@ -102,7 +95,7 @@ class _Summary:
             self.standings.baseline,
         )
         lines: dict[str, list[Entry]] = {}
-        if self.standings.ranking:
+        if self.standings.friedman:
             ranks = tests["mean_rank"]
             lines["Mean rank"] = [Entry(number(rank, 2), rank == ranks.min()) for rank in ranks]
         if baseline:
@@ -124,10 +117,10 @@ class _Summary:
                 "with Holm's correction within a data set."
             )
         untested = [
-            shown_name(self.run, dataset)
-            for dataset, positions in standings.cells.items()
+            self.run.shown(dataset)
+            for dataset, cells in standings.cells.items()
             if standings.baseline and dataset in standings.baseline.cells
-            if len(positions) > 1 and self.marks.keys().isdisjoint(positions)
+            if len(cells) > 1 and self.marks.keys().isdisjoint(cells)
         ]
         if untested:
             notes.append(f"Too few different splits for a test on {listed(untested, 5)}.")
@@ -135,23 +128,21 @@ class _Summary:
             notes += [wilcoxon_method(standings), *reversal_notes(standings), *power_notes(standings)]
         elif standings.named_baseline and len(standings.entrants) > 1:
             notes.append(f"The baseline, {standings.named_baseline}, is not one of these columns.")
-        if standings.ranking:
-            notes += [f"Ranks are by the unrounded {self.criterion.stat}.", *rank_notes(standings.ranking)]
+        if standings.friedman:
+            notes += [f"Ranks are by the unrounded {self.criterion.stat}.", *rank_notes(standings.friedman)]
             notes += same_source_notes(self.run, standings.cells)
         return notes
 
-    def _absence_notes(self, wanted: Sequence[CellInfo]) -> list[str]:
+    def _absence_notes(self, wanted: Sequence[Cell]) -> list[str]:
         """On the models and data sets that have no column or row."""
-        cells = [self.run.manifest.cells[p] for positions in self.standings.cells.values() for p in positions]
-        models, datasets = {cell.model for cell in cells}, self.standings.cells
+        models, datasets = {cell.model for cell in self.standings.all_cells}, self.standings.cells
         absent = [cell.model for cell in wanted if cell.model not in models]
         absent += [cell.dataset for cell in wanted if cell.dataset not in datasets]
-        names = [shown_name(self.run, name) for name in dict.fromkeys(absent)]
+        names = [self.run.shown(name) for name in dict.fromkeys(absent)]
         return [f"No {self.criterion.metric.label} for {listed(names)}."] if names else []
 
-    def _notes(self, wanted: Sequence[int]) -> list[str]:
+    def _notes(self, cells: Sequence[Cell]) -> list[str]:
         run, notes = self.run, self._test_notes()
-        cells = [run.manifest.cells[position] for position in wanted]
         if any(entrant.is_grid for entrant in self.entrants):
             notes.append(GRID_NOTE)
         if len(self.entrants) < len(self.standings.entrants):
@@ -162,11 +153,11 @@ class _Summary:
         quoted = (quote for by_dataset in self.quoted.values() for quote in by_dataset.values())
         notes += quote_notes(quote.rows[self.criterion.measure] for quote in quoted)
         notes += self._absence_notes(cells)
-        notes += protocol_notes(run, cells) + failure_notes(run, wanted, limit=3)
-        return notes + metric_failure_notes(run, cells, self.criterion.metric)
+        notes += protocol_notes(run, cells) + failure_notes(run, cells, limit=3)
+        return notes + metric_failure_notes(cells, self.criterion.metric)
 
-    def table(self, wanted: Sequence[int], label: str) -> Table:
-        standings, cells = self.standings, self.run.manifest.cells
+    def table(self, wanted: Sequence[Cell], label: str) -> Table:
+        standings = self.standings
         layout = Layout(spread=self.criterion.stat == "mean", **self.criterion.layout_keys())
         title = ", with ".join(filter(None, [contents(self.run, layout, True), standings.scenario_name]))
         rows = list(map(self._row, standings.cells))
@@ -175,14 +166,14 @@ class _Summary:
             ["Data set", *(entrant.shown for entrant in self.entrants), *self.quoted],
             rows + self._foot(),
             breaks={len(rows)},
-            notes=self._notes([p for p in wanted if cells[p].scenario == standings.scenario]),
+            notes=self._notes([cell for cell in wanted if cell.scenario == standings.scenario]),
             folds=True,
             latex_label=latex_label(label, standings.scenario_name),
         )
 
 
 def summary_table(
-    standings: Standings, wanted: Sequence[int], reported: bool = True, label: str | None = None
+    standings: Standings, wanted: Sequence[Cell], reported: bool = True, label: str | None = None
 ) -> Table:
     """`wanted` are the cells asked for, with or without results. A scenario's name is added to the label."""
     label = latex_label(label or "") or latex_label("tab:summary", standings.run.manifest.name)

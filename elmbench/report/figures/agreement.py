@@ -49,7 +49,9 @@ def _deviation_axes(axes: Axes, datasets: list[str], deviations: pd.Series) -> N
 def agreement_charts(one: Verification) -> Iterator[Chart]:
     if one.verdicts is None:
         return
-    is_error = one.verdicts["measure"].str.match(r"(train|test)_(?!r2_|log_likelihood_)")
+    losses = [m for m in one.match.run.manifest.metrics if m.greater_is_better is False]
+    measures = [column for metric in losses for column in metric.columns + metric.original_columns]
+    is_error = one.verdicts["measure"].str.rpartition("_")[0].isin(measures)
     errors = one.verdicts[is_error & (one.verdicts[["ours", "published"]] > 0).all(axis="columns")]
     if errors.empty:
         return

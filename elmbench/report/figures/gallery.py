@@ -2,9 +2,7 @@
 
 import logging
 import time
-from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -12,8 +10,7 @@ from pathlib import Path
 
 from elmbench.errors import ConfigError
 from elmbench.files import FileKind, check_output, holds, safe_name, write_atomically
-from elmbench.report.figures.painter import Painting, our_settings
-from elmbench.report.figures.painters import Painters
+from elmbench.report.figures.painting import our_settings, paint, preview
 from elmbench.report.figures.style import Chart
 
 logger = logging.getLogger(__name__)
@@ -29,8 +26,8 @@ FIGURE = FileKind("an earlier figure", partial(holds, _FIGURE_START))
 class Picture:
     stem: str
     caption: str
-    png: bytes = b""
-    series: str = ""
+    png: bytes
+    series: str
 
 
 def make_folder(folder: Path) -> None:
@@ -49,42 +46,21 @@ def warn_of_boxes(name: str, characters: set[str]) -> None:
 @dataclass
 class Gallery:
     folder: Path
-    painters: Painters = field(default_factory=partial(Painters, cores=1))
     check: Callable[[Path], None] = check_output
     """Raises if a figure may not be written to this path. It is asked before the figure is painted."""
     _files: dict[Path, bytes] = field(default_factory=dict)
     _stems: set[str] = field(default_factory=set)
     _missing: set[str] = field(default_factory=set)
-    _waiting: "deque[tuple[Picture, Future[Painting]]]" = field(default_factory=deque)
     _told: float = field(default_factory=time.monotonic)
 
-    def draw(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
-        pictures = self.start(charts, prefix)
-        self.finish()
-        self.write()
-        return pictures
-
-    def start(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
-        """The pictures are filled by `finish`. `charts` must be lazy, to be made under our settings."""
-        pictures = []
+    def add(self, charts: Iterable[Chart], prefix: str = "") -> list[Picture]:
+        """Paint the charts, which must be lazy so that they are made under our settings."""
         with our_settings():
-            for chart in charts:
-                stem = self._free_stem("-".join(map(safe_name, filter(None, [prefix, chart.name]))))
-                for suffix in ("png", "pdf"):
-                    self.check(self.folder / f"{stem}.{suffix}")
-                pictures.append(Picture(stem, chart.caption, series=chart.series))
-                self._waiting.append((pictures[-1], self.painters.submit(chart.figure)))
-                while self._waiting and self._waiting[0][1].done():
-                    self._save_next(of_all=False)
-        return pictures
-
-    def finish(self) -> None:
-        while self._waiting:
-            self._save_next(of_all=True)
-        logger.info("Figures drawn: %d of %d", len(self._stems), len(self._stems))
+            return [self._paint(chart, prefix) for chart in charts]
 
     def write(self) -> None:
-        """Write the finished figures. Until now the folder is untouched, so a refusal changes nothing."""
+        """Write the figures. Until now the folder is untouched, so a refusal changes nothing."""
+        logger.info("Figures drawn: %d", len(self._stems))
         for path, content in self._files.items():
             write_atomically(path, content)
 
@@ -95,14 +71,16 @@ class Gallery:
         self._stems.add(stem.casefold())
         return stem
 
-    def _save_next(self, of_all: bool) -> None:
-        picture, painting = self._waiting.popleft()
-        files, missing = painting.result()
-        warn_of_boxes(picture.stem, missing - self._missing)
+    def _paint(self, chart: Chart, prefix: str) -> Picture:
+        stem = self._free_stem("-".join(map(safe_name, filter(None, [prefix, chart.name]))))
+        paths = {suffix: self.folder / f"{stem}.{suffix}" for suffix in ("png", "pdf")}
+        for path in paths.values():
+            self.check(path)
+        files, missing = paint(chart.figure, list(paths))
+        self._files |= {paths[suffix]: content for suffix, content in files.items()}
+        warn_of_boxes(stem, missing - self._missing)
         self._missing |= missing
-        picture.png = files.pop("preview")
-        for suffix, content in files.items():
-            self._files[self.folder / f"{picture.stem}.{suffix}"] = content
-        if time.monotonic() - self._told > _PROGRESS_SECONDS and (self._waiting or not of_all):
-            self._told, done = time.monotonic(), len(self._stems) - len(self._waiting)
-            logger.info("Figures drawn: %s", f"{done} of {len(self._stems)}" if of_all else done)
+        if time.monotonic() - self._told > _PROGRESS_SECONDS:
+            self._told = time.monotonic()
+            logger.info("Figures drawn: %d", len(self._stems))
+        return Picture(stem, chart.caption, preview(files["png"]), chart.series)

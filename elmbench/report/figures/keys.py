@@ -8,13 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from elmbench.experiment.config import Layout
 from elmbench.report.criterion import Criterion
-from elmbench.report.figures.style import fitted, log_scale
-from elmbench.report.names import shown_name
+from elmbench.report.figures.style import log_scale, wrapped_label
 from elmbench.report.tables.captions import units_phrase
 from elmbench.report.tables.table import value_text
-from elmbench.results.manifest import CellInfo
+from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 
 _TITLES = {
@@ -28,21 +26,21 @@ _LOG_FROM = 16
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def settings_of(cell: CellInfo) -> dict[str, Any]:
+def settings_of(cell: Cell) -> dict[str, Any]:
     return cell.options | cell.scenario
 
 
 def key_title(run: Run, key: str) -> str:
-    name = shown_name(run, key)
-    return fitted(_TITLES.get(key, key) if name == key else name, 60)
+    name = run.shown(key)
+    return wrapped_label(_TITLES.get(key, key) if name == key else name, 60)
 
 
 def criterion_title(criterion: Criterion) -> str:
-    return fitted(criterion.label[0].upper() + criterion.label[1:], 50)
+    return wrapped_label(criterion.label[0].upper() + criterion.label[1:], 50)
 
 
 def caption_start(run: Run, criterion: Criterion) -> str:
-    units = units_phrase(run.manifest.config["protocol"], Layout(**criterion.layout_keys()))
+    units = units_phrase(run, criterion.metric, criterion.units)
     return f"The {criterion.label}{units}{',' if units else ''}"
 
 
@@ -58,7 +56,9 @@ def in_order(values: Iterable[Any]) -> list[Any]:
 
 def _tick_texts(values: Sequence[Any]) -> list[str]:
     """A grid of powers of ten or of two is written so, where the digits would be long."""
-    texts = [f"{value:.3g}" if type(value) is float else fitted(value_text(value), 14) for value in values]
+    texts = [
+        f"{value:.3g}" if type(value) is float else wrapped_label(value_text(value), 14) for value in values
+    ]
     if are_numbers(values) and min(values) > 0 and max(map(len, texts)) > 4:
         for base in (10, 2):
             powers = [math.log(value, base) for value in values]

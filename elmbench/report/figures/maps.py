@@ -19,27 +19,26 @@ from elmbench.report.figures.keys import (
     label_ticks,
     settings_of,
 )
-from elmbench.report.figures.style import WIDTH, Chart, fitted, panel_grid, with_test_note
-from elmbench.report.names import shown_problem
-from elmbench.report.samples import marked_name
+from elmbench.report.figures.style import WIDTH, Chart, panel_grid, with_test_note, wrapped_label
+from elmbench.report.tables.marks import marked_name
 from elmbench.report.tables.table import value_text
+from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 
 _LOG_FROM = 4
 _INCHES_FOR_A_NUMBER, _COLOUR_BAR_INCHES = 0.3, 0.8
 
-Maps = dict[tuple[str, str], list[int]]
-"""By data set and model, the positions of the cells."""
+Maps = dict[tuple[str, str], list[Cell]]
+"""By data set and model."""
 
 
-def map_panels(run: Run, positions: Iterable[int], keys: tuple[str, str]) -> Maps:
+def map_panels(cells: Iterable[Cell], keys: tuple[str, str]) -> Maps:
     """Only the models that have both keys, and a grid over one at least."""
     found: Maps = {}
-    for position in positions:
-        if set(keys) <= settings_of(cell := run.manifest.cells[position]).keys():
-            panel = shown_problem(run, cell, keys), marked_name(run, position, keys)
-            found.setdefault(panel, []).append(position)
-    return {panel: cells for panel, cells in found.items() if len(cells) > 1}
+    for cell in cells:
+        if set(keys) <= settings_of(cell).keys():
+            found.setdefault((cell.shown_problem(keys), marked_name(cell, keys)), []).append(cell)
+    return {panel: grid for panel, grid in found.items() if len(grid) > 1}
 
 
 def _colour_scale(values: np.ndarray) -> Normalize:
@@ -68,18 +67,17 @@ def _add_colour_bar(figure: Figure, axes: Axes, mesh: QuadMesh) -> None:
 
 def _draw_map(
     axes: Axes,
-    run: Run,
     criterion: Criterion,
     keys: tuple[str, str],
-    cells: dict[int, float],
+    cells: list[Cell],
     norm: Normalize,
     inches: float,
 ) -> QuadMesh:
-    settings = [settings_of(run.manifest.cells[position]) for position in cells]
+    settings = list(map(settings_of, cells))
     xs, ys = (in_order(own[key] for own in settings) for key in keys)
     columns, rows = ({value_text(value): place for place, value in enumerate(side)} for side in (xs, ys))
     grid = np.full((len(ys), len(xs)), np.nan)
-    for own, value in zip(settings, cells.values(), strict=True):
+    for own, value in zip(settings, map(criterion.value, cells), strict=True):
         grid[rows[value_text(own[keys[1]])], columns[value_text(own[keys[0]])]] = value
     colours = "viridis" if criterion.metric.greater_is_better else "viridis_r"
     edges = np.arange(len(xs) + 1) - 0.5, np.arange(len(ys) + 1) - 0.5
@@ -109,20 +107,19 @@ def map_chart(
     figure.set_figheight(min(figure.get_figheight(), max(9, 0.6 + 0.3 * len(maps))))
     columns = grid[0].get_gridspec().ncols  # type: ignore[union-attr]
     inches = (width - _COLOUR_BAR_INCHES * (1 if a_row_each else columns)) / columns - 0.3
-    values, axes_of = criterion.values(run).to_numpy(), dict(zip(maps, grid, strict=True))
+    axes_of = dict(zip(maps, grid, strict=True))
     for problem in problems:
         panels = [panel for panel in maps if panel[0] == problem]
-        norm = _colour_scale(values[[position for panel in panels for position in maps[panel]]])
+        norm = _colour_scale(np.array([criterion.value(cell) for panel in panels for cell in maps[panel]]))
         for panel in panels:
-            cells = {position: values[position] for position in maps[panel]}
-            mesh = _draw_map(axes_of[panel], run, criterion, keys, cells, norm, inches)
+            mesh = _draw_map(axes_of[panel], criterion, keys, maps[panel], norm, inches)
             if not a_row_each or panel == panels[-1]:
                 _add_colour_bar(figure, axes_of[panel], mesh)
     if len({tuple(label.get_text() for label in axes.get_yticklabels()) for axes in grid}) == 1:
         for number, axes in enumerate(grid):
             axes.tick_params(labelleft=number % columns == 0)
     heading = criterion_title(criterion) + (f" of {models[0]}" if len(models) == 1 else "")
-    figure.suptitle(fitted(heading, int(13 * width)), fontsize=8.5)
+    figure.suptitle(wrapped_label(heading, int(13 * width)), fontsize=8.5)
     figure.supxlabel(key_title(run, keys[0]))
     figure.supylabel(key_title(run, keys[1]))
     caption = (

@@ -13,13 +13,13 @@ from elmbench.report.figures.curves import curve_chart, curve_panels, line_names
 from elmbench.report.figures.gallery import FIGURE, make_folder, warn_of_boxes
 from elmbench.report.figures.keys import in_order, settings_of
 from elmbench.report.figures.maps import map_chart, map_panels
-from elmbench.report.figures.painter import FORMATS, our_settings, paint
+from elmbench.report.figures.painting import FORMATS, our_settings, paint
 from elmbench.report.figures.searches import search_chart, search_curves
 from elmbench.report.figures.style import WIDTH, Chart
 from elmbench.report.figures.times import time_chart, time_panels
-from elmbench.report.names import wanted_cells
-from elmbench.report.samples import filled_positions
+from elmbench.report.selection import wanted_cells, with_scores
 from elmbench.report.tables.table import value_text
+from elmbench.results.cell import Cell
 from elmbench.results.published.picking import is_same
 from elmbench.results.run import Run
 
@@ -31,9 +31,9 @@ MOST_PLOT_LINES, MOST_PLOT_PANELS = 40, 150
 
 def narrowed(
     run: Run, datasets: Collection[str], models: Collection[str], where: Collection[str]
-) -> list[int]:
+) -> list[Cell]:
     """Each of `where` is KEY=VALUE. A key given twice keeps both values, and a cell without it stays."""
-    settings = {p: settings_of(run.manifest.cells[p]) for p in wanted_cells(run, datasets, models)}
+    settings = {cell: settings_of(cell) for cell in wanted_cells(run.cells, datasets, models)}
     wanted: dict[str, list[str]] = {}
     for condition in where:
         key, equals, text = (part.strip() for part in condition.partition("="))
@@ -45,8 +45,8 @@ def narrowed(
             raise ConfigError(f"--where {condition}: here {key} is {listed(map(value_text, values))}.")
         wanted.setdefault(key, []).append(text)
     return [
-        position
-        for position, own in settings.items()
+        cell
+        for cell, own in settings.items()
         if all(key not in own or any(is_same(text, own[key]) for text in wanted[key]) for key in wanted)
     ]
 
@@ -55,18 +55,17 @@ def narrowed(
 class Plot:
     run: Run
     criterion: Criterion
-    positions: Sequence[int]
+    cells: Sequence[Cell]
     width: float = WIDTH
 
     def _check_key(self, option: str, key: str) -> None:
-        cells = [self.run.manifest.cells[position] for position in self.positions]
         values: dict[str, set[str]] = {}
-        for cell in cells:
+        for cell in self.cells:
             for name, value in settings_of(cell).items():
                 values.setdefault(name, set()).add(value_text(value))
         if len(values.get(key, ())) > 1:
             return
-        if any(key in cell.options.get("select_from", ()) for cell in cells):
+        if any(key in cell.options.get("select_from", ()) for cell in self.cells):
             raise ConfigError(
                 f"{option} {key}: `select` chooses it, so there is no result for each value. "
                 "`elmbench table --chosen` shows the choices; without `select`, each value is a cell."
@@ -94,33 +93,33 @@ class Plot:
 
     def chart(self, x: str, y: str | None = None) -> Chart:
         run, criterion, width = self.run, self.criterion, self.width
-        filled = sorted(set(self.positions).intersection(filled_positions(run, criterion.column)))
+        filled = with_scores(self.cells, criterion.column)
         if not filled:
             raise ConfigError(
                 f"{run.path}: no cell here has its {criterion.metric.label}. `elmbench table` says why."
             )
-        is_option = any(x in run.manifest.cells[position].options for position in filled)
+        is_option = any(x in cell.options for cell in filled)
         if x in (TIME, EVALUATIONS) and not is_option:
             if y:
                 raise ConfigError(
                     f"--y {y}: a heat map needs two options or scenario keys, and {x} is neither"
                 )
             if x == EVALUATIONS:
-                curves = search_curves(run, filled)
+                curves = search_curves(filled)
                 self._check_size(curves, f"--x {x}: no model here is a search")
                 return search_chart(curves, width=width)
-            points = time_panels(run, criterion, filled)
+            points = time_panels(criterion, filled)
             self._check_size(points, f"--x {x}: no data set here has two cells whose times differ")
             return time_chart(run, criterion, points, width)
         self._check_key("--x", x)
         if y is None:
-            panels = curve_panels(run, filled, x)
+            panels = curve_panels(filled, x)
             self._check_size(panels, f"--x {x}: no model that has it has results", line_names(panels))
             return curve_chart(run, criterion, x, panels, width)
         if x == y:
             raise ConfigError(f"--x and --y are both {x}. Leave --y out for a curve.")
         self._check_key("--y", y)
-        maps = map_panels(run, filled, (x, y))
+        maps = map_panels(filled, (x, y))
         self._check_size(maps, f"no model here has results over both {x} and {y}")
         return map_chart(run, criterion, (x, y), maps, width)
 

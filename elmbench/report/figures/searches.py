@@ -18,9 +18,9 @@ from elmbench.report.figures.style import (
     series_style,
     with_test_note,
 )
-from elmbench.report.names import shown_problem
-from elmbench.report.samples import first_scenario, marked_name
-from elmbench.results.manifest import CellInfo
+from elmbench.report.selection import first_scenario
+from elmbench.report.tables.marks import marked_name
+from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 
 Curves = dict[str, dict[str, pd.DataFrame]]
@@ -31,7 +31,7 @@ _CURVES = {
     "fitness": (
         "convergence",
         "Fitness",
-        "The best candidate's RMSE (for a robust search, its MAE) on the rows that score the search",
+        "The best candidate's error on the rows that score the search",
     ),
     "active_neurons": ("active-neurons", "Active neurons", "The best candidate's active neurons"),
 }
@@ -43,22 +43,21 @@ def _thinned(values: pd.DataFrame) -> pd.DataFrame:
     return values.iloc[:, np.unique((shares * (values.shape[1] - 1)).round().astype(int))]
 
 
-def _evaluations(run: Run, cell: CellInfo, steps: int) -> np.ndarray:
+def _evaluations(cell: Cell, steps: int) -> np.ndarray:
     """Spent by the end of each generation. Records without their total scored a population each time."""
-    totals = [entry["evaluations"] for entry in run.entries(cell) if "evaluations" in entry]
+    totals = cell.recorded("evaluations")
     each = np.mean(totals) / steps if totals else cell.options.get("population", 1)
     return each * np.arange(1, steps + 1)
 
 
-def search_curves(run: Run, positions: Sequence[int], key: str = "fitness") -> Curves:
+def search_curves(cells: Sequence[Cell], key: str = "fitness") -> Curves:
     found: Curves = {}
-    for position in positions:
-        cell = run.manifest.cells[position]
-        if lines := [curves[key] for curves in run.curves(cell) if key in curves]:
+    for cell in cells:
+        if lines := [curves[key] for curves in cell.recorded("curves") if key in curves]:
             values = pd.DataFrame(lines, dtype=float)
-            values.columns = _evaluations(run, cell, values.shape[1])
+            values.columns = _evaluations(cell, values.shape[1])
             if not (values := values.dropna(axis="columns", how="all")).empty:
-                found.setdefault(shown_problem(run, cell), {})[marked_name(run, position)] = _thinned(values)
+                found.setdefault(cell.shown_problem(), {})[marked_name(cell)] = _thinned(values)
     return found
 
 
@@ -87,7 +86,7 @@ def search_chart(curves: Curves, key: str = "fitness", width: float = WIDTH) -> 
 
 
 def search_charts(run: Run) -> Iterator[Chart]:
-    positions = first_scenario(run, range(len(run.manifest.cells)))
+    cells = first_scenario(run.cells)
     for key in _CURVES:
-        for page in in_pages(search_curves(run, positions, key)):
+        for page in in_pages(search_curves(cells, key)):
             yield search_chart(page, key)

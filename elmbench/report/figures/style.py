@@ -56,7 +56,7 @@ def series_style(number: int, **changes: Any) -> dict[str, Any]:
     return style | changes
 
 
-def fitted(text: str, width: int = 44) -> str:
+def wrapped_label(text: str, width: int = 44) -> str:
     """At most two lines, so that no label can squeeze the plot away. The end is kept, for its mark."""
     text = one_line(text)
     if len(text) > 2 * width - 8:
@@ -75,18 +75,20 @@ def panels(
     for unused in grid[len(titles) :]:
         unused.remove()
     for axes, title in zip(grid, titles, strict=False):
-        axes.set_title(fitted(title, int(90 * width / WIDTH / columns)))
+        axes.set_title(wrapped_label(title, int(90 * width / WIDTH / columns)))
         axes.grid(True)
     return figure, grid[: len(titles)]
 
 
-def panel_grid(titles: Sequence[str], width: float = WIDTH, columns: int = 0) -> tuple[Figure, list[Axes]]:
+def panel_grid(
+    titles: Sequence[str], width: float = WIDTH, columns: int = 0, sharey: bool = False
+) -> tuple[Figure, list[Axes]]:
     """Panels shrink as they grow in number, so that `MOST_PANELS` fit a page."""
     count = len(titles)
     usual = 2 if count == 4 else min(count, 3) if count <= 9 else 4 if count <= 20 else 5
     columns = columns or max(1, min(usual, int(width / 1.35)))
     height = min(2.4, 0.78 * width / columns) if columns > 1 else min(2.6, 0.6 * width)
-    figure, grid = panels(titles, columns, height + 0.1, width)
+    figure, grid = panels(titles, columns, height + 0.1, width, sharey=sharey)
     if width / columns < 2:
         for axes in grid:
             axes.tick_params(labelsize=6.5, length=2, pad=1.5)
@@ -102,7 +104,7 @@ def in_pages(by_panel: Mapping[Key, Value]) -> list[dict[Key, Value]]:
 
 
 def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
-    names = [fitted(name) for name in styles]
+    names = [wrapped_label(name) for name in styles]
     widest = max(len(line) for name in names for line in name.split("\n"))
     columns = max(1, min(len(names), int(110 * figure.get_figwidth() / WIDTH) // (widest + 8)))
     handles = [Line2D([], [], **style) for style in styles.values()]

@@ -18,34 +18,37 @@ from elmbench.report.figures.style import (
     panel_grid,
     series_style,
 )
-from elmbench.report.names import shown_name, shown_problem
-from elmbench.report.samples import marked, marked_name, shared_times
-from elmbench.report.tables.numbers import SHARED_MARK, SHARED_NOTE, TUNING_MARK, TUNING_NOTE, time_marks
+from elmbench.report.tables.marks import (
+    SHARED_MARK,
+    SHARED_NOTE,
+    TUNING_MARK,
+    TUNING_NOTE,
+    marked,
+    marked_name,
+    time_marks,
+)
 from elmbench.report.tables.table import TEST_MARK, TEST_NOTE
+from elmbench.results.cell import Cell
+from elmbench.results.manifest import SECONDS
 from elmbench.results.run import Run
 
 _NOTES = {TEST_MARK: TEST_NOTE, SHARED_MARK: SHARED_NOTE, TUNING_MARK: TUNING_NOTE}
 
 
-def _seconds(run: Run, criterion: Criterion) -> np.ndarray:
-    return replace(criterion, metric=run.metric("seconds")).values(run).to_numpy()
-
-
-def time_panels(run: Run, criterion: Criterion, positions: Iterable[int]) -> dict[str, Lines]:
+def time_panels(criterion: Criterion, cells: Iterable[Cell]) -> dict[str, Lines]:
     """Only the data sets on which times differ. Where cells are many, a model's share one marker."""
-    cells, seconds = run.manifest.cells, _seconds(run, criterion)
-    names = {position: marked_name(run, position) for position in positions if seconds[position] > 0}
+    seconds = replace(criterion, metric=SECONDS).value
+    names = {cell: marked_name(cell) for cell in cells if seconds(cell) > 0}
     if len(set(names.values())) > MOST_MODELS:
-        names = {p: marked(shown_name(run, cells[p].model), cells[p].looks_at_test) for p in names}
+        names = {cell: marked(cell.run.shown(cell.model), cell.looks_at_test) for cell in names}
     found: dict[str, Lines] = {}
-    for position, name in names.items():
-        marks = time_marks("seconds", cells[position], position in shared_times(run))
-        lines = found.setdefault(shown_problem(run, cells[position]), {})
-        lines.setdefault(" ".join([name, *marks]), []).append(position)
+    for cell, name in names.items():
+        lines = found.setdefault(cell.shown_problem(), {})
+        lines.setdefault(" ".join([name, *time_marks("seconds", cell)]), []).append(cell)
     return {
         title: lines
         for title, lines in found.items()
-        if len({seconds[p] for line in lines.values() for p in line}) > 1
+        if len({seconds(cell) for line in lines.values() for cell in line}) > 1
     }
 
 
@@ -55,18 +58,19 @@ def time_chart(run: Run, criterion: Criterion, panels: dict[str, Lines], width: 
         name: series_style(number, linestyle="none", markersize=4.5 if len(panels) < 10 else 3.5)
         for number, name in enumerate(line_names(panels))
     }
-    seconds, values = _seconds(run, criterion), criterion.values(run).to_numpy()
+    timing = replace(criterion, metric=SECONDS)
     for axes, lines in zip(grid, panels.values(), strict=True):
-        for name, line in lines.items():
-            axes.plot(seconds[line], values[line], **styles[name])
-        drawn = [position for line in lines.values() for position in line]
+        points = [np.array([(timing.value(c), criterion.value(c)) for c in line]) for line in lines.values()]
+        for name, own in zip(lines, points, strict=True):
+            axes.plot(*own.T, **styles[name])
+        seconds, values = np.vstack(points).T
         axes.locator_params(axis="x", nbins=3)
         axes.locator_params(axis="y", nbins=4)
         axes.margins(0.08)
-        fit_scale(axes, "x", seconds[drawn])
-        fit_scale(axes, "y", values[drawn])
+        fit_scale(axes, "x", seconds)
+        fit_scale(axes, "y", values)
         if axes.get_xscale() == "log":  # times have long labels, so few of them
-            span = seconds[drawn].max() / seconds[drawn].min()
+            span = seconds.max() / seconds.min()
             steps = (1,) if span > 100 else (1, 3) if span > 20 else (1, 2, 5)
             axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=5))
             axes.xaxis.set_minor_locator(NullLocator())

@@ -1,65 +1,61 @@
 """Arranging a run's cells on the page as a layout asks."""
 
 import math
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from elmbench.experiment.config import Layout
-from elmbench.report.samples import marked
-from elmbench.report.tables.best import Score, best_positions, wins_notes
+from elmbench.report.tables.best import Score, best_cells, wins_notes
 from elmbench.report.tables.captions import caption, failure_notes, metric_failure_notes, protocol_notes
+from elmbench.report.tables.marks import error_text, marked, value_marks
 from elmbench.report.tables.measures import Statistic, asked_statistics, known_statistics
-from elmbench.report.tables.numbers import PARTIAL_NOTE, error_text, time_marks
-from elmbench.report.tables.quotes import QUOTED, Quote, quote_notes, quoted_name
+from elmbench.report.tables.quotes import QUOTED, quote_notes, quoted_name, quotes
 from elmbench.report.tables.shortfall import shortfall_notes
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
+from elmbench.results.cell import Cell
 from elmbench.results.columns import TIMES, option_text
-from elmbench.results.manifest import CellInfo
 from elmbench.results.run import Run
 
 _ABSENT = "–"
 
-Summary = list[dict[str, Any]]
-"""The rows of `summarise`."""
 
-
-def _wanted(run: Run, cells: dict[int, CellInfo], layout: Layout) -> tuple[dict[int, CellInfo], list[str]]:
+def _wanted(cells: list[Cell], layout: Layout) -> tuple[list[Cell], list[str]]:
     """The cells whose values `rows` lists, and the option values that this hides."""
     hidden = []
     for name, wanted in layout.rows.items():
-        settings = {p: run.settings(c) | {"dataset": c.dataset, "model": c.model} for p, c in cells.items()}
-        values = {position: own[name] for position, own in settings.items() if name in own}
-        unwanted = {p: value for p, value in values.items() if wanted is not None and value not in wanted}
+        settings = {cell: cell.settings() | {"dataset": cell.dataset, "model": cell.model} for cell in cells}
+        values = {cell: own[name] for cell, own in settings.items() if name in own}
+        unwanted = {
+            cell: value for cell, value in values.items() if wanted is not None and value not in wanted
+        }
         if 0 < len(unwanted) < len(values):  # a list that matches nothing, as after --set, hides nothing
-            cells = {position: cell for position, cell in cells.items() if position not in unwanted}
+            cells = [cell for cell in cells if cell not in unwanted]
             if name not in ("dataset", "model"):
                 hidden.append(f"{name} {', '.join(dict.fromkeys(map(option_text, unwanted.values())))}")
     return cells, hidden
 
 
-class Arrangement:
-    """One layout over the cells at `positions` of a run's manifest. Some of them may be `quotes`."""
+def _beside_ours(cells: Sequence[Cell], quoted: Iterable[Cell]) -> list[Cell]:
+    """Each quoted cell follows the last of ours on its data set and scenario."""
+    last = {cell.problem: cell.position for cell in cells}
+    places = {cell: cell.position for cell in cells} | {
+        c: last[c.problem] for c in quoted if c.problem in last
+    }
+    return sorted(places, key=places.__getitem__)
 
-    def __init__(
-        self,
-        run: Run,
-        summary: Summary,
-        layout: Layout,
-        positions: Collection[int],
-        quotes: Mapping[int, Quote] | None = None,
-    ) -> None:
-        self.run, self.summary, self.layout = run, summary, layout
-        self.metric = run.metric(layout.metric)
-        self.test = known_statistics(layout, self.metric)["test"]
-        asked = asked_statistics(layout, self.metric)
-        quotes = quotes or {}
-        cells = {
-            position: run.manifest.cells[position]
-            for position in positions
-            if position not in quotes or any(column.column in quotes[position].rows for column in asked)
+
+class Arrangement:
+    """One layout over some cells of a run, with the quotes that it asks for."""
+
+    def __init__(self, run: Run, layout: Layout, cells: Sequence[Cell]) -> None:
+        self.run, self.layout, self.metric = run, layout, run.metric(layout.metric)
+        self.test, asked = known_statistics(run, layout)["test"], asked_statistics(run, layout)
+        found = quotes(run) if layout.reported else []
+        quoted = {
+            quote.cell: quote for quote in found if any(column.column in quote.rows for column in asked)
         }
-        self.cells, self.hidden = _wanted(run, cells, layout)
-        self.quotes = {position: quotes[position] for position in self.cells if position in quotes}
+        self.cells, self.hidden = _wanted(_beside_ours(cells, quoted), layout)
+        self.quotes = {cell: quoted[cell] for cell in self.cells if cell in quoted}
+        self.ours = [cell for cell in self.cells if cell not in quoted]
         self.across = layout.columns
         self.down = [name for name in layout.rows if name not in ("dataset", "model", self.across)]
         unplaced = [key for key in run.varying_scenario_keys if key not in (*self.down, self.across)]
@@ -68,75 +64,78 @@ class Arrangement:
         self.lacks_times = any(column.measure in TIMES[:2] and column not in self.columns for column in asked)
         self.marks: set[str] = set()
 
-    def _value(self, position: int, column: Statistic) -> float:
-        quote = self.quotes.get(position)
-        return quote.value(column.column) if quote else column.value(self.summary[position])
+    def _value(self, cell: Cell, column: Statistic) -> float:
+        if quote := self.quotes.get(cell):
+            return quote.value(column.column)
+        return (
+            cell.statistic(column.measure, column.stat) if column.measure in self.run.measures else math.nan
+        )
 
     def _tells_something(self, column: Statistic) -> bool:
         if column.measure == "active_neurons" and not self.layout.measures:
-            return any(self.summary[p]["active_neurons_std"] > 0 for p in self.cells if p not in self.quotes)
-        values = (self._value(position, column) for position in self.cells)
-        return column == self.test or not all(map(math.isnan, values))
+            return any(cell.statistic(column.measure, "std") > 0 for cell in self.ours)
+        return column == self.test or not all(math.isnan(self._value(cell, column)) for cell in self.cells)
 
     def _name(self, name: str) -> str:
         return self.layout.names.get(name, name)
 
-    def _label(self, cell: CellInfo, part: str) -> str:
+    def _label(self, cell: Cell, part: str) -> str:
         if part == "dataset":
             return self._name(cell.dataset)
         if part == "model":
-            name = self.run.cell_name(cell, (*self.down, self.across or ""), self._name(cell.model))
+            name = cell.name((*self.down, self.across or ""), self._name(cell.model))
             return quoted_name(name) if cell.kind == QUOTED else marked(name, cell.looks_at_test)
-        settings = self.run.settings(cell)
+        settings = cell.settings()
         return option_text(settings[part]) if part in settings else _ABSENT
 
     def _scores(self) -> list[Score]:
         ours = ("dataset", "model", *self.run.scenario_keys)
         options = [name for name in (*self.down, self.across) if name and name not in ours]
         scores, sign = [], self.metric.sign
-        for position, cell in self.cells.items():
-            if not math.isnan(value := self._value(position, self.test)):
+        for cell in self.cells:
+            if not math.isnan(value := self._value(cell, self.test)):
                 losses = sign * value, sign * float(number(value, self.test.digits))
                 labels = tuple(self._label(cell, name) for name in options)
                 setting = labels if set(labels) - {_ABSENT} else ()
-                scores.append(Score(position, cell.model, self.run.problem(cell), *losses, setting))
+                scores.append(Score(cell, *losses, setting))
         return scores
 
-    def _entry(self, position: int | None, column: Statistic, best: set[int]) -> Entry:
-        if position is None:
+    def _entry(self, cell: Cell | None, column: Statistic, best: set[Cell]) -> Entry:
+        if cell is None:
             return Entry("")
-        bold = column == self.test and position in best
-        if position in self.quotes:
-            return Entry(self.quotes[position].text(column.column, self.layout.spread), bold)
-        cell, statistics = self.cells[position], self.summary[position]
-        if not statistics["repetitions"]:
-            return Entry("failed" if statistics["failed"] else "not run")
-        value, spread = column.value(statistics), statistics.get(f"{column.measure}_std", math.nan)
-        if math.isnan(value):
+        bold = column == self.test and cell in best
+        if cell in self.quotes:
+            return Entry(self.quotes[cell].text(column.column, self.layout.spread), bold)
+        if not cell.fits:
+            return Entry("failed" if cell.tasks else "not run")
+        if math.isnan(value := self._value(cell, column)):
             return Entry(_ABSENT)
-        whole, info = column.measure == "active_neurons", self.run.dataset(cell.dataset)
-        text = error_text(value, int(value % 1 > 0) if whole else column.digits, column.measure, info)
-        if self.layout.spread and not math.isnan(spread) and not (whole and spread == 0):
-            text += f" ± {error_text(spread, 2 if whole else column.digits, column.measure, info)}"
-        marks = time_marks(column.measure, cell, statistics["seconds_shared"])
-        if statistics["missing"]:
-            marks[f"[{statistics['repetitions']}]"] = PARTIAL_NOTE.format(self.run.repetitions(cell.dataset))
+        whole = column.measure == "active_neurons"
+        text = error_text(value, int(value % 1 > 0) if whole else column.digits, column.measure, cell)
+        spread = cell.statistic(column.measure, "std") if self.layout.spread else math.nan
+        if not math.isnan(spread) and not (whole and spread == 0):
+            text += f" ± {error_text(spread, 2 if whole else column.digits, column.measure, cell)}"
+        marks = value_marks(column.measure, cell)
         self.marks.update(marks.values())
         return Entry(" ".join([text, *marks]), bold)
 
-    def _grid(self, parts: list[str]) -> dict[tuple[str, ...], dict[str, int]]:
+    def _grid(self, parts: list[str]) -> dict[tuple[str, ...], dict[str, Cell]]:
         """Each row's labels, and its cells by column."""
-        grid: dict[tuple[str, ...], dict[str, int]] = {}
-        for position, cell in self.cells.items():
+        grid: dict[tuple[str, ...], dict[str, Cell]] = {}
+        for cell in self.cells:
             row = tuple(self._label(cell, part) for part in parts)
             column = self._label(cell, self.across) if self.across else ""
             while column in grid.get(row, {}):  # two cells that differ in nothing shown
                 row = (*row[:-1], f"{row[-1]}'")
-            grid.setdefault(row, {})[column] = position
+            grid.setdefault(row, {})[column] = cell
         return grid
 
     def _block(
-        self, parts: list[str], grid: dict[tuple[str, ...], dict[str, int]], values: list[str], best: set[int]
+        self,
+        parts: list[str],
+        grid: dict[tuple[str, ...], dict[str, Cell]],
+        values: list[str],
+        best: set[Cell],
     ) -> Table:
         table = Table("", [_heading(part) for part in parts], [], label_columns=len(parts))
         if self.across and len(self.columns) == 1:
@@ -160,39 +159,36 @@ class Arrangement:
         return table
 
     def _notes(self, scores: list[Score]) -> list[str]:
-        ours = {position: cell for position, cell in self.cells.items() if position not in self.quotes}
-        cells, measures, notes = list(ours.values()), {column.measure for column in self.columns}, []
+        cells, measures, notes = self.ours, {column.measure for column in self.columns}, []
         if self.layout.wins:
             names = {cell.model: self._name(cell.model) for cell in cells}
-            notes += wins_notes([s for s in scores if s.position in ours], names, self.test.digits)
+            notes += wins_notes([s for s in scores if s.cell not in self.quotes], names, self.test.digits)
         if any(cell.looks_at_test for cell in cells):
             notes.append(TEST_NOTE)
         if self.layout.stat != "median" and "active_neurons" in measures:
             notes.append("Neurons: the median number of active neurons.")
         notes += sorted(self.marks)
-        if self.lacks_times and any(self.summary[position]["repetitions"] for position in ours):
+        if self.lacks_times and any(cell.fits for cell in cells):
             notes.append("These records are of an earlier format, which kept only the whole time.")
-        if measures & {"coverage", "interval_width", "interval_width_original"}:
-            coverages = {p: self.summary[p][f"coverage_{self.layout.stat}"] for p in ours}
-            notes += shortfall_notes(self.run, coverages, self._name)
+        if any(measures & {*m.columns, *m.original_columns} for m in self.run.interval_metrics):
+            for metric in filter(lambda metric: metric.nominal, self.run.interval_metrics):
+                notes += shortfall_notes(cells, metric, self.layout.stat, self._name)
         shown = {column.column for column in self.columns}
         notes += quote_notes(r for q in self.quotes.values() for m, r in q.rows.items() if m in shown)
         notes += protocol_notes(self.run, cells)
         if self.hidden:
             notes.append(f"Not shown, but in the CSV: {'; '.join(self.hidden)}.")
-        return (
-            notes + failure_notes(self.run, list(ours)) + metric_failure_notes(self.run, cells, self.metric)
-        )
+        return notes + failure_notes(self.run, cells) + metric_failure_notes(cells, self.metric)
 
     def tables(self) -> list[Table]:
         parts, scores = self.parts, self._scores()
-        grid, best = self._grid(parts), best_positions(scores) if self.layout.bold_best else set()
+        grid, best = self._grid(parts), best_cells(scores) if self.layout.bold_best else set()
         values = list(dict.fromkeys(value for cells in grid.values() for value in cells))
         width = self.layout.wrap or len(values)
         blocks = [self._block(parts, grid, values[i : i + width], best) for i in range(0, len(values), width)]
         blocks[0].title = caption(self.run, self.layout, self.columns == [self.test])
         if len(self.columns) == 1 and self.columns != [self.test]:
-            blocks[0].title = caption(self.run, self.layout, False, self.columns[0].heading)
+            blocks[0].title = caption(self.run, self.layout, False, self.columns[0])
         blocks[-1].notes = self._notes(scores)
         return blocks
 

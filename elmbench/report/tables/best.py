@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
+from elmbench.results.cell import Cell
+
 
 @dataclass(frozen=True)
 class Score:
-    position: int
-    model: str
-    problem: str
+    cell: Cell
     loss: float
     """The value, with its sign turned where more is better."""
     printed_loss: float
@@ -23,36 +23,36 @@ def _least(scores: Iterable[Score]) -> list[Score]:
     return [score for score in scores if score.printed_loss == least]
 
 
-def best_positions(scores: Iterable[Score]) -> set[int]:
+def best_cells(scores: Iterable[Score]) -> set[Cell]:
     """One for each data set and scenario; more only where another model's best prints the same."""
     problems: dict[str, list[Score]] = {}
     for score in scores:
-        problems.setdefault(score.problem, []).append(score)
-    best: dict[tuple[str, str], int] = {}
+        problems.setdefault(score.cell.problem, []).append(score)
+    best: dict[tuple[str, str], Cell] = {}
     for rivals in problems.values():
         if len(rivals) > 1:
             for score in sorted(_least(rivals), key=lambda score: score.loss):
-                best.setdefault((score.problem, score.model), score.position)
+                best.setdefault((score.cell.problem, score.cell.model), score.cell)
     return set(best.values())
 
 
-def _contests(scores: Iterable[Score]) -> list[list[Score]]:
+def _rival_groups(scores: Iterable[Score]) -> list[list[Score]]:
     """A model with none of the options, such as a user's own beside a grid, meets every setting."""
     problems: dict[str, dict[Hashable, list[Score]]] = {}
     for score in scores:
-        problems.setdefault(score.problem, {}).setdefault(score.setting, []).append(score)
-    contests = []
+        problems.setdefault(score.cell.problem, {}).setdefault(score.setting, []).append(score)
+    groups = []
     for settings in problems.values():
         plain = settings.pop((), [])
-        contests += [rivals + plain for rivals in settings.values()] or [plain]
-    return [rivals for rivals in contests if len(rivals) > 1]
+        groups += [rivals + plain for rivals in settings.values()] or [plain]
+    return [rivals for rivals in groups if len(rivals) > 1]
 
 
 def wins_notes(scores: Iterable[Score], names: Mapping[str, str], digits: int) -> list[str]:
     """`names` has every model of the table, by its label."""
-    if not (leaders := list(map(_least, _contests(scores)))):
+    if not (leaders := list(map(_least, _rival_groups(scores)))):
         return []
-    wins = Counter(best[0].model for best in leaders if len(best) == 1)
+    wins = Counter(best[0].cell.model for best in leaders if len(best) == 1)
     counts = ", ".join(f"{name} {wins[label]}" for label, name in names.items())
     ties = len(leaders) - wins.total()
     return [f"Wins in {len(leaders)} comparisons at {digits} decimals: {counts}; ties {ties}."]

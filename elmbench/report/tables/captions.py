@@ -1,23 +1,24 @@
 """The words around a table of results: what it shows, and what its reader must know."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import mode
-from typing import Any
 
 import pandas as pd
 
 from elmbench.data.wording import counted
-from elmbench.experiment.config import Layout
-from elmbench.report.names import shown_name
+from elmbench.experiment.config import Layout, Units
+from elmbench.report.tables.measures import Statistic
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
-from elmbench.results.manifest import CellInfo, MetricInfo
+from elmbench.results.manifest import SECONDS, DatasetInfo, MetricInfo
 from elmbench.results.run import Run
 
 
-def units_phrase(protocol: dict[str, Any], layout: Layout) -> str:
-    if layout.metric in ("r2", "seconds", "mape"):
+def units_phrase(run: Run, metric: MetricInfo, units: Units) -> str:
+    protocol = run.manifest.config["protocol"]
+    if metric.unit == "none":
         return ""
-    if layout.metric not in ("mae", "rmse") or layout.units == "original" or protocol["scale"] == "none":
+    if metric.unit != "scaled" or units == "original" or protocol["scale"] == "none":
         return ", in the target's own units"
     if protocol["scale"] == "standard":
         return ", in standardised units"
@@ -29,45 +30,42 @@ def _usual_repetitions(run: Run) -> int:
     return mode(run.repetitions(info.name) for info in run.manifest.datasets)
 
 
-def caption(run: Run, layout: Layout, test_only: bool, measure: str | None = None) -> str:
-    return f"{layout.title or run.manifest.name}: {contents(run, layout, test_only, measure)}"
+def caption(run: Run, layout: Layout, test_only: bool, alone: Statistic | None = None) -> str:
+    return f"{layout.title or run.manifest.name}: {contents(run, layout, test_only, alone)}"
 
 
-def contents(run: Run, layout: Layout, test_only: bool, measure: str | None = None) -> str:
-    """`measure` names what the table shows, where that is not the metric."""
-    protocol, count = run.manifest.config["protocol"], _usual_repetitions(run)
+def contents(run: Run, layout: Layout, test_only: bool, alone: Statistic | None = None) -> str:
+    """`alone` is the table's only column of numbers, where that is not the test rows' metric."""
+    count, metric = _usual_repetitions(run), run.metric(layout.metric)
     stat = f"{layout.stat} ± standard deviation of" if layout.spread else layout.stat
-    metric = run.metric(layout.metric).label if test_only else run.metric(layout.metric).title
     over = counted(count, "repetition").replace(",", "")
-    if folds := protocol.get("folds"):
+    if (folds := max(info.split.folds for info in run.manifest.datasets)) > 1:
         over += f" ({count // folds} × {folds} folds)"
-    units = (
-        units_phrase(protocol, layout) if measure is None or metric in measure or "width" in measure else ""
-    )
-    shown = measure[0].lower() + measure[1:] if measure else metric
-    return f"{stat} {shown} over {over}{units}"
+    shown = metric.label if test_only else metric.title
+    if alone:
+        shown = alone.heading[0].lower() + alone.heading[1:]
+        measured = (m for m in run.manifest.metrics if alone.measure in m.columns + m.original_columns)
+        metric = next(measured, SECONDS)
+    return f"{stat} {shown} over {over}{units_phrase(run, metric, layout.units)}"
 
 
-def protocol_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
+def _split_notes(datasets: Iterable[DatasetInfo]) -> list[str]:
+    names_by_note: dict[str, list[str]] = {}
+    for info in datasets:
+        for note in info.split.captions:
+            names_by_note.setdefault(note, []).append(info.name)
+    return [note.replace("{datasets}", ", ".join(names)) for note, names in names_by_note.items()]
+
+
+def protocol_notes(run: Run, cells: Sequence[Cell]) -> list[str]:
     protocol, notes = run.manifest.config["protocol"], []
     if protocol["scale_on"] == "all" and protocol["scale"] != "none":
         notes.append("The scaling is taken from all rows, test rows included.")
-    shown = {cell.dataset for cell in cells}
-    datasets = [info for info in run.manifest.datasets if info.name in shown]
-    fixed = [info.name for info in datasets if "test_path" in info.entry or info.fixed_test_rows]
-    if not (protocol["resample"] and protocol["shuffle"]):
-        notes.append(f"All repetitions use {'the same folds' if protocol.get('folds') else 'one split'}.")
-    elif fixed:
-        source = (
-            "a fixed test file"
-            if all("test_path" in run.dataset(n).entry for n in fixed)
-            else "fixed test rows"
-        )
-        notes.append(f"All repetitions on {', '.join(fixed)} use one split, with {source}.")
+    notes += _split_notes(map(run.dataset, dict.fromkeys(cell.dataset for cell in cells)))
     labels_by_note: dict[str, dict[str, None]] = {}
     for cell in cells:
         if cell.note:
-            labels_by_note.setdefault(cell.note, {})[shown_name(run, cell.model)] = None
+            labels_by_note.setdefault(cell.note, {})[run.shown(cell.model)] = None
     for note, labels in labels_by_note.items():
         notes.append(
             f"Each of {' and '.join(labels)} {note}." if len(labels) > 1 else f"{next(iter(labels))} {note}."
@@ -75,12 +73,10 @@ def protocol_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
     return notes + _row_notes(run, cells)
 
 
-def _row_notes(run: Run, cells: Sequence[CellInfo]) -> list[str]:
+def _row_notes(run: Run, cells: Sequence[Cell]) -> list[str]:
     """On which rows were trained on and scored, where that is not the usual."""
     protocol, notes = run.manifest.config["protocol"], []
     datasets = [run.dataset(name) for name in dict.fromkeys(cell.dataset for cell in cells)]
-    if protocol.get("splits"):
-        notes.append("The splits are the UCI suite's standard ones.")
     usual = _usual_repetitions(run)
     if counts := [f"{count} on {d.name}" for d in datasets if (count := run.repetitions(d.name)) != usual]:
         notes.append(f"Repetitions: {', '.join(counts)}.")
@@ -109,15 +105,15 @@ def _counted_notes(rows: pd.DataFrame, column: str, verb: str, limit: int) -> li
     return [*notes, f"`elmbench export` lists the other fits that {verb}."] if len(counts) > limit else notes
 
 
-def failure_notes(run: Run, positions: Sequence[int], limit: int = 5) -> list[str]:
-    rows = run.rows[run.rows["cell"].isin(positions)]
+def failure_notes(run: Run, cells: Sequence[Cell], limit: int = 5) -> list[str]:
+    rows = run.rows[run.rows["cell"].isin([cell.position for cell in cells])]
     return _counted_notes(rows, "error", "failed", limit) + _counted_notes(
         rows, "warning", "did not converge", limit
     )
 
 
-def metric_failure_notes(run: Run, cells: Sequence[CellInfo], metric: MetricInfo) -> list[str]:
-    entries = (entry for cell in cells for entry in run.entries(cell))
+def metric_failure_notes(cells: Sequence[Cell], metric: MetricInfo) -> list[str]:
+    entries = (entry for cell in cells for entry in cell.entries)
     errors = [error for entry in entries if (error := entry.get("metric_errors", {}).get(metric.key))]
     return (
         [f"{metric.title} could not be scored in {counted(len(errors), 'fit')}: {errors[0]}"]

@@ -1,7 +1,7 @@
 """What `select` chose, and how often."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +9,9 @@ import pandas as pd
 
 from elmbench.data.wording import counted, listed
 from elmbench.experiment.config import as_list
-from elmbench.report.names import shown_cell, shown_name, shown_problem
 from elmbench.report.tables.table import Entry, Table, value_text
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
-from elmbench.results.manifest import CellInfo
 from elmbench.results.run import Run
 
 _MOST_COLUMNS = 12  # a longer grid gets a row for each value that was chosen
@@ -22,7 +21,7 @@ _MOST_COLUMNS = 12  # a longer grid gets a row for each value that was chosen
 class Choices:
     """Of one option, by one cell."""
 
-    cell: CellInfo
+    cell: Cell
     option: str
     counts: list[tuple[Any, int]]
     """Each value of the grid, with how often it was taken."""
@@ -40,13 +39,10 @@ class Choices:
         return None
 
 
-def find_choices(run: Run, datasets: Collection[str] = (), models: Collection[str] = ()) -> list[Choices]:
-    """Empty `datasets` or `models` mean all."""
+def find_choices(cells: Iterable[Cell]) -> list[Choices]:
     found = []
-    for cell in run.manifest.cells:
-        if (datasets and cell.dataset not in datasets) or (models and cell.model not in models):
-            continue
-        picks = [entry["selected"] for entry in run.entries(cell) if "selected" in entry]
+    for cell in cells:
+        picks = cell.recorded("selected")
         for option in dict.fromkeys(name for pick in picks for name in pick):
             taken = [pick[option] for pick in picks if option in pick]
             grid = cell.options.get("select_from", {}).get(option, [])
@@ -62,8 +58,8 @@ def edge_warnings(run: Run, choices: list[Choices]) -> list[str]:
     crowded: dict[tuple[str, str, str, Any], list[str]] = {}
     for one in choices:
         if edge := one.crowded_edge:
-            key = (shown_name(run, one.cell.model), one.option, *edge)
-            crowded.setdefault(key, []).append(shown_problem(run, one.cell))
+            key = (run.shown(one.cell.model), one.option, *edge)
+            crowded.setdefault(key, []).append(one.cell.shown_problem())
     return [
         f"{model} mostly chose its {end} {option}, {value_text(value)}, on {listed(problems, 5)}. "
         "That is the edge of its grid, and a better value may lie beyond."
@@ -71,11 +67,11 @@ def edge_warnings(run: Run, choices: list[Choices]) -> list[str]:
     ]
 
 
-def _rows_by_value(run: Run, choices: list[Choices]) -> Iterator[list[Entry]]:
+def _rows_by_value(choices: list[Choices]) -> Iterator[list[Entry]]:
     for one in choices:
         taken = [(value, count) for value, count in one.counts if count]
         for number, (value, count) in enumerate(taken):
-            problem = "" if number else shown_problem(run, one.cell)
+            problem = "" if number else one.cell.shown_problem()
             yield [Entry(problem), Entry(value_text(value)), Entry(str(count))]
 
 
@@ -86,12 +82,12 @@ def _table(run: Run, model: str, option: str, choices: list[Choices]) -> Table:
     if len(values) > _MOST_COLUMNS:
         first, *_, last = values
         notes.insert(0, f"The grid has {counted(len(values), 'value')}, from {first} to {last}.")
-        rows = list(_rows_by_value(run, choices))
+        rows = list(_rows_by_value(choices))
         return Table(title, ["Data set", option, "Times chosen"], rows, notes=notes)
     table = Table(title, ["Data set", *values], [], spans=[(option, len(values))], notes=notes)
     for one in choices:
         counts = {value_text(value): str(count) for value, count in one.counts}
-        table.rows.append([Entry(shown_problem(run, one.cell)), *(Entry(counts.get(v, "–")) for v in values)])
+        table.rows.append([Entry(one.cell.shown_problem()), *(Entry(counts.get(v, "–")) for v in values)])
     return table
 
 
@@ -99,7 +95,7 @@ def chosen_tables(run: Run, choices: list[Choices]) -> list[Table]:
     """One for each model and option."""
     grouped: dict[tuple[str, str], list[Choices]] = {}
     for one in choices:
-        grouped.setdefault((shown_cell(run, one.cell), one.option), []).append(one)
+        grouped.setdefault((one.cell.shown_name(), one.option), []).append(one)
     return [_table(run, model, option, some) for (model, option), some in grouped.items()]
 
 

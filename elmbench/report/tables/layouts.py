@@ -1,15 +1,15 @@
 """The tables of a run: one for each of its layouts."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from elmbench.experiment.config import Layout
 from elmbench.report.criterion import result_layouts
 from elmbench.report.tables.arrangement import Arrangement
 from elmbench.report.tables.measures import asked_statistics
-from elmbench.report.tables.quotes import Quote, quoted_criteria, with_quotes
+from elmbench.report.tables.quotes import quoted_criteria
 from elmbench.report.tables.table import Entry, Table
-from elmbench.results.frames import summarise
+from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 
 
@@ -29,18 +29,11 @@ def _layouts_for_quotes(run: Run, layouts: list[Layout], changes: Mapping[str, A
         statistic.column
         for layout in layouts
         if layout.show == "results"
-        for statistic in asked_statistics(layout, run.metric(layout.metric))
+        for statistic in asked_statistics(run, layout)
     }
     first = result_layouts(run)[0].model_dump() | dict(changes) | {"measures": "test"}
     lacking = (criterion for criterion in quoted_criteria(run, changes) if criterion.measure not in shown)
     return [Layout.model_validate(first | criterion.layout_keys()) for criterion in lacking]
-
-
-def _beside_ours(run: Run, positions: list[int], quotes: Mapping[int, Quote]) -> list[int]:
-    """Each quote follows the last of our cells on its data set and scenario."""
-    last = {run.problem(run.manifest.cells[position]): position for position in positions}
-    places = {p: last[run.problem(q.cell)] for p, q in quotes.items() if run.problem(q.cell) in last}
-    return sorted([*positions, *places], key=lambda position: places.get(position, position))
 
 
 def dataset_rows(run: Run) -> list[dict[str, Any]]:
@@ -64,30 +57,20 @@ def _dataset_table(run: Run, layout: Layout, names: Collection[str]) -> Table:
 
 
 def run_tables(
-    run: Run,
-    changes: Mapping[str, Any] | None = None,
-    datasets: Collection[str] = (),
-    models: Collection[str] = (),
+    run: Run, changes: Mapping[str, Any] | None = None, cells: Sequence[Cell] | None = None
 ) -> list[Table]:
-    """`changes` override keys of every layout. Empty `datasets` or `models` mean all."""
-    cells = run.manifest.cells
-    with_records = {cell.dataset for cell in cells if run.tasks(cell)}
-    wanted = [
-        position
-        for position, cell in enumerate(cells)
-        if (not datasets or cell.dataset in datasets) and (not models or cell.model in models)
-    ]
-    shown = [position for position in wanted if cells[position].dataset in with_records] or wanted
-    if not shown:
+    """`changes` override keys of every layout. `cells` are those to show, by default all."""
+    cells = run.cells if cells is None else cells
+    with_records = {cell.dataset for cell in run.cells if cell.tasks}
+    if not (shown := [cell for cell in cells if cell.dataset in with_records] or cells):
         return []
-    absent = dict.fromkeys(cells[position].dataset for position in sorted(set(wanted) - set(shown)))
-    summary, tables = summarise(run).to_dict("records"), []
+    absent = dict.fromkeys(cell.dataset for cell in cells if cell.dataset not in with_records)
+    tables = []
     for layout in _layouts(run, changes or {}):
         if layout.show == "datasets":
-            tables.append(_dataset_table(run, layout, {cells[position].dataset for position in wanted}))
+            tables.append(_dataset_table(run, layout, {cell.dataset for cell in cells}))
             continue
-        longer, quotes = with_quotes(run) if layout.reported else (run, {})
-        tables += Arrangement(longer, summary, layout, _beside_ours(run, shown, quotes), quotes).tables()
-        if absent:
+        tables += Arrangement(run, layout, shown).tables()
+        if len(shown) < len(cells):
             tables[-1].notes.append(f"Not run: {', '.join(absent)}.")
     return tables

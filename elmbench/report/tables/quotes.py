@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from elmbench.data.wording import listed
 from elmbench.protocol.scenarios import CLEAN
 from elmbench.report.criterion import Criterion, criterion_of, every_criterion
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
 from elmbench.results.frames import options_frame
 from elmbench.results.manifest import CellInfo
@@ -29,8 +29,8 @@ _CLEAN = CLEAN.model_dump(mode="json")
 class Quote:
     """A reported model on one data set and scenario, as a cell that has no records."""
 
-    cell: CellInfo
-    rows: dict[str, PublishedRow] = field(default_factory=dict)
+    cell: Cell
+    rows: dict[str, PublishedRow]
     """By measure."""
 
     def value(self, measure: str) -> float:
@@ -60,17 +60,16 @@ def _scenario(run: Run, row: PublishedRow, scenarios: Iterable[dict[str, Any]]) 
     return None
 
 
-@lru_cache(maxsize=16)
 def quotes(run: Run) -> list[Quote]:
     if not (rows := reported_rows(run)):
         return []
-    cells = run.manifest.cells
-    scenarios = {run.scenario_name(cell): cell.scenario for cell in cells}.values()
+    cells = run.cells
+    scenarios = {cell.scenario_name(): cell.scenario for cell in cells}.values()
     ours: dict[str, dict[str, Any]] = {}
     for cell in cells:
         for name, value in cell.options.items():
             ours.setdefault(name, {})[option_text(value)] = value
-    found: dict[str, Quote] = {}
+    found: dict[str, tuple[CellInfo, dict[str, PublishedRow]]] = {}
     for row in rows:
         if (scenario := _scenario(run, row, scenarios)) is None:
             continue
@@ -79,21 +78,14 @@ def quotes(run: Run) -> list[Quote]:
             for name, text in row.options.items()
             if name not in _CLEAN
         }
-        cell = CellInfo(
+        info = CellInfo(
             key=None, dataset=row.dataset, model=row.model, kind=QUOTED, options=options, scenario=scenario
         )
-        found.setdefault(cell.model_dump_json(), Quote(cell)).rows[row.measure] = row
-    return list(found.values())
-
-
-@lru_cache(maxsize=16)
-def with_quotes(run: Run) -> tuple[Run, dict[int, Quote]]:
-    """The run with a cell for each quote after its own, and the quotes by their positions."""
-    if not quotes(run):
-        return run, {}
-    cells = [*run.manifest.cells, *(quote.cell for quote in quotes(run))]
-    longer = Run(run.path, run.manifest.model_copy(update={"cells": cells}), run.records)
-    return longer, dict(enumerate(quotes(run), start=len(run.manifest.cells)))
+        found.setdefault(info.model_dump_json(), (info, {}))[1][row.measure] = row
+    # In a run that has them after its own cells, quotes are named as ours are.
+    infos = [*run.manifest.cells, *(info for info, _ in found.values())]
+    longer = Run(run.path, run.manifest.model_copy(update={"cells": infos}), run.records)
+    return list(map(Quote, longer.cells[len(cells) :], (rows for _, rows in found.values())))
 
 
 def quoted_criteria(run: Run, asked: Mapping[str, Any]) -> list[Criterion]:
@@ -150,7 +142,7 @@ def quotes_frame(runs: Mapping[str, Run]) -> pd.DataFrame:
     labels = [(name, quote.cell.dataset, quote.cell.model) for name, quote in found]
     parts = [
         pd.DataFrame(labels, columns=["run", "dataset", "model"]),
-        options_frame([option_values(runs[name].settings(quote.cell)) for name, quote in found]),
+        options_frame([option_values(quote.cell.settings()) for name, quote in found]),
         pd.DataFrame([{measure: quote.value(measure) for measure in quote.rows} for _, quote in found]),
     ]
     return pd.concat(parts, axis="columns")

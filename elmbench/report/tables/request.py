@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from elmbench.errors import ConfigError, check_names
+from elmbench.errors import ConfigError
 from elmbench.experiment.config import Layout
 from elmbench.report.criterion import criterion_of
-from elmbench.report.names import given_names
+from elmbench.report.selection import wanted_cells
 from elmbench.report.tables.chosen import chosen_frame, chosen_tables, edge_warnings, find_choices
 from elmbench.report.tables.escape import csv_text
 from elmbench.report.tables.latex import with_labels
@@ -17,6 +17,7 @@ from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.quotes import no_quotes_reason, quoted_criteria, quotes_frame
 from elmbench.report.tables.render import render
 from elmbench.report.tables.table import Table
+from elmbench.results.cell import Cell
 from elmbench.results.frames import summary_frame
 from elmbench.results.run import Run
 
@@ -33,10 +34,8 @@ class TableRequest:
         datasets: Collection[str],
         models: Collection[str],
     ) -> None:
-        cells = [cell for run in runs.values() for cell in run.manifest.cells]
-        check_names("--dataset", datasets, [cell.dataset for cell in cells])
-        check_names("--model", models, [cell.model for cell in cells])
-        self.runs, self.changes, self.datasets, self.models = runs, dict(changes), datasets, models
+        self.runs, self.changes, self.datasets = runs, dict(changes), datasets
+        self.wanted = wanted_cells([cell for run in runs.values() for cell in run.cells], datasets, models)
         if metric := changes.get("metric"):  # of several runs, those that have it
             self.runs = {
                 name: run for name, run in runs.items() if {metric, metric.lower()} & run.metrics.keys()
@@ -51,19 +50,25 @@ class TableRequest:
         tables = [table for tables in by_run.values() for table in tables]
         return render(with_labels(tables, label) if label else tables, output_format)
 
+    def _cells(self, run: Run) -> list[Cell]:
+        return [cell for cell in self.wanted if cell.run is run]
+
     def _frame(self) -> pd.DataFrame:
-        frame = summary_frame(self.runs)
-        frame = frame[frame["model"].isin(self.models)] if self.models else frame
-        if self.changes.get("reported"):
-            parts = [frame.assign(quoted=False), quotes_frame(self.runs).assign(quoted=True)]
-            frame = pd.concat([part.astype(object) for part in parts], ignore_index=True)
-        return frame[frame["dataset"].isin(self.datasets)] if self.datasets else frame
+        frame = summary_frame(self.runs, set(self.wanted))
+        if not self.changes.get("reported"):
+            return frame
+        quoted = quotes_frame(self.runs).assign(quoted=True)
+        if self.datasets:
+            quoted = quoted[quoted["dataset"].isin({cell.dataset for cell in self.wanted})]
+        return pd.concat(
+            [frame.assign(quoted=False).astype(object), quoted.astype(object)], ignore_index=True
+        )
 
     def _changes(self, run: Run, times: bool) -> dict[str, Any]:
         if not times:
             return self.changes
         layout = Layout(
-            title="Times", metric="seconds", digits=4, stat=criterion_of(run).stat, names=given_names(run)
+            title="Times", metric="seconds", digits=4, stat=criterion_of(run).stat, names=run.given_names
         )
         return layout.model_dump() | self.changes
 
@@ -76,15 +81,14 @@ class TableRequest:
         if output_format == "csv":
             return csv_text(self._frame())
         by_run = {
-            n: run_tables(run, self._changes(run, times), self.datasets, self.models)
-            for n, run in self.runs.items()
+            n: run_tables(run, self._changes(run, times), self._cells(run)) for n, run in self.runs.items()
         }
         if not any(by_run.values()):
             raise ConfigError("no cell has both that data set and that model")
         return self._rendered(by_run, output_format, label)
 
     def choices(self, output_format: str, label: str | None = None) -> str:
-        found = {name: find_choices(run, self.datasets, self.models) for name, run in self.runs.items()}
+        found = {name: find_choices(self._cells(run)) for name, run in self.runs.items()}
         if not any(found.values()):
             raise ConfigError(
                 "--chosen: no model here has chosen from a grid. Give one `select: cv` and run it."

@@ -46,21 +46,21 @@ def _de_is_best(figures: Figures) -> Finding:
 
 def _places(match: Match) -> list[Place]:
     """The table's places, with elm-bip beside elm even where its published figure is lacking."""
-    published = [value.place for value in match.paper.values()]
+    published = [value.place for value in match.paper.values]
     return list(
         dict.fromkeys(published + [p._replace(model="elm-bip") for p in published if p.model == "elm"])
     )
 
 
 def _with_tests(stated: Claim, match: Match, models: list[str], rivals: list[str]) -> Claim:
-    cells = {place: match.cells[place] for place in _places(match) if place in match.cells}
+    cells = {place: match.places[place] for place in _places(match) if place in match.places}
     pairs = [
-        (position, rival_position)
-        for place, position in cells.items()
-        for rival, rival_position in cells.items()
+        (cell, rival_cell)
+        for place, cell in cells.items()
+        for rival, rival_cell in cells.items()
         if place.dataset == rival.dataset and place.model in models and rival.model in rivals
     ]
-    tests = paired_tests(match.run, pairs, "rmse").dropna(subset="p")
+    tests = paired_tests(match.run, pairs, match.run.metric("rmse")).dropna(subset="p")
     if tests.empty:
         return stated
     better = ((tests["p_holm"] < LEVEL) & (tests["difference"] < 0)).sum()

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from elmbench.report.verify.intervals import STATS
-from elmbench.report.verify.matching import Match
+from elmbench.report.verify.matching import Match, sample
 from elmbench.report.verify.papers import Paper, Place
 
 HOLDS, IN_PART, FAILS, UNTESTED = "holds", "in part", "fails", "not run"
@@ -46,12 +46,12 @@ def _figures(values: Iterable[tuple[Place, float]]) -> Figures:
 
 
 def published_figures(paper: Paper, measure: str) -> Figures:
-    return _figures((value.place, value.published) for value in paper.values() if value.measure == measure)
+    return _figures((value.place, value.row.value) for value in paper.values if value.measure == measure)
 
 
 def our_figures(match: Match, measure: str, stat: str, places: Iterable[Place]) -> Figures:
-    found = ((place, match.sample(place, measure)) for place in places)
-    return _figures((place, STATS[stat](sample)) for place, sample in found if len(sample))
+    found = ((place, sample(match.places.get(place), measure)) for place in places)
+    return _figures((place, STATS[stat](scores)) for place, scores in found if len(scores))
 
 
 def claim(statement: str, test: Callable[[Figures], Finding], published: Figures, ours: Figures) -> Claim:

@@ -88,10 +88,11 @@ def _intervals_cover(figures: Figures) -> Finding:
 
 
 def committee_claims(match: Match) -> list[Claim]:
-    places = [value.place for value in match.paper.values()]
+    places = [value.place for value in match.paper.values]
     table = published_figures(match.paper, "test_mae"), our_figures(match, "test_mae", "median", places)
-    sound = (figures[figures["dataset"] != match.paper.misprinted] for figures in table)
-    every_size = our_figures(match, "test_mae", "median", match.cells)
+    printed_right = {row.dataset for row in match.paper.rows if not row.misprint}
+    sound = (figures[figures["dataset"].isin(printed_right)] for figures in table)
+    every_size = our_figures(match, "test_mae", "median", match.places)
     return [
         claim("Bayes wins most comparisons (the text says 75, LS 10, ties 20)", _bayes_wins_most, *table),
         claim("The same, without the misprinted Abalone block", _bayes_wins_most, *sound),

@@ -9,10 +9,9 @@ from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.protocol.scenarios import CLEAN
 from elmbench.report.compare.merge import changed_keys
 from elmbench.report.verify.papers import Paper, Place
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
-from elmbench.results.manifest import CellInfo
 from elmbench.results.published.rows import option_names
-from elmbench.results.run import Run
 from elmbench.shipped import shipped_files
 
 
@@ -39,10 +38,10 @@ def _changes(ours: Mapping[str, Any], papers: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def departures(paper: Paper, run: Run, cell: CellInfo, place: Place) -> list[str]:
+def departures(paper: Paper, cell: Cell, place: Place) -> list[str]:
     if paper.config is None:
         return []
-    info = run.dataset(cell.dataset)
+    info = cell.dataset_info
     protocol, options = _paper_setting(paper, place.dataset, place.model)
     changes = _changes(info.protocol, protocol) + _changes(cell.options, options)
     changes += _changes(cell.scenario, CLEAN.model_dump(mode="json"))

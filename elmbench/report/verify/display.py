@@ -6,7 +6,7 @@ from dataclasses import astuple
 
 import pandas as pd
 
-from elmbench.report.samples import marked
+from elmbench.report.tables.marks import marked
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.report.verify.papers import Paper
 from elmbench.report.verify.verdicts import AGREES, CLOSE, DIFFERS, MISPRINT, NEAR, NOT_RUN, VERDICTS
@@ -51,8 +51,7 @@ def claims_table(one: Verification) -> Table:
     rows = [list(map(Entry, astuple(claim))) for claim in one.claims]
     header = ["Claim", f"The paper's {one.match.paper.table}", "Our records", "Verdict"]
     notes = [_CLAIMS_ONLY, *one.cautions] if one.verdicts is None else []
-    cells = one.match.run.manifest.cells
-    if seen := dict.fromkeys(place.model for place, p in one.match.cells.items() if cells[p].looks_at_test):
+    if seen := dict.fromkeys(place.model for place, cell in one.match.places.items() if cell.looks_at_test):
         notes.append(f"Chosen on the test set as in the paper, and so optimistic: {', '.join(seen)}.")
     return Table(f"{one.title}: the claims", header, rows, 4, breaks=set(range(len(rows))), notes=notes)
 
@@ -67,14 +66,14 @@ def _telling_options(paper: Paper) -> list[str]:
 
 
 def _values_table(one: Verification, dataset: str, verdicts: pd.DataFrame, options: list[str]) -> Table:
-    paper, cells, rows = one.match.paper, one.match.run.manifest.cells, []
+    paper, rows = one.match.paper, []
     measures = list(verdicts["measure"].unique())
     for row in verdicts.itertuples():
-        value = paper.values()[row.Index]
-        position = one.match.position(value)
+        value = paper.values[row.Index]
+        cell = one.match.cells.get(value)
         digits = max(0, min(paper.digits, decimals(value.row.printed) + 1))
         texts = [
-            marked(row.model, position is not None and cells[position].looks_at_test),
+            marked(row.model, cell is not None and cell.looks_at_test),
             *(value.row.options.get(name, "") for name in options),
             *([row.measure] if len(measures) > 1 else []),
             value.row.printed,

@@ -37,10 +37,6 @@ def central_range(values: Vector) -> tuple[float, float]:
     return low, high
 
 
-def median_interval(values: Vector) -> tuple[float, float]:
-    return interval("bootstrap", values, "median")
-
-
 def sampling_reach(values: Vector, stat: str) -> float:
     """How far the statistic of another study as large may lie from ours: both have a sampling error."""
     count = len(values)

@@ -1,17 +1,16 @@
-"""Finding the cell for each published value: by the table's names, or a known paper's by what it is."""
+"""Finding the cell for each published value."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.data.cards import load_card
-from elmbench.report.samples import samples
-from elmbench.report.verify.departures import departures, paper_experiment
-from elmbench.report.verify.papers import SIZES, Paper, Place, Value
-from elmbench.results.manifest import DatasetInfo
-from elmbench.results.published.picking import Picker
+from elmbench.report.verify.departures import departures
+from elmbench.report.verify.papers import PAPERS, SIZES, Paper, Place, Value
+from elmbench.results.cell import Cell
+from elmbench.results.published.picking import Picker, datasets_by_card
 from elmbench.results.run import Run
 
 
@@ -19,73 +18,60 @@ from elmbench.results.run import Run
 class Match:
     paper: Paper
     run: Run
-    cells: dict[Place, int]
-    """For a paper's claims: the position of the run's cell at each place, published or not."""
+    cells: dict[Value, Cell]
+    places: dict[Place, Cell]
+    """For a paper's claims: its models' cells on its data sets, at every size, published or not."""
     held_out: bool
     """Its searches were scored on validation rows, where the paper's were on the test set."""
-    picked: dict[Value, int] | None = None
-    """Where the table's names did the matching, each value's cell: a place does not hold every option."""
-
-    def position(self, value: Value) -> int | None:
-        return self.cells.get(value.place) if self.picked is None else self.picked.get(value)
-
-    def sample(self, place: Place, measure: str) -> Vector:
-        return self.sample_at(self.cells.get(place), measure)
-
-    def sample_at(self, position: int | None, measure: str) -> Vector:
-        if position is None or measure not in self.run.measures:
-            return np.empty(0)
-        values = samples(self.run, measure)[position].to_numpy()
-        return values[~np.isnan(values)]
-
-    def departures(self, place: Place, position: int | None = None) -> list[str]:
-        cell = self.run.manifest.cells[self.cells[place] if position is None else position]
-        return departures(self.paper, self.run, cell, place)
 
 
-def _distance(run: Run, paper: Paper, position: int, place: Place) -> tuple[bool, int]:
-    cell = run.manifest.cells[position]
-    return not run.tasks(cell), len(departures(paper, run, cell, place))
+def sample(cell: Cell | None, measure: str) -> Vector:
+    """The cell's scores in the repetitions that have one."""
+    if cell is None or measure not in cell.run.measures:
+        return np.empty(0)
+    return (scores := cell.scores(measure))[~np.isnan(scores)]
 
 
-def match_table(run: Run, paper: Paper) -> Match:
-    """Only a shipped table's row can have rival cells, and it takes the one nearest to its config's."""
-    picker, picked = Picker(run), {}
-    for value in paper.values():
-        if rivals := picker.cells(value.row):
-            picked[value] = min((_distance(run, paper, at, value.place), at) for at in rivals)[1]
-    return Match(paper, run, {}, held_out=False, picked=picked)
+def likely_papers(run: Run) -> Iterator[Paper]:
+    """Those whose models the run has all of, or which make up most of its models on the paper's data."""
+    cards = datasets_by_card(run)
+    for paper in PAPERS:
+        datasets = {name for card in {row.dataset for row in paper.rows} for name in cards.get(card, ())}
+        kinds = {cell.kind for cell in run.cells if cell.dataset in datasets}
+        models = {row.model for row in paper.rows}
+        if models <= kinds or len(kinds & models) > len(kinds - models):
+            yield paper
 
 
-def _paper_dataset(info: DatasetInfo, paper: Paper) -> str | None:
-    names = (entry.name for entry in paper_experiment(paper).datasets)
-    return next((n for n in names if n == info.card or load_card(n).fingerprint == info.fingerprint), None)
+def _distance(paper: Paper, place: Place, cell: Cell) -> tuple[bool, int]:
+    return not cell.tasks, len(departures(paper, cell, place))
 
 
-def _placed_cells(run: Run, paper: Paper) -> dict[int, Place]:
-    """Empty unless the run has all the paper's models, or they are most of its models on the paper's data."""
-    datasets = {info.name: _paper_dataset(info, paper) for info in run.manifest.datasets}
-    models = {value.place.model for value in paper.values()}
-    on_its_data = {p: (name, c) for p, c in enumerate(run.manifest.cells) if (name := datasets[c.dataset])}
-    kinds = {cell.kind for _, cell in on_its_data.values()}
-    if not (models <= kinds or len(kinds & models) > len(kinds - models)):
-        return {}
-    return {
-        position: Place(dataset, cell.kind, *map(cell.options.get, SIZES))
-        for position, (dataset, cell) in on_its_data.items()
-        if cell.kind in models
-    }
+def _rivals_by_place(picker: Picker, paper: Paper) -> dict[Place, list[Cell]]:
+    models, rivals = {row.model for row in paper.rows}, dict[Place, list[Cell]]()
+    datasets = {name: row.dataset for row in paper.rows for name in picker.datasets.get(row.dataset, ())}
+    for cell in picker.run.cells:
+        if cell.dataset in datasets and cell.kind in models:
+            place = Place(datasets[cell.dataset], cell.kind, *map(cell.options.get, SIZES))
+            rivals.setdefault(place, []).append(cell)
+    return rivals
 
 
-def match_paper(run: Run, paper: Paper) -> Iterator[Match]:
-    """One match for each way of scoring a search that the run has. Of rival cells, the paper's nearest."""
-    cells, places = run.manifest.cells, _placed_cells(run, paper)
-    published = {value.place for value in paper.values()}
-    scorings = {cells[position].options.get("select_on") for position in places} - {None}
-    for scoring in sorted(map(str, scorings)) or ["test"]:
-        chosen: dict[Place, int] = {}
-        for position in sorted(places, key=lambda at: _distance(run, paper, at, places[at])):
-            if cells[position].options.get("select_on", scoring) == scoring:
-                chosen.setdefault(places[position], position)
-        if published & chosen.keys():
-            yield Match(paper, run, chosen, held_out=scoring != "test")
+def match_table(run: Run, paper: Paper) -> Iterator[Match]:
+    """Of rival cells, a shipped table takes the nearest to its config's.
+
+    A paper with claims gets a match for each way of scoring a search that the run has.
+    """
+    picker = Picker(run, by_kind=paper in PAPERS)
+    by_value = {value: picker.cells(value.row) for value in paper.values}
+    by_place = _rivals_by_place(picker, paper) if paper in PAPERS else {}
+    scorings = {cell.options.get("select_on") for rivals in by_place.values() for cell in rivals} - {None}
+
+    def nearest(rivals: list[Cell], place: Place, scoring: str | None) -> Cell | None:
+        fitting = (c for c in rivals if scoring is None or c.options.get("select_on", scoring) == scoring)
+        return min(fitting, key=partial(_distance, paper, place), default=None)
+
+    for scoring in sorted(scorings, key=str) or [None]:
+        cells = {v: cell for v, rivals in by_value.items() if (cell := nearest(rivals, v.place, scoring))}
+        places = {p: cell for p, rivals in by_place.items() if (cell := nearest(rivals, p, scoring))}
+        yield Match(paper, run, cells, places if cells else {}, held_out=scoring not in (None, "test"))

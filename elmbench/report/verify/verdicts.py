@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from elmbench.data.wording import counted
-from elmbench.report.verify.departures import paper_experiment
+from elmbench.report.verify.departures import departures, paper_experiment
 from elmbench.report.verify.intervals import WIDEST, interval, sampling_reach, statistic
-from elmbench.report.verify.matching import Match
+from elmbench.report.verify.matching import Match, sample
 from elmbench.report.verify.papers import SIZES, Value
 
 CLOSE = 0.05
@@ -29,30 +29,26 @@ def verdict(published: float, ours: float, low: float, high: float, rounding: fl
 
 
 def _row(match: Match, value: Value) -> dict[str, Any]:
-    paper, position, rounding = match.paper, match.position(value), value.rounding
-    sample = match.sample_at(position, value.measure)
-    ours = statistic(sample, value.stat)
-    low, high = (
-        paper.interval(sample)
-        if paper.interval
-        else interval(value.row.interval, sample, value.stat, rounding)
-    )
+    cell = match.cells.get(value)
+    scores = sample(cell, value.measure)
+    ours = statistic(scores, value.stat)
+    low, high = interval(value.row.interval, scores, value.stat, value.rounding)
     if math.isnan(ours):
         judged = NOT_RUN
-    elif value.row.misprint or value.place.dataset == paper.misprinted:
+    elif value.row.misprint:
         judged = MISPRINT
     else:
-        judged = verdict(value.published, ours, low, high, rounding)
+        judged = verdict(value.row.value, ours, low, high, value.rounding)
     row = value.place._asdict() | {
         "measure": value.row.measure,
-        "published": value.published,
+        "published": value.row.value,
         "ours": ours,
-        "deviation": _deviation(value.published, ours),
+        "deviation": _deviation(value.row.value, ours),
         "verdict": judged,
         "low": low,
         "high": high,
-        "repetitions": len(sample),
-        "departures": "; ".join(match.departures(value.place, position)) if len(sample) else "",
+        "repetitions": len(scores),
+        "departures": "; ".join(departures(match.paper, cell, value.place)) if cell and len(scores) else "",
     }
     others = {
         name: text for name, text in value.row.options.items() if name not in SIZES or row[name] is None
@@ -62,14 +58,14 @@ def _row(match: Match, value: Value) -> dict[str, Any]:
 
 def verdict_frame(match: Match) -> pd.DataFrame:
     """A row for each of the paper's values, in their order."""
-    frame = pd.DataFrame(_row(match, value) for value in match.paper.values())
+    frame = pd.DataFrame(_row(match, value) for value in match.paper.values)
     return frame.astype(dict.fromkeys(SIZES, "Int64"))
 
 
 def _is_unsettled(match: Match, value: Value, ours: float) -> bool:
     """It differs only because the interval is cut short."""
-    reach = sampling_reach(match.sample_at(match.position(value), value.measure), value.stat)
-    return value.row.interval == "sampling" and abs(ours - value.published) <= reach
+    reach = sampling_reach(sample(match.cells.get(value), value.measure), value.stat)
+    return value.row.interval == "sampling" and abs(ours - value.row.value) <= reach
 
 
 def cautions(match: Match, verdicts: pd.DataFrame) -> list[str]:
@@ -85,8 +81,8 @@ def cautions(match: Match, verdicts: pd.DataFrame) -> list[str]:
         count = fewest if fewest == ran["repetitions"].max() else f"as few as {fewest}"
         papers = f", where the paper has {needed}" if paper.config else ""
         notes.append(f"Too few repetitions: {count}{papers}. The verdicts are rough.")
-    differing = {} if paper.interval else verdicts["ours"][verdicts["verdict"] == DIFFERS]
-    if unsettled := sum(_is_unsettled(match, paper.values()[at], ours) for at, ours in differing.items()):
+    differing = verdicts["ours"][verdicts["verdict"] == DIFFERS]
+    if unsettled := sum(_is_unsettled(match, paper.values[at], ours) for at, ours in differing.items()):
         notes.append(
             f"Our spread is so wide that chance may explain {counted(unsettled, 'difference')} of over "
             f"{WIDEST:.0%}. More repetitions would tell."

@@ -9,11 +9,10 @@ import pandas as pd
 from elmbench.report.verify.anhna_claims import anhna_claims
 from elmbench.report.verify.claims import Claim
 from elmbench.report.verify.committee_claims import committee_claims
-from elmbench.report.verify.matching import Match, match_paper, match_table
+from elmbench.report.verify.matching import Match, likely_papers, match_table
 from elmbench.report.verify.papers import ANHNA, COMMITTEE, PAPERS, UNTITLED, Paper, shipped_paper
 from elmbench.report.verify.verdicts import cautions, verdict_frame
 from elmbench.results.published.checks import check_rows
-from elmbench.results.published.kept import published_rows
 from elmbench.results.published.picking import Picker
 from elmbench.results.published.rows import read_rows
 from elmbench.results.run import Run
@@ -42,18 +41,16 @@ class Verification:
 
 def _matches(run: Run, given: Path | None, datasets: Collection[str]) -> list[Match]:
     """By the table that is given, else by the run's own, else by the run's likeness to a known paper."""
-    rows = read_rows(given) if given else published_rows(run)
+    rows = read_rows(given) if given else run.published
     if not rows:
-        return [match for paper in PAPERS for match in match_paper(run, paper)]
+        return [match for paper in likely_papers(run) for match in match_table(run, paper) if match.cells]
     if not (paper := shipped_paper(rows)):
         # The run's own table had its names checked against the config, which may have had more data sets.
         check_rows(rows, run, datasets if given else {row.dataset for row in rows})
         name = Path(given or run.manifest.config["published"]).name
-        return [match_table(run, Paper.of(UNTITLED, name, None, rows))]
-    if paper in PAPERS and (matches := list(match_paper(run, paper))):
-        return matches
-    on_its_data = Picker(run).datasets.keys() & {row.dataset for row in rows}
-    return [match_table(run, paper)] if on_its_data else []
+        return list(match_table(run, Paper(UNTITLED, name, None, rows)))
+    on_its_data = Picker(run, by_kind=paper in PAPERS).datasets.keys() & {row.dataset for row in rows}
+    return list(match_table(run, paper)) if on_its_data else []
 
 
 def verify_runs(runs: Mapping[str, Run], published: Path | None = None) -> list[Verification]:
@@ -67,7 +64,7 @@ def verify_runs(runs: Mapping[str, Run], published: Path | None = None) -> list[
         for name, match in own:
             verdicts = verdict_frame(match)
             shown = verdicts if all_held_out or not match.held_out else None
-            claims = _CLAIMS[paper](match) if match.cells else []
+            claims = _CLAIMS[paper](match) if match.places else []
             verifications.append(Verification(name, match, shown, claims, cautions(match, verdicts)))
     return verifications
 

@@ -9,6 +9,7 @@ from elmbench.data.cards import card_names
 from elmbench.data.wording import counted, listed, quoted
 from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.load import Experiment
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
 from elmbench.results.published.picking import Picker
@@ -34,29 +35,23 @@ def table_path(name: str, base: Path) -> Path:
 
 
 def _problems(picker: Picker, row: PublishedRow, other_datasets: Collection[str]) -> Iterator[str]:
-    cells = picker.run.manifest.cells
     if row.dataset not in picker.datasets and row.dataset not in other_datasets:
         hint = suggest(row.dataset, picker.datasets)
         yield f"unknown data set {quoted(row.dataset)}. {hint}"
     measures = [f"{measure}_{stat}" for measure in picker.run.measures for stat in STATISTICS]
     if row.measure not in measures:
         yield f"unknown measure {quoted(row.measure)}. {suggest(row.measure, measures)}"
-    if positions := picker.cells_of_model(row):
-        known = {name for position in positions for name in picker.settings[position]}
-        known.update(
-            name for position in positions for name in cells[position].options.get("select_from", ())
-        )
+    if cells := picker.cells_of_model(row):
+        known = {name for cell in cells for name in picker.settings[cell]}
+        known.update(name for cell in cells for name in cell.options.get("select_from", ()))
         for name in sorted(row.options.keys() - known):
             yield f"{row.model} has no option {quoted(name)}. {suggest(name, [*sorted(known), *OPTIONAL])}"
     if len(found := picker.cells(row)) > 1:
         yield f"this could be any of {len(found)} cells. {_way_to_tell_apart(picker, found)}"
 
 
-def _way_to_tell_apart(picker: Picker, positions: list[int]) -> str:
-    cells, settings = (
-        [picker.run.manifest.cells[p] for p in positions],
-        [picker.settings[p] for p in positions],
-    )
+def _way_to_tell_apart(picker: Picker, cells: list[Cell]) -> str:
+    settings = [picker.settings[cell] for cell in cells]
     for noun, names in (("data set", {c.dataset for c in cells}), ("model", {c.model for c in cells})):
         if len(names) > 1:
             return f"Name the {noun} as one of {listed(sorted(names))}."
@@ -65,7 +60,7 @@ def _way_to_tell_apart(picker: Picker, positions: list[int]) -> str:
     return f"Say which, in a column for each of: {listed(varying)}."
 
 
-def _doubts(picker: Picker, rows: Sequence[PublishedRow]) -> Iterator[str]:
+def _likely_slips(picker: Picker, rows: Sequence[PublishedRow]) -> Iterator[str]:
     """Rows that are valid, and yet get no verdict for what may be a slip."""
     ours = {name.casefold(): name for name in picker.models}
     for row in {row.model: row for row in reversed(rows) if row.model not in picker.models}.values():
@@ -75,9 +70,9 @@ def _doubts(picker: Picker, rows: Sequence[PublishedRow]) -> Iterator[str]:
                 f"Did you mean {ours[alike]!r}?"
             )
     if unmatched := [row for row in rows if picker.cells_of_model(row) and not picker.cells(row)]:
-        row, positions = unmatched[0], picker.cells_of_model(unmatched[0])
-        name = min((picker.mismatches(row, position) for position in positions), key=len)[0]
-        values = [option_text(picker.settings[p][name]) for p in positions if name in picker.settings[p]]
+        row, cells = unmatched[0], picker.cells_of_model(unmatched[0])
+        name = min((picker.mismatches(row, cell) for cell in cells), key=len)[0]
+        values = [option_text(picker.settings[cell][name]) for cell in cells if name in picker.settings[cell]]
         yield (
             f"{row.place}: no cell of {row.model} has {name}={row.options[name]} there. "
             f"{suggest(row.options[name], values)} In all, no cell fits {counted(len(unmatched), 'row')}."
@@ -88,8 +83,8 @@ def check_rows(rows: Sequence[PublishedRow], run: Run, declared: Collection[str]
     """A card or a `declared` data set that the run lacks is no mistake: its rows are just not run."""
     picker, others = Picker(run), {*declared, *card_names()}
     raise_problems(f"{row.place}: {problem}" for row in rows for problem in _problems(picker, row, others))
-    for doubt in _doubts(picker, rows):
-        logger.warning("%s", doubt)
+    for slip in _likely_slips(picker, rows):
+        logger.warning("%s", slip)
 
 
 def _outline(experiment: Experiment) -> Run:

@@ -7,7 +7,9 @@ from typing import Any
 
 import yaml
 
+from elmbench.data.cards import card_names, load_card
 from elmbench.protocol.scenarios import CLEAN
+from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
 from elmbench.results.published.rows import PublishedRow
 from elmbench.results.run import Run
@@ -26,29 +28,36 @@ def is_same(text: str, value: Any) -> bool:
 
 
 class Picker:
-    """A row names a data set by its name, else its card; and a model by its label, else its kind."""
+    """Finds a row's data set by its name, else its card, and its model by its label, else its kind.
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
-        cells, datasets = run.manifest.cells, run.manifest.datasets
+    Args:
+        run: The run whose cells are picked.
+        by_kind: Ignore the labels, and know a card's rows under any name, as for a shipped paper's claims.
+    """
+
+    def __init__(self, run: Run, by_kind: bool = False) -> None:
+        self.run, datasets = run, run.manifest.datasets
         clean = CLEAN.model_dump(mode="json")
-        self.settings = [option_values(clean | run.settings(cell)) for cell in cells]
+        self.settings = {cell: option_values(clean | cell.settings()) for cell in run.cells}
         """Each cell's options and scenario keys, by their columns' names."""
         self.datasets = _grouped((info.card, info.name) for info in datasets if info.card)
         self.datasets |= {info.name: [info.name] for info in datasets}
-        self.models = _grouped((cell.kind, position) for position, cell in enumerate(cells))
-        self.models |= _grouped((cell.model, position) for position, cell in enumerate(cells))
+        self.models = _grouped((cell.kind, cell) for cell in run.cells)
+        if by_kind:
+            self.datasets |= datasets_by_card(run)
+        else:
+            self.models |= _grouped((cell.model, cell) for cell in run.cells)
 
-    def cells_of_model(self, row: PublishedRow) -> list[int]:
-        """Positions in `manifest.cells`: those of the row's model on its data set."""
-        names, cells = self.datasets.get(row.dataset, ()), self.run.manifest.cells
-        return [position for position in self.models.get(row.model, ()) if cells[position].dataset in names]
+    def cells_of_model(self, row: PublishedRow) -> list[Cell]:
+        """The cells of the row's model on its data set."""
+        names = self.datasets.get(row.dataset, ())
+        return [cell for cell in self.models.get(row.model, ()) if cell.dataset in names]
 
-    def cells(self, row: PublishedRow) -> list[int]:
-        return [position for position in self.cells_of_model(row) if not self.mismatches(row, position)]
+    def cells(self, row: PublishedRow) -> list[Cell]:
+        return [cell for cell in self.cells_of_model(row) if not self.mismatches(row, cell)]
 
-    def mismatches(self, row: PublishedRow, position: int) -> list[str]:
-        settings = self.settings[position]
+    def mismatches(self, row: PublishedRow, cell: Cell) -> list[str]:
+        settings = self.settings[cell]
         return [n for n, text in row.options.items() if n not in settings or not is_same(text, settings[n])]
 
     def reported(self, rows: Iterable[PublishedRow]) -> list[PublishedRow]:
@@ -59,6 +68,13 @@ class Picker:
             if row.model not in self.models
             for name in self.datasets.get(row.dataset, ())
         ]
+
+
+def datasets_by_card(run: Run) -> dict[str, list[str]]:
+    """The names of the run's data sets that are each card, or that are a user's file with the same rows."""
+    cards = {load_card(name).fingerprint: name for name in card_names()}
+    found = ((info.card or cards.get(info.fingerprint or ""), info.name) for info in run.manifest.datasets)
+    return _grouped((card, name) for card, name in found if card)
 
 
 def _grouped(pairs: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:

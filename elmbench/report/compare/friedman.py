@@ -1,20 +1,17 @@
-"""The models' ranks over data sets."""
+"""The models' ranks over data sets, and Friedman's test of them."""
 
 import math
 from dataclasses import dataclass
 
 import pandas as pd
 
-from elmbench.report.compare.entrants import CellsByDataset, entrant_values, find_entrants
 from elmbench.report.compare.statistics import critical_difference, friedman_p, friedman_statistic
-from elmbench.report.criterion import criterion_of
-from elmbench.results.run import Run
 
 ENOUGH_DATASETS = 5
 
 
 @dataclass(frozen=True)
-class Ranking:
+class FriedmanTest:
     ranks: pd.DataFrame
     """A row for each data set and a column for each model, best first. 1 is best; ties share."""
     left_out: list[str]
@@ -36,7 +33,7 @@ class Ranking:
         return self.critical < len(self.ranks.columns) - 1
 
 
-def rank_losses(losses: pd.DataFrame) -> Ranking | None:
+def friedman_test(losses: pd.DataFrame) -> FriedmanTest | None:
     """`losses` has a row for each data set. None unless two models have results on all of them."""
     losses = losses[losses.count(axis="columns") > 1]
     ranks = losses.dropna(axis="columns").rank(axis="columns")
@@ -46,12 +43,5 @@ def rank_losses(losses: pd.DataFrame) -> Ranking | None:
     ranks = ranks[ranks.mean().sort_values(kind="stable").index]
     left_out = [name for name in losses if name not in ranks]
     if datasets < 2:
-        return Ranking(ranks, left_out, math.nan, math.nan)
-    return Ranking(ranks, left_out, friedman_p(ranks.to_numpy()), critical_difference(models, datasets))
-
-
-def rank_models(run: Run, cells: CellsByDataset, metric: str) -> Ranking | None:
-    """By the statistic of the run's table."""
-    criterion = criterion_of(run, metric)
-    losses = criterion.metric.sign * criterion.values(run)
-    return rank_losses(entrant_values(find_entrants(run, cells, losses), cells, losses))
+        return FriedmanTest(ranks, left_out, math.nan, math.nan)
+    return FriedmanTest(ranks, left_out, friedman_p(ranks.to_numpy()), critical_difference(models, datasets))

@@ -1,11 +1,8 @@
-"""From a figure to the bytes of its files. Run as a module, this serves `painters.py` over its pipes."""
+"""From a figure to the bytes of its files."""
 
-import os
-import pickle
-import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
@@ -50,7 +47,7 @@ def our_settings() -> Iterator[None]:
         yield
 
 
-def paint(figure: Figure, formats: Sequence[str] = ("png", "pdf")) -> Painting:
+def paint(figure: Figure, formats: Sequence[str]) -> Painting:
     files = {}
     for suffix in formats:
         stream = BytesIO()
@@ -60,26 +57,10 @@ def paint(figure: Figure, formats: Sequence[str] = ("png", "pdf")) -> Painting:
     return files, missing_characters(figure)
 
 
-def paint_for_report(figure: Figure) -> Painting:
-    """Beside the files, a `preview` to embed: with a palette it is a third the size, and looks the same."""
-    files, missing = paint(figure)
-    preview = Image.open(BytesIO(files["png"])).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+def preview(png: bytes) -> bytes:
+    """A copy to embed in the page: with a palette it is a third the size, and looks the same."""
+    image = Image.open(BytesIO(png)).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
     # The background shares its entry with the faintest greys, and would be tinted.
-    preview.putpalette([255 if level > 250 else level for level in preview.getpalette() or ()])
-    preview.save(stream := BytesIO(), "png")
-    return files | {"preview": stream.getvalue()}, missing
-
-
-def _serve() -> None:
-    """Until the pipes close, as they do when the parent ends, however it ends."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    with our_settings(), suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        while True:
-            figure = pickle.loads(pickle.load(sys.stdin.buffer))
-            pickle.dump(paint_for_report(figure), replies)
-            replies.flush()
-
-
-if __name__ == "__main__":
-    _serve()
+    image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])
+    image.save(stream := BytesIO(), "png")
+    return stream.getvalue()

@@ -1,0 +1,40 @@
+"""What `elmbench compare` prints."""
+
+import logging
+
+from elmbench.errors import ResultsError
+from elmbench.report.compare.comparison import Comparison
+from elmbench.report.compare.display import comparison_tables
+from elmbench.report.compare.findings import power_notes
+from elmbench.report.compare.standings import standings_frame
+from elmbench.report.compare.summary import summary_table
+from elmbench.report.tables.escape import csv_text
+from elmbench.report.tables.quotes import no_quotes_reason, quoted_criteria, quotes
+from elmbench.report.tables.render import render
+
+logger = logging.getLogger(__name__)
+
+
+def full_text(comparison: Comparison, output_format: str) -> str:
+    if output_format != "csv":
+        return render(comparison_tables(comparison), output_format)
+    for caution in comparison.cautions:
+        logger.warning("%s", caution)
+    return csv_text(comparison.pairs)
+
+
+def summary_text(comparison: Comparison, output_format: str, reported: bool | None, label: str | None) -> str:
+    """`reported` is None to quote the published rows only if the comparison's criterion suits them."""
+    run, criterion, quoting = comparison.run, comparison.criterion, reported is not False
+    if not comparison.standings:
+        raise ResultsError(
+            f"{run.path}: no cell here has its {criterion.metric.label}. `elmbench table` says why."
+        )
+    if output_format == "csv":
+        for note in dict.fromkeys(note for one in comparison.standings for note in power_notes(one)):
+            logger.warning("%s", note)
+        return csv_text(standings_frame(comparison.standings))
+    if quoting and (reported or quotes(run)) and not quoted_criteria(run, criterion.layout_keys()):
+        logger.warning("%s", no_quotes_reason(run))
+    tables = [summary_table(one, comparison.cells, quoting, label) for one in comparison.standings]
+    return render(tables, output_format)
