@@ -21,7 +21,7 @@ from elmbench.seeds import Streams
 
 def training_rows(dataset: str, rows: int | None = None) -> Training:
     split = first_split("field", dataset)
-    return Training(split.x_train[:rows], split.y_train[:rows], Streams((0,)))
+    return Training(split.training.x[:rows], split.training.y[:rows], Streams((0,)))
 
 
 def measure_pruning(dataset: str, rounds: int) -> None:

@@ -27,9 +27,9 @@ EVERY = 20
 
 def main() -> None:
     split = first_split("anhna", "housing")
-    training = Training(split.x_train, split.y_train, Streams((0,)))
+    training = Training(split.training.x, split.training.y, Streams((0,)))
     encoding = AnhnaDe().encoding(training)
-    rows = SearchRows(np.vstack([split.x_train, split.x_test]), split.y_train, split.y_test)
+    rows = SearchRows(np.vstack([split.training.x, split.x_test]), split.training.y, split.y_test)
     fitness, scored = chromosome_fitness(encoding, rows), []
 
     def watched(chromosome: Vector) -> float:
@@ -42,7 +42,7 @@ def main() -> None:
     layers = [encoding.layer(chromosome).weights for chromosome in sample]  # the peers get this for free
 
     def by_peer(peer: Callable[..., list[Vector]]) -> list[float]:
-        errors = (peer(w, split.x_train, split.y_train, split.x_test)[0] - split.y_test for w in layers)
+        errors = (peer(w, split.training.x, split.training.y, split.x_test)[0] - split.y_test for w in layers)
         return [np.sqrt(error @ error / len(error)) for error in errors]
 
     contenders = {
@@ -52,7 +52,9 @@ def main() -> None:
     }
     print_ratios(f"One fitness, over {len(sample)} chromosomes", best_seconds(contenders, 3), len(sample))
     gaps = np.abs(np.divide(contenders["elmbench"](), contenders["pinv"]()) - 1)
-    conditions = np.array([np.linalg.cond(np.tanh(split.x_train @ w[:, :-1].T + w[:, -1])) for w in layers])
+    conditions = np.array(
+        [np.linalg.cond(np.tanh(split.training.x @ w[:, :-1].T + w[:, -1])) for w in layers]
+    )
     sound = conditions < 1e9
     print(f"  largest relative gap to pinv: {gaps[sound].max():.1e} on the {sound.mean():.0%} of layers")
     print(f"  with a condition number under 1e9, {gaps[~sound].max(initial=0):.1e} on the rest")

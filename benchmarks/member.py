@@ -63,7 +63,7 @@ def first_release(**arrays: object) -> Iterator[Callable[[], None]]:
 
 def measure(dataset: str, rounds: int) -> None:
     split = first_split("bayes_committee", dataset)
-    x, y, x_test = split.x_train, split.y_train, split.x_test
+    x, y, x_test = split.training.x, split.training.y, split.x_test
     weights = np.random.default_rng(0).standard_normal((SIZES[-1], x.shape[1] + 1))
 
     def ours() -> tuple[Matrix, Matrix]:

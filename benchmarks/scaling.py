@@ -14,6 +14,7 @@ from benchmarks.processes import command
 from elmbench.experiment.load import load_experiment
 from elmbench.report.tables.files import table_files
 from elmbench.results.manifest import MANIFEST
+from elmbench.results.records import Records
 from elmbench.results.run import Run
 from elmbench.results.store import open_store
 from elmbench.runner.coordinator import RunOptions, plan_experiment
@@ -61,15 +62,15 @@ def repetitions(scratch: Path) -> None:
         experiment = load_experiment(
             "bayes_committee", {"datasets": ["housing", "autompg"]}, repetitions=count
         )
-        study, plan = plan_experiment(experiment, folder, RunOptions())
-        tasks = plan.tasks()
+        plan = plan_experiment(experiment, folder, RunOptions())
+        tasks = plan.tasks(Records())
         real = {
-            task.dataset: json.dumps(run_task(task, study.payloads)) for task in (next(tasks), next(tasks))
+            task.dataset: json.dumps(run_task(task, plan.payloads)) for task in (next(tasks), next(tasks))
         }
         start = time.process_time()
         with open_store(folder) as store:
-            store.write(MANIFEST, study.manifest([]).to_bytes())
-            for task in plan.tasks():
+            store.write(MANIFEST, plan.manifest([]).to_bytes())
+            for task in plan.tasks(Records()):
                 store.append(json.loads(real[task.dataset]) | {"repetition": task.repetition})
         table_files(Run.open(folder))
         costs.append(time.process_time() - start)

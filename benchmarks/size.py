@@ -22,12 +22,12 @@ ONCE = ("--repetitions", 1, "--jobs", 1)
 
 def wide_network(scratch: Path) -> None:
     split = first_split("bayes_committee", "housing")
-    training, model = Training(split.x_train, split.y_train, Streams((0,))), Elm(neurons=10_000)
+    training, model = Training(split.training.x, split.training.y, Streams((0,))), Elm(neurons=10_000)
     weights = model.draw_weights(training)
-    outputs = np.tanh(split.x_train @ weights[:, :-1].T + weights[:, -1])
+    outputs = np.tanh(split.training.x @ weights[:, :-1].T + weights[:, -1])
     contenders = {
         "elmbench": lambda: model.fit(training).output_weights,
-        "lstsq alone": lambda: np.linalg.lstsq(outputs, split.y_train)[0],
+        "lstsq alone": lambda: np.linalg.lstsq(outputs, split.training.y)[0],
     }
     np.testing.assert_allclose(*(work() for work in contenders.values()), atol=1e-9)
     print_ratios("elm with 10,000 neurons on housing", best_seconds(contenders, 5))

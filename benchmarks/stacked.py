@@ -29,7 +29,7 @@ def predicted(name: str, repetition: int, every: int = 1) -> tuple[Split, Predic
     dataset = load_dataset(entry, experiment.base)
     split = make_split(splitter_for(entry.name, dataset, experiment.protocol_for(entry), 0), repetition)
     training = Training(
-        split.x_train[::every], split.y_train[::every], repetition_streams(0, dataset, repetition)
+        split.training.x[::every], split.training.y[::every], repetition_streams(0, dataset, repetition)
     )
     model.warm_up()
     with threadpool_limits(1):
@@ -60,7 +60,7 @@ def rows() -> None:
 
 def _scores(split: Split, prediction: Prediction) -> list[float]:
     """The share of test rows that are repeats; RMSE and log-likelihood of all rows, and of the others."""
-    known = {row.tobytes() for row in split.x_train}
+    known = {row.tobytes() for row in split.training.x}
     new = np.array([row.tobytes() not in known for row in split.x_test])
     squares = (split.error_unit * (prediction.mean - split.y_test)) ** 2
     densities = prediction.log_density(split.y_test) - np.log(split.error_unit)

@@ -1,7 +1,10 @@
 """Errors that are meant for the user: each says where, what, and what to do."""
 
 import difflib
-from collections.abc import Collection, Iterable
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 
 class ElmbenchError(Exception):
@@ -51,3 +54,20 @@ def check_names(option: str, names: Collection[str], known: Collection[str]) -> 
     for name in names:
         if name not in known:
             raise ConfigError(f"{option} {name}: there is none of that name here. {suggest(name, known)}")
+
+
+@contextmanager
+def noting_convergence(messages: list[str]) -> Iterator[None]:
+    """Collect convergence warnings. They are known by name, so that scikit-learn need not be imported."""
+    show = warnings.showwarning
+
+    def note(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if any(base.__name__ == "ConvergenceWarning" for base in category.__mro__):
+            messages.append(" ".join(str(message).split())[:200])
+        else:
+            show(message, category, *place, **more)
+
+    with warnings.catch_warnings():  # entering also makes Python forget which it has already shown once
+        warnings.showwarning = note
+        warnings.simplefilter("default", ConvergenceWarning)  # whatever a user's file has silenced
+        yield

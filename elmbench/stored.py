@@ -50,6 +50,7 @@ CLASSES = {
     "Triangle": "numerics.least_squares:Triangle",
     "RadialLayer": "numerics.radial:RadialLayer",
     "Scaler": "numerics.scaling:Scaler",
+    "Chosen": "protocol.selection:Chosen",
     "Encoder": "protocol.encoding:Encoder",
     "NumericTarget": "protocol.targets:NumericTarget",
     "Preprocessor": "protocol.preprocessor:Preprocessor",

@@ -3,13 +3,15 @@
 import io
 import subprocess
 import sys
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 
 from elmbench.api import run_experiment
 from elmbench.experiment.load import load_experiment
-from elmbench.models.base import Training, Trial
+from elmbench.models.base import Training
 from elmbench.protocol.splitters import splitter_for
 from elmbench.report.compare.comparison import Comparison
 from elmbench.report.criterion import criterion_of
@@ -17,6 +19,8 @@ from elmbench.runner.coordinator import RunOptions
 from elmbench.seeds import Streams
 
 COMMAND = [sys.executable, "-m", "elmbench"]
+
+ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 
 
 def cli(*arguments, cwd=None, status=0, **options):
@@ -49,13 +53,30 @@ def curved_data(rows=120, inputs=4, seed=0, noise=0.1):
     return x, np.sin(2 * x[:, 0]) + x[:, -1] + noise * rng.standard_normal(rows)
 
 
+@dataclass(frozen=True)
+class Trial:
+    training: Training
+    x_test: np.ndarray
+    y_test: np.ndarray | None = None
+
+
 def curved_trial(rows=120, inputs=4, seed=0, test_rows=60):
     x, y = curved_data(rows + test_rows, inputs, seed)
     return Trial(Training(x[:rows], y[:rows], Streams((seed,))), x[rows:], y[rows:])
 
 
-def evaluate(model, trial):
-    return model.evaluate(trial, model.prepare([model], trial))
+def evaluate(model, trial, shared=None):
+    """Fit and predict as the runner does."""
+    test = (trial.x_test, trial.y_test) if model.looks_at_test and trial.y_test is not None else None
+    training = replace(trial.training, shared=shared or model.share([model], trial.training), test=test)
+
+    def answers(fitted):
+        train, test = fitted.predict_mean(training.x), fitted.predict(trial.x_test)
+        return SimpleNamespace(train=train, test=test, details=fitted.details())
+
+    fitted = model.fit(training)
+    candidates = list(map(answers, fitted.candidates()))
+    return SimpleNamespace(**vars(candidates[0] if candidates else answers(fitted)), candidates=candidates)
 
 
 def write_data(path, rows=80, seed=0):

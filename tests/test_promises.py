@@ -13,6 +13,7 @@ from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.render import render
 from elmbench.results.frames import export_frame, split_frames
 from elmbench.results.manifest import FORMAT_VERSION
+from elmbench.results.records import Records
 from elmbench.results.run import Run
 from elmbench.runner.coordinator import RunOptions, plan_experiment
 from tests.helpers import run_here
@@ -90,8 +91,9 @@ def test_a_released_folder_with_every_model_prints_the_same_tables_but_marks_a_t
 
 
 def test_a_released_folder_with_every_model_lacks_only_what_was_corrected():
-    _, plan = plan_experiment(load_experiment(EVERY_MODEL / "study.yaml"), EVERY_MODEL / "run", RunOptions())
-    assert {cell.label for task in plan.tasks() for cell in task.cells} == {"lasso-committee"}
+    plan = plan_experiment(load_experiment(EVERY_MODEL / "study.yaml"), EVERY_MODEL / "run", RunOptions())
+    tasks = plan.tasks(Records.read(EVERY_MODEL / "run"))
+    assert {cell.label for task in tasks for cell in task.cells} == {"lasso-committee"}
 
 
 def test_every_released_model_keeps_its_numbers(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from elmbench.experiment.load import load_experiment
 from elmbench.report.tables.files import table_files
 from elmbench.results.frames import export_frame, summary_frame
+from elmbench.results.records import Records
 from elmbench.results.run import Run
 from elmbench.runner.coordinator import RunOptions, plan_experiment
 from tests.helpers import run_here
@@ -43,9 +44,9 @@ def test_the_run_is_whole_and_its_tables_are_current(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_shipped_config_finds_nothing_left_to_compute(shared_datasets, name):
-    study, plan = plan_experiment(load_experiment(name), REFERENCE / name, RunOptions())
-    assert not study.unavailable
-    assert next(plan.tasks(), None) is None
+    plan = plan_experiment(load_experiment(name), REFERENCE / name, RunOptions())
+    assert not plan.unavailable
+    assert next(plan.tasks(Records.read(REFERENCE / name)), None) is None
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from elmbench.results.folder import PUBLISHED
 from elmbench.results.inputs import experiment_inputs, run_inputs
 from elmbench.results.own_files import experiment_parts
 from elmbench.results.run import Run
-from elmbench.runner.study import prepare_study
+from elmbench.runner.planning import make_plan
 from elmbench.shipped import shipped_tables
 
 
@@ -94,7 +94,7 @@ def _check_unchanged(original: Original, experiment: Experiment) -> None:
         return
     then = original.run.manifest
     # Asked for one data set, it reads the user's files too, and takes the other cards from `then`.
-    now = prepare_study(experiment, then, [then.cells[0].dataset], ()).manifest([])
+    now = make_plan(experiment, then, [then.cells[0].dataset], ()).manifest([])
     if changes := original.changed_files(experiment, now):
         raise ResultsError(
             "\n".join(changes) + "\nA bundle of these would not give the run's records. Put the files back "

@@ -14,7 +14,8 @@ from elmbench.cli.reading import Drop, Missing, Read, Target, data_entry
 from elmbench.errors import ConfigError
 
 if TYPE_CHECKING:
-    from elmbench.experiment.plan import Plan
+    from elmbench.results.records import Records
+    from elmbench.runner.plan import Plan
 
 Names = list[str] | None
 
@@ -70,8 +71,9 @@ def run(
         experiment = load_experiment(config, overrides, entries, repetitions=repetitions, seed=seed)
 
         from elmbench.api import prepare_folder, run_experiment
+        from elmbench.results.records import Records
         from elmbench.runner.budget import affordable_jobs
-        from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment
+        from elmbench.runner.coordinator import RunOptions, default_folder, plan_experiment, stale_keys
 
         folder = out or default_folder(experiment, own_data=bool(data))
         options = RunOptions(
@@ -79,11 +81,12 @@ def run(
         )
         if dry_run:
             prepare_folder(experiment, folder, force)
-            study, plan = plan_experiment(experiment, folder, options)
-            _print_plan(plan, folder)
+            plan, records = plan_experiment(experiment, folder, options), Records.read(folder)
+            stale = stale_keys(plan, options)
+            _print_plan(plan, records, stale, folder)
             if not scheduler:
-                affordable_jobs(study, plan, jobs)
-            raise typer.Exit(1 if study.unavailable else 0)
+                affordable_jobs(plan, plan.tasks(records, stale), jobs)
+            raise typer.Exit(1 if plan.unavailable else 0)
         finished = run_experiment(experiment, folder, options)
     except KeyboardInterrupt:
         print("Interrupted. What finished is saved; run the same command to go on.", file=sys.stderr)
@@ -93,29 +96,27 @@ def run(
     raise typer.Exit(0 if finished.complete else 1)
 
 
-def _print_plan(plan: "Plan", folder: Path) -> None:
+def _print_plan(plan: "Plan", records: "Records", stale: set[str], folder: Path) -> None:
     from elmbench.report.tables.render import render
     from elmbench.report.tables.table import Entry, Table
-    from elmbench.results.records import Records
     from elmbench.runner.rescoring import rescorings
 
     tasks, due = 0, Counter[str]()
-    for task in plan.tasks():
+    for task in plan.tasks(records, stale):
         tasks += 1
         due.update(cell.key for cell in task.cells)
     header = ["Data set", "Model", "Cells", "Records held", "To compute"]
     title = f"Plan for {folder}: {plan.repetitions} repetitions, {tasks} tasks to compute"
     table = Table(title, header, [], label_columns=2)
     held, lacking = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    cells = Counter((block.dataset, cell.label) for block in plan.blocks for cell in block.cells)
-    for block in plan.blocks:
-        for cell in block.cells:
-            lacking[block.dataset, cell.label] += due[cell.key]
-            held[block.dataset, cell.label] += len(plan.repetitions_of(block)) - due[cell.key]
+    cells = Counter((cell.dataset, cell.label) for cell in plan.cells)
+    for cell in plan.cells:
+        lacking[cell.dataset, cell.label] += due[cell.key]
+        held[cell.dataset, cell.label] += len(cell.repetitions) - due[cell.key]
     table.rows = [
         [Entry(str(value)) for value in (*row, cells[row], held[row], lacking[row])] for row in cells
     ]
-    if unscored := sum(1 for _ in rescorings(plan, Records.read(folder))):
+    if unscored := sum(1 for _ in rescorings(plan, records)):
         table.notes.append(
             f"Saved predictions are scored by a new metric in {unscored} more, with no fitting."
         )

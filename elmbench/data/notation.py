@@ -49,12 +49,12 @@ _DATE = re.compile(
 )
 
 
-class Undressed(NamedTuple):
+class PlainNumber(NamedTuple):
     plain: str
     unit: str
 
 
-def undress(cell: str) -> Undressed | None:
+def plain_number(cell: str) -> PlainNumber | None:
     """A number in plain characters, and its currency or percent sign; None if the cell is no number."""
     text = cell.translate(_ASCII)
     bracketed = text.startswith("(") and text.endswith(")")
@@ -66,7 +66,7 @@ def undress(cell: str) -> Undressed | None:
     exponent = f"e{match['exponent'][1:]}" if match["exponent"] else ""
     plain = sign + match["digits"].replace(" ", "").replace("'", "") + exponent
     is_valid = any(pattern.fullmatch(plain) for pattern in _NUMBER.values())
-    return Undressed(plain, match["before"] + match["after"]) if is_valid else None
+    return PlainNumber(plain, match["before"] + match["after"]) if is_valid else None
 
 
 def split_unit(cell: RawCell) -> tuple[RawCell, str]:
@@ -79,7 +79,7 @@ def read_number(cell: RawCell, mark: str) -> tuple[float, str, bool]:
     """The value with this decimal mark, or NaN; the unit; and whether the other mark groups thousands."""
     if not isinstance(cell, str):
         return cell, "", False
-    plain, unit = undress(cell) or ("", "")
+    plain, unit = plain_number(cell) or ("", "")
     if not _NUMBER[mark].fullmatch(plain):
         return math.nan, "", False
     value = float(plain.replace(_GROUPING[mark], "").replace(",", "."))
@@ -90,7 +90,7 @@ def read_number(cell: RawCell, mark: str) -> tuple[float, str, bool]:
 
 def shown_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that the most numbers cannot be read without. 1,234 shows neither."""
-    plain = [number.plain for number in map(undress, cells) if number]
+    plain = [number.plain for number in map(plain_number, cells) if number]
     needed = {mark: sum(not _NUMBER[other].fullmatch(p) for p in plain) for mark, other in _GROUPING.items()}
     return max(needed, key=needed.__getitem__) if any(needed.values()) else None
 
@@ -105,7 +105,7 @@ def is_missing(cell: RawCell, marks: Container[str] = ()) -> bool:
 def is_number(cell: RawCell) -> bool:
     if not isinstance(cell, str):
         return not math.isnan(cell)
-    return bool(_NUMBER["."].fullmatch(cell) or undress(cell))
+    return bool(_NUMBER["."].fullmatch(cell) or plain_number(cell))
 
 
 def mostly_numbers(cells: Cells, marks: Container[str] = ()) -> bool:

@@ -1,7 +1,7 @@
 """What a model is: its options as a typed class, and a way to fit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
@@ -19,12 +19,14 @@ def ignore_progress(share: float) -> None:
 
 @dataclass(frozen=True)
 class Training:
-    """All that a model may learn from."""
+    """All that a model may learn from: the encoded and scaled training rows, and how they may be used."""
 
     x: Matrix
     y: Vector
     streams: Streams
+    """The model's only source of random numbers."""
     groups: Indices | None = None
+    """Rows with the same code must stay on one side when a model holds some out."""
     progress: Callable[[float], None] = ignore_progress
     ordered: bool = False
     """The rows are a sequence, so a model may be judged only on rows that follow those it was fitted to."""
@@ -33,30 +35,15 @@ class Training:
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     zero: float = 0.0
     """The value that `y` has where the target, in its original units, is 0."""
+    shared: Any = None
+    """What `Model.share` has worked out on these rows. Without it, a model does that work itself."""
+    test: tuple[Matrix, Vector] | None = None
+    """The test rows' inputs and targets. Only a model that declares `looks_at_test` is given them."""
 
     def subset(self, rows: Indices) -> "Training":
         groups = None if self.groups is None else self.groups[rows]
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, x=self.x[rows], y=self.y[rows], groups=groups, weights=weights)
-
-
-@dataclass(frozen=True)
-class Trial:
-    training: Training
-    x_test: Matrix
-    y_test: Vector | None = None
-    """Given only to models that declare `looks_at_test`."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A model's answers on one split. `details` go into its record."""
-
-    train: Vector
-    test: Prediction
-    details: Mapping[str, Any] = field(default_factory=dict)
-    candidates: Sequence["Outcome"] = ()
-    """Rivals to stand for the model. The one with the least median test MAE over the repetitions does."""
+        return replace(self, x=self.x[rows], y=self.y[rows], groups=groups, weights=weights, shared=None)
 
 
 class Fitted(ABC):
@@ -76,13 +63,9 @@ class Fitted(ABC):
     def predict_mean(self, x: Matrix) -> Vector:
         return self.predict(x).mean
 
-    def outcome(self, trial: Trial) -> Outcome:
-        stopwatch = trial.training.stopwatch
-        with stopwatch.timing("untimed"):
-            train = self.predict_mean(trial.training.x)
-        with stopwatch.timing("predict"):
-            test = self.predict(trial.x_test)
-        return Outcome(train, test, self.details())
+    def candidates(self) -> Sequence["Fitted"]:
+        """Rivals to stand for it in a run: the one with the least median test error does."""
+        return ()
 
 
 class Model(Schema):
@@ -119,30 +102,19 @@ class Model(Schema):
 
     @property
     def shared_work(self) -> Hashable | None:
-        """Models with an equal value here run in one task, after one call of `prepare`."""
+        """Models with an equal value here run in one task, after one call of `share`."""
         return None
 
     @classmethod
-    def prepare(cls, models: Sequence[Self], trial: Trial) -> Any:
+    def share(cls, models: Sequence[Self], training: Training) -> Any:
+        """Do that work for `models`. Each one's `fit` then finds the result in `training.shared`."""
         return None
 
     @classmethod
-    def prepared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
+    def shared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
         return 0
-
-    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
-        return self.fit(trial.training).outcome(trial)
 
 
 class NeedsTestRowsError(ValueError):
     def __init__(self, what: str) -> None:
         super().__init__(f"{what} looks at the test set, so it cannot be fitted alone")
-
-
-def sharing_groups(models: Sequence[Model]) -> list[list[int]]:
-    """The positions of the models that can run together."""
-    groups: dict[Hashable, list[int]] = {}
-    for position, model in enumerate(models):
-        work = model.shared_work
-        groups.setdefault(("alone", position) if work is None else work, []).append(position)
-    return list(groups.values())

@@ -25,14 +25,14 @@ class _OptionalCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-def compiled(*liberties: str) -> Callable[[Callable[..., Any]], Any]:
-    """Compile with only the named fast-math liberties, so that NaN and infinity keep their meaning.
+def compiled(*fastmath: str) -> Callable[[Callable[..., Any]], Any]:
+    """Compile with only the named fast-math flags, so that NaN and infinity keep their meaning.
 
     The cache does not notice a change to a function in another file, so loops that call each other share one.
     """
 
     def compile_function(function: Callable[..., Any]) -> Any:
-        dispatcher: Any = njit(fastmath=set(liberties), error_model="numpy", nogil=True)(function)
+        dispatcher: Any = njit(fastmath=set(fastmath), error_model="numpy", nogil=True)(function)
         with suppress(RuntimeError):  # there is no folder to cache in
             dispatcher._cache = _OptionalCache(function)
         return dispatcher

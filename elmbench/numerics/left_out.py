@@ -1,19 +1,21 @@
-"""A ridge fit's error on each row, had that row or its whole group been left out, in closed form.
+"""A linear fit's error on each row, had that row or its whole group been left out, in closed form.
 
 With the hat matrix S, the errors of a set of rows g are (I − S)_gg⁻¹ times their residuals.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.numerics.hidden import spans
+from elmbench.numerics.least_squares import FeatureBlocks, Triangle
 from elmbench.numerics.partitions import rows_by_group
 from elmbench.numerics.shifted import Eigen
 
 Rows = slice | Indices
 _LEAST_SLACK = 1e-13  # a row that the fit passes through would otherwise divide by zero
+_FULL_LEVERAGE = 1 - 1e-8
 
 
 def errors_by_kernel(kernel: Eigen, target: Vector, penalties: Vector, groups: Indices | None) -> Matrix:
@@ -52,3 +54,24 @@ def _without_group(root: Matrix, residuals: Vector) -> Vector:
     if len(residuals) <= len(root):
         return np.asarray(np.linalg.solve(identity - root.T @ root, residuals))
     return residuals + np.linalg.solve(identity - root @ root.T, root @ residuals) @ root
+
+
+def least_squares_left_out(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) -> Matrix:
+    """What minimum-norm least squares predicts for each row left out, for each of the nested `sizes`."""
+    triangle = Triangle.of(blocks, target)
+    predictions = np.empty((len(sizes), len(target)))
+    for position, size in enumerate(sizes):
+        spectrum = triangle.spectrum(size)
+        values = spectrum.singular_values[:, None]
+        for rows, block in blocks:
+            left = spectrum.directions @ block[:size] / values
+            leverage = np.sum(left**2, axis=0)
+            residual = target[rows] - spectrum.projections @ left
+            slack = 1 - leverage
+            # A row that the fit passes through has no slack; the kernel form of the identity holds there.
+            if (exact := leverage > _FULL_LEVERAGE).any():
+                inverse_kernel = left[:, exact] / values**2
+                residual[exact] = spectrum.projections @ inverse_kernel
+                slack[exact] = np.sum(left[:, exact] * inverse_kernel, axis=0)
+            predictions[position, rows] = target[rows] - residual / slack
+    return predictions

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, cast
 
 import numpy as np
 from pydantic import Field
 
-from elmbench.arrays import Vector
-from elmbench.models.base import Fitted, Model, Outcome, Training, Trial, ignore_progress, sharing_groups
+from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Fitted, Model, Training, ignore_progress
 from elmbench.models.held_out import at_most, training_folds, validation_rows
 from elmbench.models.memory import Need
 from elmbench.models.networks.closed_form import ClosedForm
 from elmbench.models.options import RowLimit
+from elmbench.models.sharing import sharing_groups
+from elmbench.numerics.prediction import Prediction
 from elmbench.schema import Schema
 from elmbench.stopwatch import Stopwatch
 
@@ -44,6 +46,26 @@ class Selection(Schema):
         if ordered:
             return "with shuffle: false, select: loo would predict each row from later ones. Use select: cv."
         return None
+
+
+@dataclass(frozen=True)
+class Chosen(Fitted):
+    """The fit of the candidate that won, with its values of the grid's options."""
+
+    fitted: Fitted
+    options: dict[str, Any]
+
+    def predict(self, x: Matrix) -> Prediction:
+        return self.fitted.predict(x)
+
+    def predict_mean(self, x: Matrix) -> Vector:
+        return self.fitted.predict_mean(x)
+
+    def details(self) -> dict[str, Any]:
+        return self.fitted.details() | {"selected": self.options}
+
+    def learnt(self) -> dict[str, Any]:
+        return self.fitted.learnt()
 
 
 class Selected(Model):
@@ -82,7 +104,7 @@ class Selected(Model):
 
     def memory(self, rows: int, inputs: int) -> Need:
         refit = max(candidate.memory(rows, inputs) for candidate in self.candidates)
-        if self.selection.select != "loo":  # each trial is a fit to fewer rows
+        if self.selection.select != "loo":  # each fold is a fit to fewer rows
             return refit
         sample = min(rows, self.selection.select_rows or rows)
         tuning = max(model.left_out_memory(sample, inputs) for model in self._closed_forms)
@@ -105,14 +127,9 @@ class Selected(Model):
                 return self._best_left_out(sample, training.progress)
             return self.candidates[self._squared_errors(sample, training.progress).argmin()]
 
-    def fit(self, training: Training) -> Fitted:
-        return self.choose(training).fit(replace(training, progress=ignore_progress))
-
-    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
-        chosen = self.choose(trial.training)
-        trial = replace(trial, training=replace(trial.training, progress=ignore_progress))
-        outcome = chosen.evaluate(trial, chosen.prepare([chosen], trial))
-        return replace(outcome, details={**outcome.details, "selected": self._own_options(chosen)})
+    def fit(self, training: Training) -> Chosen:
+        model = self.choose(training)
+        return Chosen(model.fit(replace(training, progress=ignore_progress)), self._own_options(model))
 
     @contextmanager
     def _trying(self, models: Sequence[Model]) -> Iterator[None]:
@@ -147,14 +164,14 @@ class Selected(Model):
             divisions = [validation_rows(sample, VALIDATION_SHARE)]
         totals = np.zeros(len(self.candidates))
         for done, (fit, score) in enumerate(divisions, start=1):
-            trial = Trial(sample.subset(fit), sample.x[score])
+            training, x_score = sample.subset(fit), sample.x[score]
             for group in sharing_groups(self.candidates):
                 models = [self.candidates[position] for position in group]
                 with self._trying(models):
-                    prepared = models[0].prepare(models, trial)
+                    sharing = replace(training, shared=models[0].share(models, training))
                 for position, model in zip(group, models, strict=True):
                     with self._trying([model]):
-                        errors = model.evaluate(trial, prepared).test.mean - sample.y[score]
+                        errors = model.fit(sharing).predict_mean(x_score) - sample.y[score]
                     totals[position] += errors @ errors
             progress(done / (len(divisions) + 1))
         return np.where(np.isnan(totals), np.inf, totals)

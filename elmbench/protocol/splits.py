@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.models.base import Training
 from elmbench.protocol.preprocessor import Preprocessor
 from elmbench.protocol.scenarios import CLEAN, Scenario
 from elmbench.protocol.splitters import Splitter
@@ -15,8 +16,7 @@ from elmbench.protocol.targets import target_kind
 class Split:
     train: Indices
     test: Indices
-    x_train: Matrix
-    y_train: Vector
+    training: Training
     x_test: Matrix
     y_test: Vector
     preprocessor: Preprocessor
@@ -37,9 +37,10 @@ def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) 
             return train
         return np.setdiff1d(np.arange(dataset.rows), np.setdiff1d(clean_train, train))
 
-    seen, train = scenario.apply(dataset, clean_train, splitter.streams(repetition), kind.corrupt)
+    streams = splitter.streams(repetition)
+    seen, train = scenario.apply(dataset, clean_train, streams, kind.corrupt)
     preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train))
-    x_train, x_test = (preprocessor.features(seen.inputs[rows]) for rows in (train, test))
-    y_train, y_test = (preprocessor.target.encode(seen.target[rows]) for rows in (train, test))
+    training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)
+    x_test, y_test = preprocessor.features(seen.inputs[test]), preprocessor.target.encode(seen.target[test])
     clean = kind.fit(dataset.target[scale_rows(clean_train)], protocol)
-    return Split(train, test, x_train, y_train, x_test, y_test, preprocessor, clean.unit)
+    return Split(train, test, training, x_test, y_test, preprocessor, clean.unit)

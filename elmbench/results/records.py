@@ -12,7 +12,7 @@ from elmbench.protocol.metrics import METRICS, Metric
 from elmbench.results.migrations import migrated_record
 
 if TYPE_CHECKING:
-    from elmbench.experiment.plan import Task
+    from elmbench.experiment.tasks import Task
 
 RECORDS, PACKED_RECORDS = "records.jsonl", "records.jsonl.gz"
 

@@ -1,18 +1,18 @@
 """Whether a run's tasks fit in memory, and how many at once."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.wording import counted, setting
 from elmbench.errors import ConfigError
-from elmbench.experiment.plan import Plan, Task
+from elmbench.experiment.tasks import Task
 from elmbench.models.base import Model
 from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
 from elmbench.processes import usable_cores
 from elmbench.protocol.splitters import Splitter
-from elmbench.runner.study import Study
+from elmbench.runner.plan import Plan
 
 logger = logging.getLogger(__name__)
 _WORKER_BYTES = 2e8  # Python and the libraries
@@ -34,7 +34,7 @@ def fit_need(models: Sequence[Model], dataset: Dataset, train: int, test: int) -
     inputs = len(dataset.input_names) + sum(len(levels) - 1 for levels in dataset.levels.values())
     data = FLOAT * (train + test) * inputs + _RAW_COPIES * dataset.inputs.nbytes
     need = max(model.memory(train, inputs) for model in models)
-    own = need.bytes + models[0].prepared_bytes(models, train, test)
+    own = need.bytes + models[0].shared_bytes(models, train, test)
     return replace(
         need,
         bytes=own + data,
@@ -50,20 +50,20 @@ def _task_need(task: Task, splitter: Splitter) -> Need:
     return fit_need([cell.model for cell in task.cells], dataset, task.scenario.sample_size(whole), test)
 
 
-def _distinct(plan: Plan) -> Iterator[Task]:
+def _distinct(tasks: Iterable[Task]) -> Iterator[Task]:
     """Repetitions are alike in size."""
     seen: set[str] = set()
-    for task in plan.tasks():
+    for task in tasks:
         if task.cells[0].key not in seen:
             seen.add(task.cells[0].key)
             yield task
 
 
-def affordable_jobs(study: Study, plan: Plan, asked: int | None) -> int:
+def affordable_jobs(plan: Plan, tasks: Iterable[Task], asked: int | None) -> int:
     """Raises ConfigError if a task would not fit even alone."""
     jobs, largest, problems = asked or usable_cores(), 0.0, []
-    for task in _distinct(plan):
-        need = _task_need(task, study.payloads[task.splitter_id])
+    for task in _distinct(tasks):
+        need = _task_need(task, plan.payloads[task.splitter_id])
         if need.bytes > largest or need.bytes > need.limit:
             try:
                 need.check(f"{task.cells[0].label} on {task.dataset}")

@@ -15,7 +15,7 @@ from typing import Any, cast
 import elmbench
 from elmbench.errors import ConfigError, RunError
 from elmbench.results.records import TaskRecord
-from elmbench.runner.jobs import Job, crash_record, pack_job, unpack_job
+from elmbench.runner.any_task import AnyTask, crash_record, pack_task, unpack_task
 from elmbench.runner.pool import WorkerPool
 from elmbench.runner.provenance import environment
 
@@ -54,12 +54,12 @@ def _cleanup_plugin(client_id: str, plugin: str) -> SchedulerPlugin:
     return Cleanup()
 
 
-def _run_in_pool(plugin: str, version: str, packed_job: bytes) -> TaskRecord:
+def _run_in_pool(plugin: str, version: str, packed_task: bytes) -> TaskRecord:
     worker = get_worker()
     if elmbench.__version__ != version:
         raise RunError(_mismatch(worker.address, elmbench.__version__, version))
     holder = cast(_PoolPlugin, worker.plugins[plugin])
-    return holder.pool.run(unpack_job(packed_job, holder.payloads))
+    return holder.pool.run(unpack_task(packed_task, holder.payloads))
 
 
 def _mismatch(address: str, theirs: str | None, ours: str) -> str:
@@ -128,7 +128,7 @@ class DaskExecutor:
     def environments(self) -> list[dict[str, Any]]:
         return list(self._environments.values())
 
-    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+    def submit(self, task: AnyTask, progress: Callable[[float], None]) -> "Future[TaskRecord]":
         result: Future[TaskRecord] = Future()
 
         def settle(remote: Any) -> None:
@@ -143,7 +143,7 @@ class DaskExecutor:
                 lost = self._client.status != "running" or remote.cancelled()
                 result.set_exception(self._lost() if lost else RunError(f"the cluster failed: {error!r}"))
 
-        arguments = (self._plugin, elmbench.__version__, pack_job(task))
+        arguments = (self._plugin, elmbench.__version__, pack_task(task))
         remote = self._client.submit(_run_in_pool, *arguments, key=f"elmbench-{uuid.uuid4().hex}")
         self._in_flight.add(remote)
         remote.add_done_callback(settle)

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import islice
 
 from elmbench.results.records import TaskRecord
+from elmbench.runner.any_task import AnyTask
 from elmbench.runner.executors import Executor
-from elmbench.runner.jobs import Job
 from elmbench.runner.progress import Progress
 
 
 def dispatch(
-    tasks: Iterable[Job], executor: Executor, save: Callable[[TaskRecord], None], progress: Progress
+    tasks: Iterable[AnyTask], executor: Executor, save: Callable[[TaskRecord], None], progress: Progress
 ) -> None:
     """Run the `tasks` on the `executor`, pass each record to `save`, and keep `progress` up to date."""
     waiting = enumerate(tasks)

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 
 from threadpoolctl import threadpool_limits
 
-from elmbench.experiment.plan import Task
+from elmbench.experiment.tasks import Task
 from elmbench.results.records import TaskRecord
-from elmbench.runner.jobs import Job, run_job
+from elmbench.runner.any_task import AnyTask, run_any_task
 from elmbench.runner.pool import WorkerPool
 from elmbench.runner.provenance import environment
 from elmbench.runner.task import load_code
@@ -22,7 +22,7 @@ class Executor(Protocol):
 
     def environments(self) -> list[dict[str, Any]]: ...
 
-    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]": ...
+    def submit(self, task: AnyTask, progress: Callable[[float], None]) -> "Future[TaskRecord]": ...
 
     def close(self) -> None:
         """Stop at once, whatever is running."""
@@ -40,7 +40,7 @@ class LocalExecutor:
     def environments(self) -> list[dict[str, Any]]:
         return [environment()]
 
-    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+    def submit(self, task: AnyTask, progress: Callable[[float], None]) -> "Future[TaskRecord]":
         return self._threads.submit(self._pool.run, task, progress)
 
     def close(self) -> None:
@@ -60,13 +60,13 @@ class InProcessExecutor:
     def environments(self) -> list[dict[str, Any]]:
         return [environment()]
 
-    def submit(self, task: Job, progress: Callable[[float], None]) -> "Future[TaskRecord]":
+    def submit(self, task: AnyTask, progress: Callable[[float], None]) -> "Future[TaskRecord]":
         future: Future[TaskRecord] = Future()
         with redirect_stdout(sys.stderr):
             if isinstance(task, Task):  # the limit below reaches only the libraries already loaded
                 load_code(task)
             with threadpool_limits(1):
-                future.set_result(run_job(task, self._payloads, progress, raise_errors=True))
+                future.set_result(run_any_task(task, self._payloads, progress, raise_errors=True))
         return future
 
     def close(self) -> None:

@@ -20,7 +20,7 @@ from elmbench.errors import RunError
 from elmbench.models.base import ignore_progress
 from elmbench.processes import search_path
 from elmbench.results.records import TaskRecord
-from elmbench.runner.jobs import Job, crash_record, pack_job
+from elmbench.runner.any_task import AnyTask, crash_record, pack_task
 from elmbench.runner.threads import ALLOCATOR, ONE_THREAD
 
 ATTEMPTS = 2
@@ -63,14 +63,14 @@ class _Worker:
 
     def run(
         self,
-        task: Job,
+        task: AnyTask,
         payloads: Mapping[str, Any],
         timeout: float | None,
         progress: Callable[[float], None],
     ) -> TaskRecord:
         """Send the task, with the payloads that this worker lacks, and wait for its record."""
         needs = task.needs
-        message = pickle.dumps((pack_job(task), {name: payloads[name] for name in needs - self._holds}))
+        message = pickle.dumps((pack_task(task), {name: payloads[name] for name in needs - self._holds}))
         self._holds |= needs
         assert self._process.stdin
         with suppress(OSError, ValueError):  # a dead worker is noticed below
@@ -138,7 +138,7 @@ class WorkerPool:
         self._all: set[_Worker] = set()
         self._closed = False
 
-    def run(self, task: Job, progress: Callable[[float], None] = ignore_progress) -> TaskRecord:
+    def run(self, task: AnyTask, progress: Callable[[float], None] = ignore_progress) -> TaskRecord:
         """Return the task's record, which holds an error if it timed out or its worker died twice."""
         for _ in range(ATTEMPTS):
             worker = self._take()

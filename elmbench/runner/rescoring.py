@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.experiment.plan import Block, Plan
+from elmbench.experiment.tasks import PlannedCell
 from elmbench.numerics.prediction import Prediction
 from elmbench.protocol.metrics import Metric
 from elmbench.results.packing import unpack_floats
 from elmbench.results.records import CellEntry, Records, TaskRecord, lacks_score
+from elmbench.runner.plan import Plan
 from elmbench.runner.scoring import ANY_ERROR, add_score, metric_seed
 
 
@@ -20,7 +21,7 @@ def _joined(holders: list[CellEntry], name: str) -> Vector:
 
 @dataclass(frozen=True)
 class Rescoring:
-    """A job that scores saved predictions by one metric."""
+    """A task that scores saved predictions by one metric."""
 
     metric: Metric
     seed: int
@@ -48,17 +49,17 @@ class Rescoring:
         return {"repetitions": self.repetitions, "scores": scores}
 
 
-def _scored_together(plan: Plan, block: Block, metric: Metric) -> Iterator[list[int]]:
-    repetitions = plan.repetitions_of(block)
-    size = (block.pooled_folds or 1) if metric.pooling == "predictions" else 1
+def _scored_together(cell: PlannedCell, metric: Metric) -> Iterator[list[int]]:
+    repetitions = cell.repetitions
+    size = (cell.pooled_folds or 1) if metric.pooling == "predictions" else 1
     return (list(repetitions[start : start + size]) for start in range(0, len(repetitions), size))
 
 
 def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
     """Find the saved predictions in `records` that lack a score by one of the plan's metrics."""
-    for block, cells in plan.distinct_cells():
-        for metric in plan.metrics:
-            for repetitions in _scored_together(plan, block, metric):
+    for cells in plan.distinct_cells():
+        for metric in plan.experiment.metrics:
+            for repetitions in _scored_together(cells[0], metric):
                 due = {}
                 for cell in cells:
                     entries = [records.entry(cell.key, repetition) or {} for repetition in repetitions]
@@ -69,5 +70,5 @@ def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
                         due[cell.key] = Prediction(_joined(entries, "predictions"), std)
                 if due:
                     tasks = [records.by_cell[next(iter(due))][repetition] for repetition in repetitions]
-                    seed = metric_seed(plan.seed, repetitions[0])
+                    seed = metric_seed(plan.experiment.settings.seed, repetitions[0])
                     yield Rescoring(metric, seed, repetitions, _joined(tasks, "targets"), due)

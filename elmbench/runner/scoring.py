@@ -8,13 +8,14 @@ import numpy as np
 
 from elmbench.arrays import Vector
 from elmbench.experiment.user_code import error_line
-from elmbench.models.base import Outcome
+from elmbench.models.base import Fitted
 from elmbench.numerics.prediction import Prediction
 from elmbench.protocol.metrics import METRICS, Metric
 from elmbench.protocol.splits import Split
 from elmbench.results.packing import pack_floats
 from elmbench.results.records import CellEntry
 from elmbench.seeds import Streams
+from elmbench.stopwatch import Stopwatch
 
 Caught = tuple[type[BaseException], ...]
 ANY_ERROR: Caught = (Exception, SystemExit)
@@ -59,49 +60,58 @@ class Scorer:
     save_predictions: bool = False
     seed: int = 0
     caught: Caught = ANY_ERROR
-    _candidates: dict[int, tuple[Outcome, CellEntry]] = field(default_factory=dict)
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    _candidates: dict[int, tuple[Fitted, CellEntry]] = field(default_factory=dict)
 
-    def entry(self, outcome: Outcome) -> CellEntry:
-        entry = dict(outcome.details)
+    def entry(self, fitted: Fitted) -> CellEntry:
+        """Predict the split's rows, and return the scores with the model's own details."""
+        entry = dict(fitted.details())
         if "relevance" in entry:  # a text input is as relevant as all of its columns together
             starts = np.cumsum([0, *self.split.preprocessor.encoder.widths[:-1]])
             entry["relevance"] = np.add.reduceat(entry["relevance"], starts).round(4).tolist()
-        with np.errstate(all="ignore"):
-            if outcome.candidates:
-                return entry | self._of_candidates(outcome.candidates)
-            entry |= self._scores(outcome)
+        if candidates := fitted.candidates():
+            return entry | self._of_candidates(candidates)
+        train, test = self._predictions(fitted)
+        entry |= self._scores(train, test)
         if self.save_predictions:
-            decoded = self.split.preprocessor.target.decode(outcome.test)
+            decoded = self.split.preprocessor.target.decode(test)
             entry["predictions"] = pack_floats(decoded.mean)
             if decoded.std is not None:
                 entry["stds"] = pack_floats(decoded.std)
         return entry
+
+    def _predictions(self, fitted: Fitted) -> tuple[Prediction, Prediction]:
+        """For the training rows, and for the test rows. Only the second is timed."""
+        train = Prediction(fitted.predict_mean(self.split.training.x))
+        with self.stopwatch.timing("predict"):
+            return train, fitted.predict(self.split.x_test)
 
     @cached_property
     def _all_metrics(self) -> list[Metric]:
         asked = {metric.name for metric in self.metrics}
         return [*self.metrics, *(m for m in METRICS.values() if m.needs_distribution and m.name not in asked)]
 
-    def _scores(self, outcome: Outcome) -> CellEntry:
+    @np.errstate(all="ignore")
+    def _scores(self, train: Prediction, test: Prediction) -> CellEntry:
         split, target, entry = self.split, self.split.preprocessor.target, CellEntry()
         for metric in self._all_metrics:
-            if metric.needs_distribution and outcome.test.std is None:
+            if metric.needs_distribution and test.std is None:
                 continue
             if metric.scale_free:
-                y, test, unit = split.y_test, outcome.test, split.error_unit / target.unit
+                y, predicted, unit = split.y_test, test, split.error_unit / target.unit
             else:
-                y, test, unit = self.targets, target.decode(outcome.test), split.error_unit
+                y, predicted, unit = self.targets, target.decode(test), split.error_unit
             unit = unit if metric.unit == "scaled" else 1.0
             if metric.on_training:
-                train, key = Prediction(outcome.train), f"train_{metric.name}"
-                add_score(entry, metric, split.y_train, train, self.seed, self.caught, key=key, unit=unit)
-            add_score(entry, metric, y, test, self.seed, self.caught, unit=unit)
+                key = f"train_{metric.name}"
+                add_score(entry, metric, split.training.y, train, self.seed, self.caught, key=key, unit=unit)
+            add_score(entry, metric, y, predicted, self.seed, self.caught, unit=unit)
         return entry
 
-    def _of_candidates(self, candidates: Sequence[Outcome]) -> CellEntry:
+    def _of_candidates(self, candidates: Sequence[Fitted]) -> CellEntry:
         for candidate in candidates:  # the cells of a grid have most of theirs in common
             if id(candidate) not in self._candidates:
-                self._candidates[id(candidate)] = candidate, self._scores(candidate)
+                self._candidates[id(candidate)] = candidate, self._scores(*self._predictions(candidate))
         rows = [self._candidates[id(candidate)][1] for candidate in candidates]
         errors = {key: error for row in rows for key, error in row.get("metric_errors", {}).items()}
         measures = [measure for measure in rows[0] if measure not in ("metric_errors", *errors)]

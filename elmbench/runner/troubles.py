@@ -2,31 +2,28 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection
+from itertools import chain
 
 from elmbench.data.wording import counted
-from elmbench.experiment.plan import Plan
 from elmbench.results.records import Records
+from elmbench.runner.plan import Plan
 
 logger = logging.getLogger(__name__)
 MOST_SHOWN = 20
 
 
-def report_troubles(plan: Plan, records: Records, unavailable: Collection[str]) -> int:
-    """Log the plan's failures, solvers' warnings and `unavailable` data sets. Returns how many failed."""
+def report_troubles(plan: Plan, records: Records) -> int:
+    """Log the plan's failures, solvers' warnings and unavailable data sets. Returns how many failed."""
     failures, unconverged = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
-    for block, cells in plan.distinct_cells():
-        for cell in cells:
-            for entry in filter(
-                None, (records.entry(cell.key, number) for number in plan.repetitions_of(block))
-            ):
-                if "error" in entry:
-                    failures[cell.label, block.dataset, entry["error"]] += 1
-                if "warning" in entry:
-                    unconverged[cell.label, block.dataset, entry["warning"]] += 1
-                for metric in plan.metrics:
-                    if error := entry.get("metric_errors", {}).get(metric.key):
-                        failures[f"the metric {metric.name}", block.dataset, error] += 1
+    for cell in chain.from_iterable(plan.distinct_cells()):
+        for entry in filter(None, (records.entry(cell.key, number) for number in cell.repetitions)):
+            if "error" in entry:
+                failures[cell.label, cell.dataset, entry["error"]] += 1
+            if "warning" in entry:
+                unconverged[cell.label, cell.dataset, entry["warning"]] += 1
+            for metric in plan.experiment.metrics:
+                if error := entry.get("metric_errors", {}).get(metric.key):
+                    failures[f"the metric {metric.name}", cell.dataset, error] += 1
     for (label, dataset, warning), count in unconverged.most_common(MOST_SHOWN):
         logger.warning("%s did not converge on %s in %s: %s", label, dataset, counted(count, "fit"), warning)
     for (label, dataset, error), count in failures.most_common(MOST_SHOWN):
@@ -36,6 +33,6 @@ def report_troubles(plan: Plan, records: Records, unavailable: Collection[str]) 
             "%d failed in all; the same command tries them again, and --jobs 1 --debug gives a traceback",
             failures.total(),
         )
-    if unavailable:
-        logger.error("not run, for want of data (see above): %s", ", ".join(unavailable))
+    if plan.unavailable:
+        logger.error("not run, for want of data (see above): %s", ", ".join(plan.unavailable))
     return failures.total()

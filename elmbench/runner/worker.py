@@ -33,7 +33,7 @@ def main() -> None:
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
-    from elmbench.runner.jobs import run_job, unpack_job
+    from elmbench.runner.any_task import run_any_task, unpack_task
 
     last_reply = 0.0
 
@@ -54,7 +54,7 @@ def main() -> None:
     while True:
         packed, new_payloads = pickle.loads(inbox.get())
         payloads |= new_payloads
-        reply(record=run_job(unpack_job(packed, payloads), payloads, progress))
+        reply(record=run_any_task(unpack_task(packed, payloads), payloads, progress))
 
 
 if __name__ == "__main__":

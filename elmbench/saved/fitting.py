@@ -3,15 +3,16 @@
 import logging
 import sys
 from contextlib import redirect_stdout
+from dataclasses import replace
 
 import numpy as np
 
 from elmbench.data.dataset import Dataset
-from elmbench.errors import ConfigError, RunError
+from elmbench.errors import ConfigError, RunError, noting_convergence
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.user_code import error_line
 from elmbench.experiment.variants import Variant
-from elmbench.models.base import NeedsTestRowsError, Training
+from elmbench.models.base import NeedsTestRowsError
 from elmbench.parts import using_parts
 from elmbench.protocol.copies import kept_together
 from elmbench.protocol.preprocessor import Preprocessor
@@ -19,7 +20,6 @@ from elmbench.protocol.splitters import repetition_streams
 from elmbench.runner.budget import fit_need
 from elmbench.runner.progress import Progress
 from elmbench.runner.provenance import environment
-from elmbench.runner.task import noting_convergence
 from elmbench.saved.model import SavedModel
 
 logger = logging.getLogger(__name__)
@@ -49,33 +49,30 @@ def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> Sav
         fit_need([model], dataset, dataset.rows, 0).check(variant.label)
     except ValueError as error:
         raise ConfigError(str(error)) from None
-    rows, bar, doubts = np.arange(dataset.rows), Progress(1), list[str]()
+    rows, bar, warnings = np.arange(dataset.rows), Progress(1), list[str]()
 
     def progress(share: float) -> None:
         bar.advance(0, share)
         bar.draw()
 
     preprocessor = Preprocessor.fit(dataset, protocol, rows, rows)
-    x, y = preprocessor.features(dataset.inputs), preprocessor.target.encode(dataset.target)
-    streams = repetition_streams(seed, dataset, 1)
-    zero = float(preprocessor.target.encode(np.zeros(1))[0])
-    groups = kept_together(dataset, protocol)
-    training = Training(x, y, streams, groups, progress, ordered=protocol.ordered, zero=zero)
+    streams, groups = repetition_streams(seed, dataset, 1), kept_together(dataset, protocol)
+    training = preprocessor.training(dataset, rows, streams, groups, protocol.ordered)
     try:
         with (
             redirect_stdout(sys.stderr),
             using_parts(model, streams.integer("parts")),
-            noting_convergence(doubts),
+            noting_convergence(warnings),
         ):
-            fitted = model.fit(training)
-            if not np.isfinite(fitted.predict(x[:10]).mean).all():
+            fitted = model.fit(replace(training, progress=progress))
+            if not np.isfinite(fitted.predict(training.x[:10]).mean).all():
                 raise ValueError("its predictions are NaN or infinite")
     except (Exception, SystemExit) as error:
         raise RunError(f"{variant.label} failed: {error_line(error)}") from error
     bar.finish(0)
     bar.draw(last=True)
-    for doubt in dict.fromkeys(doubts):
-        logger.warning("%s did not converge: %s", variant.label, doubt)
+    for warning in dict.fromkeys(warnings):
+        logger.warning("%s did not converge: %s", variant.label, warning)
     ranges = np.column_stack([np.fmin.reduce(dataset.inputs), np.fmax.reduce(dataset.inputs)])
     ranges[list(dataset.levels)] = np.nan
     return SavedModel(_about(variant, dataset, seed), dataset.reading, ranges, preprocessor, fitted)

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from elmbench.models.registry import MODELS
-from elmbench.results.records import ERRORS
-from tests.helpers import cli, read_csv, write_data
+from tests.helpers import ERRORS, cli, read_csv, write_data
 
 ROOT = Path(__file__).parents[2]
 

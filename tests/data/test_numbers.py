@@ -96,7 +96,9 @@ def test_a_mark_far_down_a_column_counts(read):
 def test_a_long_column_of_three_decimals_is_not_read_cell_by_cell(read, monkeypatch):
     seen = []
     monkeypatch.setattr(
-        notation, "undress", lambda cell, undress=notation.undress: seen.append(cell) or undress(cell)
+        notation,
+        "plain_number",
+        lambda cell, plain_number=notation.plain_number: seen.append(cell) or plain_number(cell),
     )
     values = np.arange(100_001, 120_001) / 1000
     assert (

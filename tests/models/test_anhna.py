@@ -40,8 +40,8 @@ def test_fitness_agrees_with_pinv_on_real_searches(shared_datasets, position):
     experiment = load_experiment("anhna")
     entry = experiment.datasets[position]
     split = make_split(splitter(load_dataset(entry, experiment.base), experiment.protocol_for(entry), 1), 1)
-    training = Training(split.x_train, split.y_train, Streams((1,)))
-    rows = SearchRows(np.vstack([split.x_train, split.x_test]), split.y_train, split.y_test)
+    training = Training(split.training.x, split.training.y, Streams((1,)))
+    rows = SearchRows(np.vstack([split.training.x, split.x_test]), split.training.y, split.y_test)
     compared = 0
     for name in VARIANTS:
         encoding, scored = scored_chromosomes(

@@ -193,10 +193,10 @@ def test_loo_gives_each_deep_layer_its_own_cost():
 @pytest.mark.parametrize("kind", [RidgeElm, Rvfl, KernelElm, EnsembleDeepRvfl, ElmBip])
 def test_a_shared_grid_gives_the_values_of_lone_fits(kind, rows):
     trial, models = curved_trial(rows), [kind(C=C) for C in (0.01, 1, 1000)]
-    prepared = kind.prepare(models, trial)
+    shared = kind.share(models, trial.training)
     for model in models:
         alone = model.fit(trial.training).predict_mean(trial.x_test)
-        np.testing.assert_allclose(model.evaluate(trial, prepared).test.mean, alone, atol=1e-7)
+        np.testing.assert_allclose(evaluate(model, trial, shared).test.mean, alone, atol=1e-7)
 
 
 @pytest.mark.parametrize(("select", "expected"), [(None, 1), ("loo", 2), ("cv", 6)])
@@ -218,9 +218,9 @@ def test_a_grid_over_c_is_one_factorisation_of_the_smaller_side(
     if select:
         evaluate(tuned(select, models), trial)
     else:
-        prepared = kind.prepare(models, trial)
+        shared = kind.share(models, trial.training)
         for model in models:
-            model.evaluate(trial, prepared)
+            evaluate(model, trial, shared)
     assert (len(sides), max(sides)) == (expected, side)  # under select, one a fold and then the refit
 
 

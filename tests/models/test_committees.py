@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import BayesianRidge, ElasticNet, RidgeCV
 
 from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Training, Trial
+from elmbench.models.base import Training
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.best_member import BestMember, OracleMember
 from elmbench.models.committees.committee import Committee
@@ -15,7 +15,7 @@ from elmbench.models.committees.mean import MeanCommittee
 from elmbench.models.committees.ridge import PENALTIES, RidgeCommittee
 from elmbench.models.networks.elm import Elm
 from elmbench.models.registry import MODELS, model_class
-from tests.helpers import curved_trial, evaluate
+from tests.helpers import Trial, curved_trial, evaluate
 
 COMMITTEES = [name for name in MODELS if issubclass(model_class(name), Committee)]
 
@@ -115,9 +115,9 @@ def test_shared_fits_equal_separate_ones():
     rules = (LsCommittee, BayesCommittee, OracleMember)
     models = [rule(neurons=q, members=m) for rule in rules for q in (20, 60, 100) for m in (5, 40)]
     models += [BayesCommittee(neurons=q, members=10, leave_one_out=True) for q in (20, 60)]
-    shared = LsCommittee.prepare(models, trial)
+    shared = LsCommittee.share(models, trial.training)
     for model in models:
-        together, alone = model.evaluate(trial, shared), evaluate(model, trial)
+        together, alone = evaluate(model, trial, shared), evaluate(model, trial)
         np.testing.assert_allclose(together.test.mean, alone.test.mean, atol=1e-6)
         np.testing.assert_allclose(together.train, alone.train, atol=1e-6)
 

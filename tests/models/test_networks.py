@@ -14,7 +14,7 @@ from elmbench.models.networks.bip import ElmBip
 from elmbench.models.networks.elm import Elm
 from elmbench.numerics import hidden
 from elmbench.numerics.least_squares import in_blocks, solve_nested
-from elmbench.numerics.leave_one_out import leave_one_out
+from elmbench.numerics.left_out import least_squares_left_out
 from tests.helpers import curved_trial, evaluate
 
 
@@ -118,7 +118,7 @@ def test_e_elm_beats_a_random_network_of_its_size():
 def test_leave_one_out_matches_refitting(rows):
     rng = np.random.default_rng(1)
     design, target = rng.standard_normal((rows, 20)), rng.standard_normal(rows)
-    found = leave_one_out(in_blocks(design.T, 16), target, [5, 20])
+    found = least_squares_left_out(in_blocks(design.T, 16), target, [5, 20])
     for size, predictions in zip([5, 20], found, strict=True):
         refits = [pinv(np.delete(design[:, :size], i, 0)) @ np.delete(target, i) for i in range(rows)]
         np.testing.assert_allclose(predictions, np.sum(design[:, :size] * refits, axis=1), atol=1e-9)

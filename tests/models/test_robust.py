@@ -88,10 +88,10 @@ def test_a_huge_threshold_gives_the_ridge_elm(loss):
 def test_a_shared_grid_gives_the_values_of_lone_fits(options):
     trial = spoilt_trial()
     models = [WeightedElm(C=C) if options is None else RobustElm(C=C, **options) for C in (0.1, 1, 10)]
-    prepared = models[0].prepare(models, trial)
+    shared = models[0].share(models, trial.training)
     for model in models:
         alone = model.fit(trial.training).predict_mean(trial.x_test)
-        np.testing.assert_allclose(model.evaluate(trial, prepared).test.mean, alone, atol=1e-8)
+        np.testing.assert_allclose(evaluate(model, trial, shared).test.mean, alone, atol=1e-8)
 
 
 def test_stopping_short_warns_and_a_useless_threshold_fails():

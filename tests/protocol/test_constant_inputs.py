@@ -23,14 +23,14 @@ def test_its_test_values_are_its_training_value(scale):
     protocol = Protocol(train=40, shuffle=False, scale=scale, input_range=(0, 1))
     steady, changed = (make_split(splitter(data, protocol), 1) for data in (STEADY, CHANGED))
     np.testing.assert_array_equal(changed.x_test, steady.x_test)
-    assert set(changed.x_test[:, 2]) == set(changed.x_train[:, 2])
+    assert set(changed.x_test[:, 2]) == set(changed.training.x[:, 2])
 
 
 def test_under_scale_on_all_it_is_judged_on_all_rows():
     split = make_split(
         splitter(CHANGED, Protocol(train=40, shuffle=False, scale="minmax", scale_on="all")), 1
     )
-    assert (set(split.x_train[:, 2]), set(split.x_test[:, 2])) == ({-1}, {1})
+    assert (set(split.training.x[:, 2]), set(split.x_test[:, 2])) == ({-1}, {1})
 
 
 def test_a_constant_training_target_does_not_hide_the_test_errors():

@@ -44,8 +44,10 @@ def test_the_test_rows_and_the_unit_stay_and_the_scaling_follows_what_the_model_
     np.testing.assert_array_equal(split(**scenario).y_test, split().y_test)
     clean, changed = split(Protocol()), split(Protocol(), **scenario)
     assert changed.error_unit == clean.error_unit == pytest.approx(DATA.target[clean.train].std())
-    assert not np.array_equal(np.c_[changed.x_train, changed.y_train], np.c_[clean.x_train, clean.y_train])
-    np.testing.assert_allclose([changed.y_train.std(), *changed.x_train.std(axis=0)], 1)
+    assert not np.array_equal(
+        np.c_[changed.training.x, changed.training.y], np.c_[clean.training.x, clean.training.y]
+    )
+    np.testing.assert_allclose([changed.training.y.std(), *changed.training.x.std(axis=0)], 1)
 
 
 def test_smaller_samples_are_subsets_of_larger_ones():
@@ -55,13 +57,13 @@ def test_smaller_samples_are_subsets_of_larger_ones():
 
 
 def test_outliers_are_nested_and_of_the_size_asked():
-    clean = split().y_train
-    few, many = ((split(outliers=share).y_train - clean) / clean.std() for share in (0.1, 0.3))
+    clean = split().training.y
+    few, many = ((split(outliers=share).training.y - clean) / clean.std() for share in (0.1, 0.3))
     assert (np.count_nonzero(few), np.count_nonzero(many)) == (100, 300)
     np.testing.assert_array_equal(many[few != 0], few[few != 0])
     assert 3 <= np.abs(many[many != 0]).min() < 3.1 and 5.9 < many.max() <= 6 and many.min() < -5.9
     sized = split(outliers=0.2, outlier_size=(10, 10), subsample=100)
-    assert sorted(np.abs(sized.y_train - DATA.target[sized.train]) / clean.std())[79:81] == pytest.approx(
+    assert sorted(np.abs(sized.training.y - DATA.target[sized.train]) / clean.std())[79:81] == pytest.approx(
         [0, 10]
     )
 
@@ -70,8 +72,8 @@ def test_noise_has_the_size_asked_and_leaves_text_alone():
     inputs = np.column_stack([DATA.inputs * [1, 100, 1], np.arange(2000) % 2])
     data = replace(DATA, inputs=inputs, levels={3: ("p", "q")})
     clean, noisy = split(data=data), split(data=data, input_noise=0.5, target_noise=0.2)
-    assert (noisy.x_train - clean.x_train).std(axis=0) == pytest.approx([0.5, 50, 0.5, 0, 0], rel=0.1)
-    assert (noisy.y_train - clean.y_train).std() == pytest.approx(0.2 * clean.y_train.std(), rel=0.1)
+    assert (noisy.training.x - clean.training.x).std(axis=0) == pytest.approx([0.5, 50, 0.5, 0, 0], rel=0.1)
+    assert (noisy.training.y - clean.training.y).std() == pytest.approx(0.2 * clean.training.y.std(), rel=0.1)
 
 
 def test_a_scenario_that_changes_nothing_has_the_same_records(study):
@@ -158,5 +160,9 @@ def test_each_repetition_draws_its_scenario_afresh_even_on_one_split(scenario):
     one_split = splitter(DATA, Protocol(scale="none", resample=False))
     first, again, second = (make_split(one_split, number, Scenario(**scenario)) for number in (1, 1, 2))
     np.testing.assert_array_equal(first.test, second.test)
-    np.testing.assert_array_equal(np.c_[first.x_train, first.y_train], np.c_[again.x_train, again.y_train])
-    assert not np.array_equal(np.c_[first.x_train, first.y_train], np.c_[second.x_train, second.y_train])
+    np.testing.assert_array_equal(
+        np.c_[first.training.x, first.training.y], np.c_[again.training.x, again.training.y]
+    )
+    assert not np.array_equal(
+        np.c_[first.training.x, first.training.y], np.c_[second.training.x, second.training.y]
+    )

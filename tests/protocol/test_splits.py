@@ -56,16 +56,16 @@ def test_nothing_is_learnt_from_test_rows():
     changed = replace(data, inputs=inputs.copy(), target=data.target.copy())
     changed.inputs[first.test], changed.target[first.test] = [99, 99, 99, 3], 99
     second = make_split(splitter(changed, Protocol(copies="anywhere")), 1)
-    assert first.x_train.shape == (51, 6)
-    np.testing.assert_array_equal(first.x_train, second.x_train)
-    np.testing.assert_array_equal(first.y_train, second.y_train)
-    np.testing.assert_allclose([first.x_train.mean(axis=0) + 1, first.x_train.std(axis=0)], 1)
+    assert first.training.x.shape == (51, 6)
+    np.testing.assert_array_equal(first.training.x, second.training.x)
+    np.testing.assert_array_equal(first.training.y, second.training.y)
+    np.testing.assert_allclose([first.training.x.mean(axis=0) + 1, first.training.x.std(axis=0)], 1)
 
 
 def test_minmax_over_all_rows_fills_the_ranges():
     protocol = Protocol(scale="minmax", scale_on="all", input_range=(-0.9, 0.9), target_range=(0.1, 0.9))
     split = make_split(splitter(DATA, protocol), 1)
-    x, y = np.vstack([split.x_train, split.x_test]), np.r_[split.y_train, split.y_test]
+    x, y = np.vstack([split.training.x, split.x_test]), np.r_[split.training.y, split.y_test]
     np.testing.assert_allclose([x.min(axis=0), -x.max(axis=0)], -0.9)
     np.testing.assert_allclose([y.min(), y.max()], [0.1, 0.9])
     np.testing.assert_allclose(split.preprocessor.target.scaler.undo(split.y_test), DATA.target[split.test])

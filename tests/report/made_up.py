@@ -13,9 +13,8 @@ from elmbench.protocol.rules import Protocol
 from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest, MetricInfo, SplitInfo
 from elmbench.results.records import RECORDS, Records, encode_record
 from elmbench.results.run import Run
-from tests.helpers import curved_data, splitter
+from tests.helpers import ERRORS, curved_data, splitter
 
-ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 ROOT = Path(__file__).parents[2]
 MARKUP, FORMULA = "<b>a_b</b> & 5% | $x$", "=1+1"
 

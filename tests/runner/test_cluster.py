@@ -14,9 +14,8 @@ from distributed import Client
 import elmbench
 from elmbench.errors import ConfigError
 from elmbench.results.frames import export_frame
-from elmbench.results.records import ERRORS
 from elmbench.runner import cluster
-from tests.helpers import cli, run_here
+from tests.helpers import ERRORS, cli, run_here
 from tests.processes import descendants, is_running, started, wait_for
 from tests.runner.test_own_parts import PARTS
 

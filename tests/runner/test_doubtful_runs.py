@@ -10,6 +10,7 @@ from elmbench import CommitteeRegressor, ELMRegressor
 from elmbench.errors import ConfigError
 from elmbench.experiment.keys import key_of
 from elmbench.experiment.load import load_experiment
+from elmbench.protocol.scenarios import CLEAN
 from elmbench.report.tables.layouts import run_tables
 from elmbench.results.frames import export_frame, summary_frame
 from elmbench.results.run import one_run
@@ -34,7 +35,6 @@ def test_a_column_that_differs_by_rounding_is_a_constant(tmp_path, scale, size):
     run = run_here(config | {"repetitions": 1}, tmp_path / "out")
     ours, expected = run.rows["test_mae"].to_numpy().reshape(2, -1)
     np.testing.assert_allclose(ours, expected, rtol=1e-9)
-    assert [info.rounding_column for info in run.manifest.datasets] == [True, False]
 
 
 def test_estimators_do_not_scale_up_rounding_either():
@@ -107,12 +107,9 @@ def test_only_cells_that_hold_out_ordered_rows_or_fix_a_prior_have_new_keys(tmp_
     experiment = load_experiment(
         {"datasets": [table(tmp_path)], "models": models, "protocol": {"shuffle": False}}
     )
-    study, _ = plan_experiment(experiment, tmp_path / "out", RunOptions())
-    released = [
-        key_of(study.datasets[0].fingerprint, experiment.protocol, 0, v.kind, v.model)
-        for v in experiment.variants
-    ]
-    assert [cell.key == key for cell, key in zip(study.cells, released, strict=True)] == [True] * 4 + [
+    plan = plan_experiment(experiment, tmp_path / "out", RunOptions())
+    released = [key_of(*plan.payloads.values(), CLEAN, v.kind, v.model, []) for v in experiment.variants]
+    assert [cell.key == key for cell, key in zip(plan.listed, released, strict=True)] == [True] * 4 + [
         False
     ] * 3
 

@@ -14,6 +14,7 @@ from elmbench.errors import ConfigError, ResultsError
 from elmbench.experiment.load import load_experiment
 from elmbench.files import write_atomically
 from elmbench.numerics.jit import compiled
+from elmbench.results.records import Records
 from elmbench.results.store import open_store
 from elmbench.runner.budget import affordable_jobs
 from elmbench.runner.coordinator import RunOptions, plan_experiment
@@ -99,7 +100,8 @@ def test_partial_files_are_cleared_and_a_full_disk_is_named(tmp_path, monkeypatc
 def jobs_for(tmp_path, frame, *models, **protocol):
     frame.to_csv(tmp_path / "big.csv", index=False)
     config = {"datasets": [{"path": tmp_path / "big.csv"}], "models": list(models), "protocol": protocol}
-    return affordable_jobs(*plan_experiment(load_experiment(config), tmp_path / "out", RunOptions()), 8)
+    plan = plan_experiment(load_experiment(config), tmp_path / "out", RunOptions())
+    return affordable_jobs(plan, plan.tasks(Records()), 8)
 
 
 def test_memory_decides_the_jobs_or_refuses_with_the_column_to_drop(tmp_path, monkeypatch, caplog):

@@ -11,8 +11,7 @@ from elmbench.errors import ResultsError
 from elmbench.experiment.load import load_experiment
 from elmbench.models.networks.elm import Elm
 from elmbench.results.frames import export_frame, split_frames
-from elmbench.results.records import ERRORS
-from tests.helpers import run_here, write_data
+from tests.helpers import ERRORS, run_here, write_data
 
 ELM = {"model": "elm", "neurons": 10}
 GRID = {"model": ["best-member", "ls-committee", "bayes-committee"], "neurons": [5, 15], "members": [3, 6]}

@@ -166,7 +166,7 @@ def test_a_study_gives_its_model_options_and_code(here):
         fit_small(label, *settings, study=Path("out"))
         return load_model(Path("m.elm"), trust=True)
 
-    assert fitted("tuned").fitted.layer.neurons == 12
+    assert fitted("tuned").fitted.fitted.layer.neurons == 12
     assert fitted("bayes-elm (neurons=7)").about["options"]["neurons"] == 7
     assert fitted("elm", "neurons=5").about["seed"] == 4
     with pytest.raises(ConfigError, match="2 settings"):

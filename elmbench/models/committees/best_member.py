@@ -1,14 +1,27 @@
 """Two readings of the committee paper's "Min.". Both choose by test error, so neither is a usable method."""
 
-from dataclasses import replace
-from typing import NoReturn
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from elmbench.arrays import Vector
-from elmbench.models.base import NeedsTestRowsError, Outcome, Training, Trial
+from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Fitted, NeedsTestRowsError, Training
 from elmbench.models.committees.committee import Committee
-from elmbench.models.committees.members import Members
+from elmbench.numerics.prediction import Prediction
+
+
+@dataclass(frozen=True)
+class _Undecided(Fitted):
+    """Every member, since the choice among them needs all the repetitions."""
+
+    members: Sequence[Fitted]
+
+    def predict(self, x: Matrix) -> Prediction:
+        raise NeedsTestRowsError("the choice of a best member")
+
+    def candidates(self) -> Sequence[Fitted]:
+        return self.members
 
 
 class OracleMember(Committee):
@@ -18,19 +31,18 @@ class OracleMember(Committee):
     def looks_at_test(self) -> bool:
         return True
 
-    def fit(self, training: Training) -> NoReturn:
-        raise NeedsTestRowsError("the choice of a best member")
+    def fit(self, training: Training) -> Fitted:
+        if training.test is None:
+            raise NeedsTestRowsError("the choice of a best member")
+        members = (training.shared or self.share([self], training))[self.neurons]
+        return self._choose(members.singles[: self.members], *training.test)
 
-    def evaluate(self, trial: Trial, prepared: dict[int, Members]) -> Outcome:
-        pool = prepared[self.neurons]
-        test_mae: Vector = np.array([np.abs(row - trial.y_test).mean() for row in pool.test[: self.members]])
-        return pool.outcomes[test_mae.argmin()]
+    def _choose(self, members: Sequence[Fitted], x_test: Matrix, y_test: Vector) -> Fitted:
+        return min(members, key=lambda member: np.abs(member.predict_mean(x_test) - y_test).mean())
 
 
 class BestMember(OracleMember):
     """The member position with the least median test MAE: the paper's "Min.". Looks at the test set."""
 
-    def evaluate(self, trial: Trial, prepared: dict[int, Members]) -> Outcome:
-        """Every member is a candidate, since the choice needs all repetitions."""
-        outcomes = prepared[self.neurons].outcomes[: self.members]
-        return replace(outcomes[0], candidates=outcomes)
+    def _choose(self, members: Sequence[Fitted], x_test: Matrix, y_test: Vector) -> Fitted:
+        return _Undecided(members)

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Outcome, Training, Trial
-from elmbench.models.committees.members import Members, Votes, fit_member
+from elmbench.models.base import Fitted, Training
+from elmbench.models.committees.members import Members, Votes, fit_members
 from elmbench.models.external import FittedEstimator
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.network import RandomNetworks
@@ -16,25 +16,10 @@ from elmbench.models.options import Count
 from elmbench.numerics.evidence import Posterior
 from elmbench.numerics.hidden import HiddenLayer, columns_of
 from elmbench.numerics.least_squares import solver_bytes
-from elmbench.numerics.leave_one_out import leave_one_out
 from elmbench.numerics.prediction import Prediction
 
 Combination = Vector | Posterior | Fitted
 """The members' weights, a distribution over them, or a model whose inputs are the members' predictions."""
-
-
-def _combined(combination: Combination, predictions: Matrix) -> Prediction:
-    if isinstance(combination, Posterior):
-        return combination.predict(predictions)
-    if isinstance(combination, Fitted):
-        return combination.predict(predictions.T)
-    return Prediction(combination @ predictions)
-
-
-def _combined_mean(combination: Combination, predictions: Matrix) -> Vector:
-    if isinstance(combination, Fitted):
-        return combination.predict_mean(predictions.T)
-    return (combination.mean if isinstance(combination, Posterior) else combination) @ predictions
 
 
 @dataclass(frozen=True)
@@ -43,10 +28,23 @@ class FittedCommittee(Fitted):
     output_weights: list[Vector]
     combination: Combination
 
+    def member_predictions(self, x: Matrix) -> Matrix:
+        """A row for each member."""
+        columns, members = columns_of(x), zip(self.layers, self.output_weights, strict=True)
+        return np.array([layer.predict(weights, columns) for layer, weights in members])
+
     def predict(self, x: Matrix) -> Prediction:
-        columns = columns_of(x)
-        members = zip(self.layers, self.output_weights, strict=True)
-        return _combined(self.combination, np.array([layer.predict(w, columns) for layer, w in members]))
+        predictions = self.member_predictions(x)
+        if isinstance(self.combination, Posterior):
+            return self.combination.predict(predictions)
+        if isinstance(self.combination, Fitted):
+            return self.combination.predict(predictions.T)
+        return Prediction(self.combination @ predictions)
+
+    def predict_mean(self, x: Matrix) -> Vector:
+        if isinstance(self.combination, Posterior):  # its variance costs more than its mean
+            return self.combination.mean @ self.member_predictions(x)
+        return super().predict_mean(x)
 
     def learnt(self) -> dict[str, Any]:
         if isinstance(self.combination, FittedEstimator):
@@ -56,6 +54,16 @@ class FittedCommittee(Fitted):
             if isinstance(self.combination, Posterior)
             else {"coef": self.combination}
         )
+
+
+@dataclass(frozen=True)
+class _CachedCommittee(FittedCommittee):
+    """One of a grid, whose members' predictions are worked out once for all its committees."""
+
+    shared: Members
+
+    def member_predictions(self, x: Matrix) -> Matrix:
+        return self.shared.predict(x)[: len(self.layers)]
 
 
 class Committee(RandomNetworks):
@@ -82,55 +90,24 @@ class Committee(RandomNetworks):
         )
 
     @classmethod
-    def prepared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
+    def shared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
         passes = 2 if any(model.uses_leave_one_out for model in models) else 1
         networks = len({model.neurons for model in models}) * max(model.members for model in models)
         return FLOAT * networks * (passes * rows + test_rows)
 
     @classmethod
-    def prepare(cls, models: Sequence[Self], trial: Trial) -> dict[int, Members]:
-        training = trial.training
+    def share(cls, models: Sequence[Self], training: Training) -> dict[int, Members]:
+        """Fit enough members for the largest committee, at each number of neurons."""
+        widest, count = max(models, key=lambda model: model.neurons), max(model.members for model in models)
+        layers = (HiddenLayer(widest.draw_weights(training, at), widest.activation) for at in range(count))
         sizes = sorted({model.neurons for model in models})
-        count = max(model.members for model in models)
-        widest = max(models, key=lambda model: model.neurons)
-        train_columns, test_columns = columns_of(training.x), columns_of(trial.x_test)
-        fitted = np.empty((len(sizes), count, len(training.y)))
-        left_out = np.empty_like(fitted) if any(model.uses_leave_one_out for model in models) else None
-        test = np.empty((len(sizes), count, len(trial.x_test)))
-        layers, output_weights = [], []
-        for member in range(count):
-            layer = HiddenLayer(widest.draw_weights(training, member), widest.activation)
-            weights, fitted[:, member], blocks = fit_member(layer, train_columns, training.y, sizes)
-            with training.stopwatch.timing("predict"):
-                test[:, member] = layer.predict(weights, test_columns)
-            if left_out is not None:
-                left_out[:, member] = leave_one_out(blocks, training.y, sizes)
-            layers.append(layer)
-            output_weights.append(weights)
-            training.progress((member + 1) / count)
-        return {
-            size: Members(
-                layers=[HiddenLayer(layer.weights[:size], layer.activation) for layer in layers],
-                output_weights=[weights[position, :size] for weights in output_weights],
-                fitted=Votes(fitted[position], training.y),
-                left_out=None if left_out is None else Votes(left_out[position], training.y),
-                test=test[position],
-            )
-            for position, size in enumerate(sizes)
-        }
+        return fit_members(layers, count, sizes, training, any(model.uses_leave_one_out for model in models))
 
-    def _combination(self, pool: Members, training: Training) -> Combination:
-        votes = pool.left_out if self.uses_leave_one_out and pool.left_out else pool.fitted
-        return self.combine(votes, training)
-
-    def evaluate(self, trial: Trial, prepared: dict[int, Members]) -> Outcome:
-        pool = prepared[self.neurons]
-        combination = self._combination(pool, trial.training)
-        with trial.training.stopwatch.timing("untimed"):
-            train = _combined_mean(combination, pool.fitted.predictions[: self.members])
-        with trial.training.stopwatch.timing("predict"):
-            return Outcome(train, _combined(combination, pool.test[: self.members]))
-
-    def fit(self, training: Training) -> FittedCommittee:
-        pool = self.prepare([self], Trial(training, training.x[:1]))[self.neurons]
-        return FittedCommittee(pool.layers, pool.output_weights, self._combination(pool, training))
+    def fit(self, training: Training) -> Fitted:
+        members = (training.shared or self.share([self], training))[self.neurons]
+        votes = members.left_out if self.uses_leave_one_out and members.left_out else members.fitted
+        own = members.layers[: self.members], members.output_weights[: self.members]
+        combination = self.combine(votes, training)
+        if training.shared:
+            return _CachedCommittee(*own, combination, members)
+        return FittedCommittee(*own, combination)

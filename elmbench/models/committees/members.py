@@ -1,16 +1,18 @@
 """Fitting a committee's members once, for every network size and committee size in a grid."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Outcome
+from elmbench.models.base import Fitted, Training
+from elmbench.models.sharing import RowCache
 from elmbench.numerics.evidence import NULL_SPACE_CUT
-from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer, PassingBlocks
+from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer, PassingBlocks, columns_of
 from elmbench.numerics.least_squares import FeatureBlocks, Spectrum, Triangle, solve_nested
+from elmbench.numerics.left_out import least_squares_left_out
 from elmbench.numerics.prediction import Prediction
 
 _CACHED_VALUES, _FEW_INPUTS = 2**17, 24  # 1 MB, about a second-level cache
@@ -55,18 +57,67 @@ class Votes:
 
 @dataclass(frozen=True)
 class Members:
-    """Networks of one size."""
+    """The networks of one size."""
 
     layers: list[HiddenLayer]
     output_weights: list[Vector]
     fitted: Votes
     left_out: Votes | None
-    test: Matrix
+    predict: Callable[[Matrix], Matrix]
+    """A row of predictions for each network, worked out once for the whole grid."""
 
     @cached_property
-    def outcomes(self) -> list[Outcome]:
-        """Of each member alone. The same objects serve every committee size, and so are scored once."""
-        return [
-            Outcome(train, Prediction(test))
-            for train, test in zip(self.fitted.predictions, self.test, strict=True)
-        ]
+    def singles(self) -> list["SingleMember"]:
+        """The same objects serve every size of committee, and so each is scored once."""
+        return [SingleMember(self, position) for position in range(len(self.layers))]
+
+
+@dataclass(frozen=True)
+class SingleMember(Fitted):
+    members: Members
+    position: int
+
+    def predict(self, x: Matrix) -> Prediction:
+        return Prediction(self.members.predict(x)[self.position])
+
+
+def fit_members(
+    layers: Iterable[HiddenLayer], count: int, sizes: Sequence[int], training: Training, leave_out: bool
+) -> dict[int, Members]:
+    """Fit the first so many neurons of each layer by least squares, for each of `sizes`.
+
+    Args:
+        layers: A layer for each member, with as many neurons as the largest size.
+        count: The number of layers.
+        sizes: The numbers of neurons, in ascending order.
+        training: The rows to fit.
+        leave_out: Whether to work out the leave-one-out predictions too.
+    """
+    columns, fits = columns_of(training.x), []
+    fitted = np.empty((len(sizes), count, len(training.y)))
+    left_out = np.empty_like(fitted) if leave_out else None
+    for member, layer in enumerate(layers):
+        weights, fitted[:, member], blocks = fit_member(layer, columns, training.y, sizes)
+        if left_out is not None:
+            left_out[:, member] = least_squares_left_out(blocks, training.y, sizes)
+        fits.append((layer, weights))
+        training.progress((member + 1) / count)
+
+    def predict(x: Matrix) -> Matrix:
+        columns, predictions = columns_of(x), np.empty((len(sizes), count, len(x)))
+        for member, (layer, weights) in enumerate(fits):
+            predictions[:, member] = layer.predict(weights, columns)
+        return predictions
+
+    cache = RowCache(predict, training.x, fitted)
+
+    def of_size(position: int, size: int) -> Members:
+        return Members(
+            layers=[HiddenLayer(layer.weights[:size], layer.activation) for layer, _ in fits],
+            output_weights=[weights[position, :size] for _, weights in fits],
+            fitted=Votes(fitted[position], training.y),
+            left_out=None if left_out is None else Votes(left_out[position], training.y),
+            predict=lambda x: cache(x)[position],
+        )
+
+    return {size: of_size(position, size) for position, size in enumerate(sizes)}

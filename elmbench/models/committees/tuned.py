@@ -53,8 +53,8 @@ class CalibratedCommittee(Fitted):
         mean, std = mixture([member.predict(x) for member in self.members])
         # Far from the training rows a tuned network can swing widely, and its variance says so. Where that
         # passes the variance of the standardised target itself, trust the prediction less in proportion.
-        doubt = std**2 - np.mean([member.posterior.noise_variance for member in self.members])
-        return Prediction(mean / np.maximum(doubt, 1.0), self.std_factor * std)
+        own_variance = std**2 - np.mean([member.posterior.noise_variance for member in self.members])
+        return Prediction(mean / np.maximum(own_variance, 1.0), self.std_factor * std)
 
     def learnt(self) -> dict[str, Any]:
         """A row, or a value, for each member."""

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import model_validator
 
 from elmbench.arrays import Vector
-from elmbench.models.base import NeedsTestRowsError, Outcome, Training, Trial
+from elmbench.models.base import NeedsTestRowsError, Training
 from elmbench.models.evolved.chromosome import Encoding
 from elmbench.models.evolved.searched import SearchedNetwork, SearchRows, curve
 from elmbench.models.held_out import at_most
@@ -71,16 +71,12 @@ class AnhnaSearch(SearchedNetwork):
         return Network.solve(encoding.layer(chromosome), training, **details)
 
     def fit(self, training: Training) -> Network:
-        if self.looks_at_test:
+        if not self.looks_at_test:
+            return self._search(training, self.held_out_rows(training))
+        if training.test is None:
             raise NeedsTestRowsError("select_on: test")
-        return self._search(training, self.held_out_rows(training))
-
-    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
-        if not self.looks_at_test or trial.y_test is None:
-            return super().evaluate(trial, prepared)
-        sample = at_most(trial.training, self.search_rows)
-        rows = SearchRows(np.vstack([sample.x, trial.x_test]), sample.y, trial.y_test)
-        return self._search(trial.training, rows).outcome(trial)
+        sample, (x_test, y_test) = at_most(training, self.search_rows), training.test
+        return self._search(training, SearchRows(np.vstack([sample.x, x_test]), sample.y, y_test))
 
     def _search(self, training: Training, rows: SearchRows) -> Network:
         encoding = self.encoding(training)

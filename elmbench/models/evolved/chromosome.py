@@ -25,8 +25,8 @@ class Encoding:
         thresholds.clip(0.0, 1.0, out=thresholds)
         np.abs(slopes, out=slopes)
         for row in np.flatnonzero((thresholds >= 0.5).sum(axis=1) < self.min_neurons):
-            woken = self.rng.choice(thresholds.shape[1], self.min_neurons, replace=False)
-            thresholds[row, woken] = self.rng.uniform(0.5, 1.0, self.min_neurons)
+            switched_on = self.rng.choice(thresholds.shape[1], self.min_neurons, replace=False)
+            thresholds[row, switched_on] = self.rng.uniform(0.5, 1.0, self.min_neurons)
         return population
 
     def decode(self, chromosome: Vector) -> tuple[Indices, Vector, Vector]:

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import AfterValidator
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Model, Outcome, Training, Trial
+from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.memory import Need
 from elmbench.models.options import Positive
 
@@ -53,17 +53,12 @@ class GridOverC(Model):
         raise NotImplementedError
 
     def fit(self, training: Training) -> Any:
-        return self.fit_each([self], training)[0]
+        return training.shared[self] if training.shared else self.fit_each([self], training)[0]
 
     @property
     def shared_work(self) -> Hashable | None:
         return (type(self), *(value for name, value in self if name != "C"))
 
     @classmethod
-    def prepare(cls, models: Sequence[Self], trial: Trial) -> Any:
-        if len(models) == 1:
-            return None
-        return dict(zip(models, cls.fit_each(models, trial.training), strict=True))
-
-    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
-        return (prepared[self] if prepared else self.fit(trial.training)).outcome(trial)
+    def share(cls, models: Sequence[Self], training: Training) -> Any:
+        return dict(zip(models, cls.fit_each(models, training), strict=True)) if len(models) > 1 else None

@@ -1,15 +1,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Outcome, Training, Trial
+from elmbench.models.base import Fitted, Training
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.options import Positive
+from elmbench.models.sharing import RowCache
 from elmbench.numerics.hidden import spans
 from elmbench.numerics.left_out import errors_by_kernel
 from elmbench.numerics.prediction import Prediction
@@ -32,10 +34,24 @@ class KernelExpansion(Fitted):
     coefficients: Vector
 
     def predict(self, x: Matrix) -> Prediction:
-        return Prediction(_expand(self.coefficients, self.centres, self.gamma, x))
+        return Prediction(self.expand(x))
+
+    def expand(self, x: Matrix) -> Vector:
+        return _expand(self.coefficients, self.centres, self.gamma, x)
 
     def learnt(self) -> dict[str, Any]:
         return {"dual_coef": self.coefficients, "centres": self.centres, "gamma": self.gamma}
+
+
+@dataclass(frozen=True)
+class _CachedExpansion(KernelExpansion):
+    """One of a grid over C, all of which use one kernel of the new rows."""
+
+    cache: RowCache
+    position: int
+
+    def expand(self, x: Matrix) -> Vector:
+        return self.cache(x)[self.position]
 
 
 class KernelElm(GridOverC, ClosedForm):
@@ -92,18 +108,15 @@ class KernelElm(GridOverC, ClosedForm):
         return errors_by_kernel(Eigen.of(kernel), roots * training.y, penalties, training.groups) / roots
 
     @classmethod
-    def prepare(cls, models: Sequence[Self], trial: Trial) -> dict[Self, Outcome]:
-        """The test rows' kernel is shared too, and the training residuals are the coefficients over C."""
-        training, fits = trial.training, cls.fit_each(models, trial.training)
+    def share(cls, models: Sequence[Self], training: Training) -> dict[Self, KernelExpansion]:
+        fits = cls.fit_each(models, training)
         coefficients = np.array([fit.coefficients for fit in fits])
-        with training.stopwatch.timing("predict"):
-            tests = _expand(coefficients, training.x, fits[0].gamma, trial.x_test)
-        if training.weights is not None:
-            coefficients /= training.weights
+        # The training residuals are the coefficients over C, so those rows need no second kernel.
+        residuals = coefficients / [[model.C] for model in models]
+        residuals /= 1 if training.weights is None else training.weights
+        expand = partial(_expand, coefficients, training.x, fits[0].gamma)
+        cache = RowCache(expand, training.x, training.y - residuals)
         return {
-            model: Outcome(training.y - own / model.C, Prediction(test))
-            for model, own, test in zip(models, coefficients, tests, strict=True)
+            model: _CachedExpansion(fit.centres, fit.gamma, fit.coefficients, cache, position)
+            for position, (model, fit) in enumerate(zip(models, fits, strict=True))
         }
-
-    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
-        return (prepared or self.prepare([self], trial))[self]

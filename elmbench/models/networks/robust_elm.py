@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from elmbench.arrays import Vector
 from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Fitted, Outcome, Training, Trial
+from elmbench.models.base import Fitted, Training
 from elmbench.models.networks.network import Network
 from elmbench.models.networks.readout import layer_features
 from elmbench.models.networks.resistant import ResistantNetwork
@@ -43,21 +43,12 @@ class RobustElm(ResistantNetwork):
             raise ValueError("k belongs to the M-estimators, and the loss is l1")
         return self
 
-    @classmethod
-    def prepare(cls, models: Sequence[Self], trial: Trial) -> dict[Self, Callable[[], Fitted]]:
-        """Each iterates in its own turn, so that a warning goes to the record that earned it."""
-        return cls._pending_fits(models, trial.training)
-
-    def evaluate(self, trial: Trial, prepared: Any) -> Outcome:
-        return (prepared[self]() if prepared else self.fit(trial.training)).outcome(trial)
+    def fit(self, training: Training) -> Fitted:
+        return (training.shared or self.share([self], training))[self]()
 
     @classmethod
-    def fit_each(cls, models: Sequence[Self], training: Training) -> list[Fitted]:
-        pending = cls._pending_fits(models, training)
-        return [pending[model]() for model in models]
-
-    @classmethod
-    def _pending_fits(cls, models: Sequence[Self], training: Training) -> dict[Self, Callable[[], Fitted]]:
+    def share(cls, models: Sequence[Self], training: Training) -> dict[Self, Callable[[], Fitted]]:
+        """Each model iterates in its own `fit`, so that a warning goes to the record that earned it."""
         layer, y = models[0].draw_layer(training), training.y
         features = layer_features(layer, training.x)
         factor = 2 / robust.lagrangian_step(y) if models[0].loss == "l1" else 1.0

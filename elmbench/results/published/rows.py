@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
-from elmbench.data.notation import shown_mark, undress
+from elmbench.data.notation import plain_number, shown_mark
 from elmbench.data.raw import RawTable
 from elmbench.data.readers.detect import read_content, read_file
 from elmbench.data.spec import TableSpec
@@ -72,7 +72,7 @@ def _has_decimal_comma(cells: Iterable[str]) -> bool:
 
 
 def _number(text: str, column: str, decimal_comma: bool) -> str:
-    if not (number := undress(text)) or number.unit not in ("", "%"):
+    if not (number := plain_number(text)) or number.unit not in ("", "%"):
         advice = " What follows ± goes in a column `spread`." if "±" in text else ""
         raise ValueError(f"the {column} {quoted(text)} is not a number.{advice}")
     plain = number.plain.removeprefix("+")
@@ -103,7 +103,7 @@ def _row(cells: dict[str, str], place: str, decimal_comma: bool) -> PublishedRow
         dataset=cells["dataset"],
         model=cells["model"],
         options={
-            name: text.replace(",", ".") if decimal_comma and undress(text) else text
+            name: text.replace(",", ".") if decimal_comma and plain_number(text) else text
             for name, text in options.items()
         },
         measure=cells["measure"],

@@ -1,8 +1,7 @@
-"""An experiment joined to its data: what run.json will say, and what there is to compute."""
+"""Joining an experiment to its data, which gives each cell its key."""
 
 import logging
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from typing import Any
 
 from elmbench.data.cards import load_card
@@ -12,57 +11,28 @@ from elmbench.experiment.config import DatasetEntry
 from elmbench.experiment.corrections import data_corrections, model_corrections
 from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
-from elmbench.experiment.plan import Block, Cell, splitter_id
+from elmbench.experiment.tasks import PlannedCell, splitter_id
 from elmbench.experiment.variants import Variant
 from elmbench.protocol.checks import check_magnitudes, check_scenario, far_test_values
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splitters import Splitter, splitter_for
-from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo, SplitInfo
+from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, SplitInfo
 from elmbench.results.own_files import experiment_parts
+from elmbench.runner.plan import Plan
 from elmbench.seeds import stable_hash
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass
-class Study:
-    experiment: Experiment
-    datasets: list[DatasetInfo] = field(default_factory=list)
-    cells: list[CellInfo] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
-    """Only the cells to compute now."""
-    payloads: dict[str, Any] = field(default_factory=dict)
-    unavailable: list[str] = field(default_factory=list)
-
-    @property
-    def repetitions(self) -> int:
-        return self.experiment.repetitions_for()
-
-    def manifest(self, environments: list[dict[str, Any]]) -> Manifest:
-        return Manifest(
-            name=self.experiment.settings.name,
-            seed=self.experiment.settings.seed,
-            repetitions=self.repetitions,
-            config=self.experiment.resolved,
-            tables=[
-                layout.model_dump(mode="json", exclude_defaults=True) for layout in self.experiment.layouts
-            ],
-            environments=environments,
-            metrics=list(map(MetricInfo.of, self.experiment.metrics)),
-            datasets=self.datasets,
-            cells=self.cells,
-        )
-
-
-def prepare_study(
+def make_plan(
     experiment: Experiment, previous: Manifest | None, datasets: Collection[str], labels: Collection[str]
-) -> Study:
-    """Empty `datasets` or `labels` mean all."""
+) -> Plan:
+    """Read the data and work out each cell's key. Empty `datasets` or `labels` mean all."""
     names = {entry.name: experiment.names_of(entry.name) for entry in experiment.datasets}
     check_names("--dataset", datasets, [*names, *set().union(*names.values())])
     datasets = [name for name, known_as in names.items() if known_as.intersection(datasets)]
     check_names("--model", labels, [variant.label for variant in experiment.variants])
-    study = Study(experiment, payloads={part.code_id: part.code for part in experiment_parts(experiment)})
+    plan = Plan(experiment, payloads={part.code_id: part.code for part in experiment_parts(experiment)})
     problems: list[DataError | ConfigError] = []
     # Users' files first: a mistake in one should not wait for a download.
     splitters: dict[str, Splitter | None] = {}
@@ -72,26 +42,26 @@ def prepare_study(
             break
         try:
             wanted = not datasets or entry.name in datasets
-            splitters[entry.name] = _read(study, entry, wanted, entry.name in earlier)
+            splitters[entry.name] = _read(plan, entry, wanted, entry.name in earlier)
         except (DataError, ConfigError) as error:
             problems.append(error)
     if problems:
         raise type(problems[0])("\n".join(map(str, problems)))
     for entry in experiment.datasets:
         if splitter := splitters[entry.name]:
-            _add_cells(study, entry, splitter, labels if not datasets or entry.name in datasets else None)
+            _add_cells(plan, entry, splitter, labels if not datasets or entry.name in datasets else None)
         else:
-            _list_unread(study, entry, previous)
-    if not study.blocks and not study.unavailable:
+            _list_unread(plan, entry, previous)
+    if not plan.cells and not plan.unavailable:
         raise ConfigError(
             "nothing to compute: each of those models has a 'datasets' key that leaves these out"
         )
-    return study
+    return plan
 
 
-def _read(study: Study, entry: DatasetEntry, wanted: bool, was_read: bool) -> Splitter | None:
+def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool) -> Splitter | None:
     """A data set that is not wanted now is read only if the folder's tables hold it, or it is a user's."""
-    experiment, needed = study.experiment, wanted or entry.path or entry.test_path
+    experiment, needed = plan.experiment, wanted or entry.path or entry.test_path
     if not needed and not was_read:
         return None
     try:
@@ -99,7 +69,7 @@ def _read(study: Study, entry: DatasetEntry, wanted: bool, was_read: bool) -> Sp
     except DataUnavailableError as error:
         if needed:
             logger.error("%s", error)
-            study.unavailable.append(entry.name)
+            plan.unavailable.append(entry.name)
         return None
     protocol, seed = experiment.protocol_for(entry), experiment.settings.seed
     splitter = splitter_for(entry.name, dataset, protocol, seed, experiment.base)
@@ -113,7 +83,7 @@ def _read(study: Study, entry: DatasetEntry, wanted: bool, was_read: bool) -> Sp
             logger.info("%s: %s, so %d are run.", entry.name, both, min(asked, most))
         for warning in (*dataset.warnings, *far_test_values(splitter, min(asked, most or asked))):
             logger.warning("%s", warning)
-        study.payloads[splitter_id(entry.name)] = splitter
+        plan.payloads[splitter_id(entry.name)] = splitter
     return splitter
 
 
@@ -161,37 +131,39 @@ def _cell_info(key: str | None, dataset: str, variant: Variant, scenario: Scenar
     )
 
 
-def _add_cells(study: Study, entry: DatasetEntry, splitter: Splitter, labels: Collection[str] | None) -> None:
+def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Collection[str] | None) -> None:
     """With `labels` None, the cells are listed but not computed."""
-    info = _dataset_info(study.experiment, entry, splitter)
-    study.datasets.append(info)
-    variants = _distinct_variants(study.experiment, entry.name)
+    info = _dataset_info(plan.experiment, entry, splitter)
+    plan.datasets.append(info)
+    variants = _distinct_variants(plan.experiment, entry.name)
     most_rows = splitter.training_rows if splitter.groups is None else splitter.dataset.rows
-    for given in study.experiment.scenarios:
-        scenario, due = given.essential(most_rows), []
+    repetitions = range(1, (info.repetitions or plan.repetitions) + 1)
+    pooled_folds = splitter.folds if splitter.pooled else None
+    for given in plan.experiment.scenarios:
+        scenario = given.essential(most_rows)
         of_data = list(data_corrections(splitter, scenario))
         for variant in variants:
             corrected = [*of_data, *model_corrections(variant.model, splitter.ordered, most_rows)]
             key = key_of(splitter, scenario, variant.kind, variant.model, corrected)
-            study.cells.append(_cell_info(key, entry.name, variant, given))
+            plan.listed.append(_cell_info(key, entry.name, variant, given))
             if labels is not None and (not labels or variant.label in labels):
-                due.append(Cell(key, variant.label, variant.model))
-        if due:
-            pooled_folds = splitter.folds if splitter.pooled else None
-            study.blocks.append(Block(entry.name, due, scenario, info.repetitions, pooled_folds))
+                cell = PlannedCell(
+                    key, variant.label, variant.model, entry.name, scenario, repetitions, pooled_folds
+                )
+                plan.cells.append(cell)
 
 
-def _list_unread(study: Study, entry: DatasetEntry, previous: Manifest | None) -> None:
+def _list_unread(plan: Plan, entry: DatasetEntry, previous: Manifest | None) -> None:
     """Keys need the data. Without it, a cell keeps the key that it had, if nothing about it has changed."""
-    info, keys = _dataset_info(study.experiment, entry, None), {}
-    if previous and previous.seed == study.experiment.settings.seed:
+    info, keys = _dataset_info(plan.experiment, entry, None), {}
+    if previous and previous.seed == plan.experiment.settings.seed:
         for known in previous.datasets:
             same = (known.name, known.entry) == (info.name, info.entry)
             if same and info.protocol | known.protocol == info.protocol:
                 info = known.model_copy(update={"repetitions": info.repetitions})
                 keys = {cell.model_dump_json(exclude={"key"}): cell.key for cell in previous.cells}
-    study.datasets.append(info)
-    for scenario in study.experiment.scenarios:
-        for variant in _distinct_variants(study.experiment, entry.name):
+    plan.datasets.append(info)
+    for scenario in plan.experiment.scenarios:
+        for variant in _distinct_variants(plan.experiment, entry.name):
             key = keys.get(_cell_info(None, entry.name, variant, scenario).model_dump_json(exclude={"key"}))
-            study.cells.append(_cell_info(key, entry.name, variant, scenario))
+            plan.listed.append(_cell_info(key, entry.name, variant, scenario))

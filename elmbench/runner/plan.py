@@ -1,0 +1,82 @@
+"""The plan of a run: what run.json will say, and the tasks that a folder still lacks."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from elmbench.experiment.load import Experiment
+from elmbench.experiment.tasks import PlannedCell, Task
+from elmbench.models.sharing import sharing_groups
+from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
+from elmbench.results.records import Records, lacks_score
+
+
+@dataclass
+class Plan:
+    experiment: Experiment
+    datasets: list[DatasetInfo] = field(default_factory=list)
+    listed: list[CellInfo] = field(default_factory=list)
+    """All the config's cells, for run.json."""
+    cells: list[PlannedCell] = field(default_factory=list)
+    """Those of them that this run is asked for."""
+    payloads: dict[str, Any] = field(default_factory=dict)
+    """What workers must hold, by name: each data set's splitter, and users' code."""
+    unavailable: list[str] = field(default_factory=list)
+    """The data sets that could not be had."""
+
+    @property
+    def repetitions(self) -> int:
+        return self.experiment.repetitions_for()
+
+    def distinct_cells(self) -> Iterator[list[PlannedCell]]:
+        """By data set and scenario. Two labels, names of a data set or scenarios may be one cell."""
+        by_key: dict[str, PlannedCell] = {}
+        for cell in sorted(self.cells, key=lambda cell: -len(cell.repetitions)):
+            by_key.setdefault(cell.key, cell)
+        return (list(cells) for _, cells in groupby(by_key.values(), attrgetter("dataset", "scenario")))
+
+    def tasks(self, records: Records, stale: Collection[str] = ()) -> Iterator[Task]:
+        """What `records` lack, with the cells whose keys are `stale`.
+
+        They come repetition by repetition, so that a stopped run has some of everything.
+        """
+        groups = [
+            [cells[position] for position in group]
+            for cells in self.distinct_cells()
+            for group in sharing_groups([cell.model for cell in cells])
+        ]
+        for repetition in max((cell.repetitions for cell in self.cells), key=len, default=()):
+            for cells in groups:
+                if repetition in cells[0].repetitions:
+                    task = self._task(repetition, cells)
+                    if due := [cell for cell in cells if cell.key in stale or _is_due(task, cell, records)]:
+                        yield replace(task, cells=due)
+
+    def _task(self, repetition: int, cells: list[PlannedCell]) -> Task:
+        pooled = cells[0].pooled_folds is not None
+        metrics = [m for m in self.experiment.metrics if not pooled or m.pooling != "predictions"]
+        return Task(repetition, cells, self.experiment.settings.save_predictions or pooled, metrics)
+
+    def manifest(self, environments: list[dict[str, Any]]) -> Manifest:
+        return Manifest(
+            name=self.experiment.settings.name,
+            seed=self.experiment.settings.seed,
+            repetitions=self.repetitions,
+            config=self.experiment.resolved,
+            tables=[
+                layout.model_dump(mode="json", exclude_defaults=True) for layout in self.experiment.layouts
+            ],
+            environments=environments,
+            metrics=list(map(MetricInfo.of, self.experiment.metrics)),
+            datasets=self.datasets,
+            cells=self.listed,
+        )
+
+
+def _is_due(task: Task, cell: PlannedCell, records: Records) -> bool:
+    if not records.has(cell.key, task.repetition, with_predictions=task.save_predictions):
+        return True
+    entry = records.entry(cell.key, task.repetition) or {}
+    return "predictions" not in entry and any(lacks_score(entry, metric) for metric in task.metrics)
