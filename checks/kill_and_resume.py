@@ -12,13 +12,14 @@ from pathlib import Path
 import pandas as pd
 
 import elmbench
-from elmbench.results.records import ERRORS, RECORDS
+from elmbench.results.records import RECORDS
 
 MODELS = [
     {"model": ["best-member", "ls-committee", "bayes-committee"], "neurons": [20, 60], "members": [10, 40]},
     {"model": "anhna-gpso", "population": 20, "generations": 20},
     {"model": "elm"},
 ]
+ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 MOST_RECORDS_BETWEEN_KILLS = 8
 
 
