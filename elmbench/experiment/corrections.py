@@ -43,7 +43,9 @@ def _has_input_constant_in_training(splitter: Splitter, scenario: Scenario) -> b
         # Half the size leaves room for the training sets of groups, which vary.
         if len(counts) > 1 and counts.max() + np.isnan(column).sum() >= fewest / 2:
             suspects.append(column)
-    splits = splitter.period or max(_CHECKED_ROWS // dataset.rows, splitter.folds)
+    splits = (
+        splitter.period or splitter.most_repetitions or max(_CHECKED_ROWS // dataset.rows, splitter.folds)
+    )
     for repetition in range(1, min(splits, _CHECKED_SPLITS) + 1) if suspects else ():
         train = splitter.divide(repetition)[0]
         train = train[scenario.kept_rows(len(train), splitter.streams(repetition))]

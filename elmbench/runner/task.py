@@ -32,7 +32,8 @@ def run_task(
         task: The cells and the repetition.
         payloads: What the worker holds. Among them is the data set, inside its splitter.
         progress: Hears the share of the work that is done, starting with 0 once the code is loaded.
-        raise_errors: Raise a model's error. By default it goes into the record, and the other cells go on.
+        raise_errors: Raise a model's error. By default it goes into the record: one in a cell's own fit
+            fails that cell, and one in the split or the shared work fails all the task's cells.
     """
     caught = () if raise_errors else ANY_ERROR
     splitter: Splitter = payloads[task.splitter_id]
@@ -71,7 +72,7 @@ def run_task(
 def load_code(task: Task) -> None:
     """Importing and compiling are not fitting, so they come before any clock starts."""
     for part in task.parts:
-        with suppress(*ANY_ERROR):  # it fails again where it is used, and there it fails alone
+        with suppress(*ANY_ERROR):  # the error comes again where the part is used, and is recorded there
             part.load()
     for cell in task.cells:
         cell.model.warm_up()

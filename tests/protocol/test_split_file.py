@@ -82,3 +82,16 @@ def test_an_edited_file_is_computed_anew(tmp_path):
 def test_a_wrong_line_is_named(tmp_path, lines, cause):
     with pytest.raises(DataError, match=f"splits.csv, {cause}"):
         from_text(tmp_path, f"dataset,repetition,row,split\n{lines}\n")
+
+
+def test_a_file_with_one_split_serves_a_table_with_a_rare_flag(tmp_path):
+    table = pd.read_csv(write_data(tmp_path / "mine.csv"))
+    table.insert(0, "flag", np.arange(len(table)) % 9 == 0)
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    (tmp_path / "splits.csv").write_text("repetition,row,split\n1,2,test\n1,3,test\n")
+    config = {
+        "datasets": [{"path": str(tmp_path / "mine.csv")}],
+        "protocol": {"splits": str(tmp_path / "splits.csv")},
+        "models": ["ridge"],
+    }
+    assert list(export_frame(run_here(config, tmp_path / "run"))["repetition"]) == [1]
