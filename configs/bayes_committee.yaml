@@ -11,9 +11,10 @@ protocol:
   scale: standard
 
 models:
-  - model: [best-member, ls-committee, bayes-committee]
-    neurons: {from: 20, to: 100, step: 20}
-    members: {from: 20, to: 100, step: 20}
+  - model: [best-member, ls-committee]
+    neurons: &sizes {from: 20, to: 100, step: 20}
+    members: *sizes
+  - {model: bayes-committee, neurons: *sizes, members: *sizes, intervals: paper}
 
 table:
   - title: Data sets (the paper's Table 1)

@@ -14,6 +14,7 @@ from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.experiment.yaml_source import read_document
 from elmbench.models.registry import MODELS
 from elmbench.results.manifest import CellInfo, Manifest
+from elmbench.results.migrations import with_paper_intervals
 from elmbench.results.own_files import OwnFiles, checksums, experiment_parts, read_own_files
 from elmbench.results.run import Run, one_run
 
@@ -61,6 +62,11 @@ class Original:
         run = Run.open(folder / RUN)
         # The manifest also says how an earlier release did what its config had no key for.
         config["protocol"] = run.manifest.config["protocol"] | (config.get("protocol") or {})
+        then, now = (
+            any("intervals" in entry for entry in one["models"]) for one in (config, run.manifest.config)
+        )
+        if now and not then:
+            config["models"] = with_paper_intervals(config["models"])
         return cls(run, config, folder / STUDY, OwnFiles(libraries=libraries))
 
     def experiment(self, config: Config | None = None) -> Experiment:

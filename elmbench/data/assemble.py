@@ -156,13 +156,12 @@ def _inputs(table: RawTable, reader: ColumnReader, positions: list[int]) -> dict
         if values.gaps.all():
             table.warn(f"left out for having no values: {name!r}")
             continue
-        if (levels := len(values.levels or ())) > limits.MAX_LEVELS:
-            if position not in reader.text:
-                raise table.error(
-                    f"{name!r} has over {limits.MAX_LEVELS:,} categories, and each would be an input. "
-                    f"Leave it out with {setting('drop', name)}, or insist with {setting('text', name)}."
-                )
-            limits.check_shape(f"{table.source}, {name!r} encoded", len(values.numbers), levels)
+        levels = len(values.levels or ())
+        if levels > max(limits.MAX_LEVELS, len(values.numbers) / 2) and position not in reader.text:
+            raise table.error(
+                f"{name!r} has over {limits.MAX_LEVELS:,} categories, with under two rows for each. "
+                f"Leave it out with {setting('drop', name)}, or insist with {setting('text', name)}."
+            )
         inputs[position] = values
     if not inputs:
         raise table.error("\n".join(["no column is left to be an input.", *table.warnings]))

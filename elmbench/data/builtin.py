@@ -1,4 +1,6 @@
-"""The tables that need no download. In each, the target is the last column."""
+"""The tables that are computed, and have no file of their own. In each, the target is the last column."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -33,4 +35,14 @@ def diabetes() -> Matrix:
     return np.column_stack(load_diabetes(return_X_y=True, scaled=False)).round(6)
 
 
-BUILTIN = {"add10": add10, "diabetes": diabetes, "sinc": sinc}
+def houses(california: Matrix) -> Matrix:
+    return np.column_stack([california[:, :-1], np.log(california[:, -1]).round(9)])
+
+
+def wine_quality(red: Matrix, white: Matrix) -> Matrix:
+    return np.vstack([np.insert(wines, -1, is_white, axis=1) for is_white, wines in enumerate((red, white))])
+
+
+BUILTIN: dict[str, Callable[..., Matrix]] = {
+    table.__name__: table for table in (add10, diabetes, houses, sinc, wine_quality)
+}

@@ -1,7 +1,6 @@
 """Data cards: how a shipped data set is read, where it comes from, and whom to credit."""
 
 from functools import cache
-from typing import Literal
 
 import yaml
 
@@ -27,8 +26,10 @@ class Card(TableSpec):
     inputs: int
     fingerprint: str
     """Of the table as the card reads it."""
-    builtin: Literal["add10", "diabetes", "sinc"] | None = None
-    """Set when the table needs no file."""
+    builtin: str | None = None
+    """The function of `BUILTIN` that makes the table, if it has no file of its own."""
+    made_from: tuple[str, ...] = ()
+    """The cards whose tables that function is given."""
     test_rows: int = 0
     """How many of a built-in table's rows, at the end, are its fixed test set."""
     file: str | None = None

@@ -10,7 +10,7 @@ import numpy as np
 from elmbench.data import limits, openml_source
 from elmbench.data.assemble import assemble
 from elmbench.data.builtin import BUILTIN
-from elmbench.data.cards import Card
+from elmbench.data.cards import Card, load_card
 from elmbench.data.environment import cache_folder, data_folders, is_offline, keep_in_cache
 from elmbench.data.raw import Origin, RawColumn, RawTable, positions_of, renamed
 from elmbench.data.readers.detect import read_content
@@ -32,7 +32,8 @@ def card_table(card: Card) -> RawTable:
 
 
 def builtin_table(card: Card, rows: range) -> RawTable:
-    values = BUILTIN[str(card.builtin)]()[rows]
+    others = (assemble(card_table(other), other) for other in map(load_card, card.made_from))
+    values = BUILTIN[str(card.builtin)](*(np.c_[other.inputs, other.target] for other in others))[rows]
     columns = [RawColumn(name, cells) for name, cells in zip(card.columns or (), values.T, strict=True)]
     return RawTable(columns, [Origin(card.name, "row", np.array(rows) + 1)], named=False, notes=["built in"])
 
@@ -40,7 +41,7 @@ def builtin_table(card: Card, rows: range) -> RawTable:
 def whereabouts(card: Card) -> str:
     """Where the card's data is now, without opening a connection."""
     if card.builtin:
-        return "built in"
+        return "; ".join(whereabouts(load_card(name)) for name in card.made_from) or "built in"
     failures: list[str] = []
     if path := _local_file(card, failures):
         return str(path)

@@ -11,8 +11,9 @@ from elmbench.models.committees.any_rule import RULES
 class CommitteeRegressor(IntervalRegressor):
     """ELMs combined by `rule`: bayes, ls, mean, ridge, lasso, elastic-net, or a class built with `params`.
 
-    `prior_mean`, `alpha`, `noise_variance`, `leave_one_out` and `return_std` belong to the rule bayes,
-    and other rules ignore them. With `standardize`, `noise_variance` is a share of the target's variance.
+    `prior_mean`, `alpha`, `noise_variance`, `leave_one_out`, `intervals` and `return_std` belong to the rule
+    bayes, and other rules ignore them. With `standardize`, `noise_variance` is a share of the target's
+    variance.
 
     Fitting sets the members' weights `coef_`, or for a class, the fitted `rule_`. The rule bayes also sets
     `alpha_` and `noise_variance_`, in the units of those parameters, and the evidence procedure's `n_iter_`.
@@ -32,6 +33,7 @@ class CommitteeRegressor(IntervalRegressor):
         alpha: float | None = None,
         noise_variance: float | None = None,
         leave_one_out: bool = False,
+        intervals: str = "calibrated",
         standardize: bool = True,
         random_state: RandomState = None,
     ) -> None:
@@ -46,6 +48,7 @@ class CommitteeRegressor(IntervalRegressor):
         self.alpha = alpha
         self.noise_variance = noise_variance
         self.leave_one_out = leave_one_out
+        self.intervals = intervals
         self.standardize = standardize
         self.random_state = random_state
 

@@ -12,9 +12,12 @@ from elmbench.data.dataset import Dataset
 from elmbench.models.base import Model
 from elmbench.models.baselines import EARLY_STOPPING_ROWS, Boosting
 from elmbench.models.committees.bayes import BayesCommittee
+from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.lasso import LassoCommittee
+from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.evolved.searched import SearchedNetwork
 from elmbench.numerics.scaling import ROUNDING
+from elmbench.protocol.encoding import MOST_LEVELS
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.selection import Selected
 from elmbench.protocol.splitters import Splitter
@@ -74,10 +77,24 @@ def data_corrections(splitter: Splitter, scenario: Scenario) -> Iterator[str]:
         yield "rounding is not scaled up"
     if splitter.protocol.scale_on == "train" and _has_input_constant_in_training(splitter, scenario):
         yield "a constant input has no effect"
+    if np.isnan(splitter.dataset.inputs).any():
+        yield "gaps are marked"
+    if any(len(levels) > MOST_LEVELS for levels in splitter.dataset.levels.values()):
+        yield "rare levels share one input"
 
 
-def model_corrections(model: Model, ordered: bool, training_rows: int) -> Iterator[str]:
-    if ordered and _holds_out_rows(model, training_rows):
+def _calibrates_by_refits(model: Model, splitter: Splitter) -> bool:
+    if isinstance(model, Selected):
+        return any(_calibrates_by_refits(candidate, splitter) for candidate in model.candidates)
+    if isinstance(model, TunedCommittee):
+        return splitter.ordered or splitter.groups is not None
+    return isinstance(model, Committee) and model.calibrates
+
+
+def model_corrections(model: Model, splitter: Splitter, training_rows: int) -> Iterator[str]:
+    if _calibrates_by_refits(model, splitter):
+        yield "intervals are calibrated"
+    if splitter.ordered and _holds_out_rows(model, training_rows):
         yield "validation rows come last"
     if _fixes_its_prior(model):
         yield "a given prior is kept"

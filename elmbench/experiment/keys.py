@@ -26,10 +26,9 @@ def identity(model: Model) -> dict[str, Any]:
     if isinstance(model, UserModel):
         return {"revision": model.revision, "code": model.part.code_id, "options": model.params}
     code = {name: value.code_id for name, value in model if isinstance(value, Part)}
-    return {
-        "revision": model.revision,
-        "options": model.model_dump(mode="json", exclude_defaults=True) | code,
-    }
+    # Calibration enters as a correction, so that records with the paper's intervals keep their keys.
+    options = model.model_dump(mode="json", exclude_defaults=True, exclude={"intervals"})
+    return {"revision": model.revision, "options": options | code}
 
 
 def key_of(

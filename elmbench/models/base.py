@@ -35,6 +35,8 @@ class Training:
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     zero: float = 0.0
     """The value that `y` has where the target, in its original units, is 0."""
+    needs_intervals: bool = True
+    """False where only the fit's means will be read, so that it may skip calibrating its intervals."""
     shared: Any = None
     """What `Model.share` has worked out on these rows. Without it, a model does that work itself."""
     test: tuple[Matrix, Vector] | None = None
@@ -62,6 +64,10 @@ class Fitted(ABC):
 
     def predict_mean(self, x: Matrix) -> Vector:
         return self.predict(x).mean
+
+    def ignored_rows(self) -> tuple[int, ...]:
+        """The training rows that it left out because their targets cannot be right."""
+        return ()
 
     def candidates(self) -> Sequence["Fitted"]:
         """Rivals to stand for it in a run: the one with the least median test error does."""

@@ -27,6 +27,9 @@ class Rescaled(Fitted):
     def details(self) -> dict[str, Any]:
         return self.fitted.details()
 
+    def ignored_rows(self) -> tuple[int, ...]:
+        return self.fitted.ignored_rows()
+
     def learnt(self) -> dict[str, Any]:
         return self.fitted.learnt()
 

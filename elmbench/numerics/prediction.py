@@ -1,13 +1,14 @@
 """What a model says about new rows: a mean for each, and where it can, a distribution."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Protocol
 
 import numpy as np
 
-from elmbench.arrays import Vector
+from elmbench.arrays import Indices, Vector
 from elmbench.numerics.scaling import Scaler
 
 Z_95 = 1.959963984540054  # half the width of a 95% interval, in standard deviations
@@ -37,6 +38,25 @@ class Gaussian:
 GAUSSIAN = Gaussian()
 
 
+@dataclass(frozen=True)
+class Widened:
+    """The shape of an error to which a Gaussian one is added, which has this share of each row's variance."""
+
+    base: ErrorShape
+    share: Vector
+
+    def interval(self, level: float) -> tuple[Vector, Vector]:
+        added = GAUSSIAN.interval(level)[1] * np.sqrt(self.share)
+        low, high = (np.hypot(end * np.sqrt(1 - self.share), added) for end in self.base.interval(level))
+        return -low, high
+
+    def log_density(self, z: Vector) -> Vector:
+        """A mixture of the two shapes stands in for their sum, which has no closed form."""
+        with np.errstate(divide="ignore"):
+            own, added = np.log1p(-self.share), np.log(self.share)
+        return np.logaddexp(own + self.base.log_density(z), added + GAUSSIAN.log_density(z))
+
+
 class NoIntervalsError(ValueError):
     """Standard deviations were asked of a model that, with these options, has none."""
 
@@ -55,7 +75,7 @@ class Prediction:
     mean: Vector
     std: Vector | None = None
     shape: ErrorShape = GAUSSIAN
-    bounds: tuple[float, float] = UNBOUNDED
+    bounds: tuple[float | Vector, float | Vector] = UNBOUNDED
 
     def _known_std(self) -> Vector:
         if self.std is None:
@@ -67,11 +87,34 @@ class Prediction:
         bounds = target.undo(np.array(self.bounds))
         bounds[np.abs(bounds) < _NEXT_TO_ZERO * target.unit] = 0.0  # rounding must not take a bound below 0
         std = None if self.std is None else self.std * target.unit
-        return Prediction(target.undo(self.mean), std, self.shape, tuple(bounds.tolist()))
+        return Prediction(np.clip(target.undo(self.mean), *bounds), std, self.shape, (bounds[0], bounds[1]))
 
     def widened(self, extra_variance: Vector) -> "Prediction":
         """The same prediction, with `extra_variance` added to each row's. One without `std` is unchanged."""
-        return self if self.std is None else replace(self, std=np.hypot(self.std, np.sqrt(extra_variance)))
+        if self.std is None or not extra_variance.any():
+            return self
+        std = np.hypot(self.std, np.sqrt(extra_variance))
+        share = np.minimum(extra_variance / np.where(std > 0, std, 1) ** 2, 1)
+        return replace(self, std=std, shape=Widened(self.shape, share))
+
+    def over_fillings(
+        self, rows: Indices, fillings: Sequence["Prediction"], is_new: np.ndarray
+    ) -> "Prediction":
+        """Allow for what the missing inputs of some rows could have changed.
+
+        Args:
+            rows: The rows that have gaps.
+            fillings: Their predictions, for each way to fill the gaps.
+            is_new: Whether a row has a gap that the model never met. It then gets the fillings' mean.
+        """
+        mean, means = self.mean.copy(), np.array([one.mean for one in fillings])
+        mean[rows[is_new]] = means.mean(axis=0)[is_new]
+        if self.std is None:
+            return replace(self, mean=mean)
+        total = np.mean([one._known_std() ** 2 for one in fillings] + (means - mean[rows]) ** 2, axis=0)
+        extra = np.zeros(len(mean))
+        extra[rows] = np.maximum(total - self.std[rows] ** 2, np.where(is_new, means.var(axis=0), 0))
+        return replace(self, mean=mean).widened(extra)
 
     def interval(self, level: float) -> tuple[Vector, Vector]:
         """The low and high ends for each row, which should hold the share `level` of new observations."""

@@ -1,16 +1,19 @@
 """Turning a data set's inputs into numbers, learning from the training rows alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
 
+MOST_LEVELS = 50  # of a text input, for each to get a column of its own
+_COMMON = 1 / MOST_LEVELS  # among more, a level keeps its column if it has this share of the rows
+
 
 @dataclass(frozen=True)
 class Encoder:
-    """Fills missing numbers and one-hot encodes text. A level unseen in training is all zeros."""
+    """Fills and marks missing numbers, and one-hot encodes text. A level unseen in training is all zeros."""
 
     fills: Vector
     """For each input, its median. NaN if it had no value, and so stays zero.
@@ -18,38 +21,48 @@ class Encoder:
     A gap in text is a level, so its fill is unused. Models saved by 0.2.0 have the commonest level there.
     """
     levels: list[Vector | None]
-    """For each text input, the codes that were seen, in order."""
+    """For each text input, the codes that have a column, in order."""
+    marked: list[int] = field(default_factory=list)
+    """The numeric inputs that had gaps. Each has a further column at the end, which is 1 in a gap."""
 
     @classmethod
     def fit(cls, dataset: Dataset, train: Indices) -> "Encoder":
         """Learn the medians and the levels from the rows `train` of `dataset`."""
-        fills = np.full(dataset.inputs.shape[1], np.nan)
+        fills, marked = np.full(dataset.inputs.shape[1], np.nan), []
         levels: list[Vector | None] = [None] * len(fills)
         for position, column in enumerate(dataset.inputs.T):
             known = column[train]
             known = known[~np.isnan(known)]
             if known.size and position in dataset.levels:
-                fills[position], levels[position] = 0.0, np.unique(known)
+                codes, counts = np.unique(known, return_counts=True)
+                common = codes if len(codes) <= MOST_LEVELS else codes[counts >= _COMMON * len(known)]
+                fills[position], levels[position] = 0.0, common
             elif known.size:
                 fills[position] = np.median(known)
-        return cls(fills, levels)
+                marked += [position] if known.size < len(train) else []
+        return cls(fills, levels, marked)
 
     @property
-    def widths(self) -> list[int]:
-        """How many columns each input becomes."""
+    def _widths(self) -> list[int]:
         return [1 if seen is None else len(seen) for seen in self.levels]
+
+    @property
+    def sources(self) -> Indices:
+        """The input that each encoded column comes from."""
+        return np.r_[np.repeat(np.arange(len(self.levels)), self._widths), self.marked].astype(np.intp)
 
     def apply(self, inputs: Matrix) -> Matrix:
         """Encode `inputs` into a new row-major array, since the layout decides the last bits of sums."""
         filled = np.where(np.isnan(inputs), self.fills, inputs)
         filled[:, np.isnan(self.fills)] = 0.0
-        if all(seen is None for seen in self.levels):
+        if all(seen is None for seen in self.levels) and not self.marked:
             return np.ascontiguousarray(filled)
-        encoded, starts = np.zeros((len(inputs), sum(self.widths))), np.cumsum([0, *self.widths[:-1]])
-        for column, seen, start in zip(filled.T, self.levels, starts, strict=True):
+        encoded, starts = np.zeros((len(inputs), len(self.sources))), np.cumsum([0, *self._widths])
+        for column, seen, start in zip(filled.T, self.levels, starts[:-1], strict=True):
             if seen is None:
                 encoded[:, start] = column
             else:
                 rows = np.flatnonzero(np.isin(column, seen))
                 encoded[rows, start + np.searchsorted(seen, column[rows])] = 1.0
+        encoded[:, starts[-1] :] = np.isnan(inputs[:, self.marked])
         return encoded

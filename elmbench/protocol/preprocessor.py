@@ -1,17 +1,23 @@
 """From a data set's values to what a model sees, and back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix
 from elmbench.data.dataset import Dataset
-from elmbench.models.base import Training
+from elmbench.models.base import Fitted, Training
+from elmbench.models.held_out import training_folds
+from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
-from elmbench.protocol.encoding import Encoder
+from elmbench.protocol.encoding import MOST_LEVELS, Encoder
+from elmbench.protocol.gaps import Copula
+from elmbench.protocol.level_effects import LevelEffects, cross_fitted, effect_sources, linear_residuals
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.targets import NumericTarget, Target, target_kind
 from elmbench.seeds import Streams
+
+_EFFECT_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,10 @@ class Preprocessor:
     encoder: Encoder
     inputs: Scaler
     target: Target
+    effects: list[LevelEffects] = field(default_factory=list)
+    """For the text inputs with many levels. Their columns come last."""
+    copula: Copula | None = None
+    """Without one, a gap in a new row is filled with the median, and widens no interval."""
 
     def __post_init__(self) -> None:
         if isinstance(self.target, Scaler):  # as saved models of format 1 hold it
@@ -27,19 +37,54 @@ class Preprocessor:
     @classmethod
     def fit(cls, dataset: Dataset, protocol: Protocol, train: Indices, scale_rows: Indices) -> "Preprocessor":
         """The encoding is learnt from the rows `train`, and the scaling from `scale_rows`."""
-        encoder = Encoder.fit(dataset, train)
-        encoded = encoder.apply(dataset.inputs[scale_rows])
-        inputs = protocol.scaler(encoded, protocol.input_range).holding_constants(encoded)
-        return cls(encoder, inputs, target_kind(dataset).fit(dataset.target[scale_rows], protocol))
+        target = target_kind(dataset).fit(dataset.target[scale_rows], protocol)
+        found = cls(Encoder.fit(dataset, train), Scaler(), target)
+        if many := [at for at in dataset.levels if len(np.unique(dataset.inputs[train, at])) > MOST_LEVELS]:
+            inputs, residuals = dataset.inputs[train], found._residuals(dataset, train)
+            found = replace(found, effects=[LevelEffects.fit(at, inputs, residuals) for at in many])
+        encoded = found._encoded(dataset.inputs[scale_rows])
+        return replace(
+            found, inputs=protocol.scaler(encoded, protocol.input_range).holding_constants(encoded)
+        )
+
+    def expecting_gaps(self, dataset: Dataset, train: Indices) -> "Preprocessor":
+        """Also learn from the rows `train` what a new row's missing numbers could be."""
+        return replace(self, copula=Copula.fit(dataset, train))
+
+    @property
+    def sources(self) -> Indices:
+        """The input that each of a model's columns comes from."""
+        return np.r_[self.encoder.sources, effect_sources(self.effects)]
+
+    def _residuals(self, dataset: Dataset, rows: Indices) -> Matrix:
+        targets = self.target.columns(self.target.encode(dataset.target[rows]))
+        return linear_residuals(self.encoder.apply(dataset.inputs[rows]), targets)
+
+    def _encoded(self, inputs: Matrix) -> Matrix:
+        encoded = self.encoder.apply(inputs)
+        return np.hstack([encoded, *(one.apply(inputs) for one in self.effects)]) if self.effects else encoded
 
     def training(
         self, dataset: Dataset, rows: Indices, streams: Streams, groups: Indices | None, ordered: bool
     ) -> Training:
         """What a model is given to learn from these rows. `groups` has a code for every row of `dataset`."""
-        x, y = self.features(dataset.inputs[rows]), self.target.encode(dataset.target[rows])
-        zero = float(self.target.encode(np.zeros(1))[0])
-        return Training(x, y, streams, None if groups is None else groups[rows], ordered=ordered, zero=zero)
+        inputs, y = dataset.inputs[rows], self.target.encode(dataset.target[rows])
+        zero, groups = float(self.target.encode(np.zeros(1))[0]), None if groups is None else groups[rows]
+        found = Training(self.features(inputs), y, streams, groups, ordered=ordered, zero=zero)
+        if not self.effects:
+            return found
+        divisions, residuals = training_folds(found, _EFFECT_FOLDS), self._residuals(dataset, rows)
+        effects = (cross_fitted(one.position, inputs, residuals, divisions) for one in self.effects)
+        return replace(found, x=self.inputs.apply(np.hstack([self.encoder.apply(inputs), *effects])))
 
     def features(self, inputs: Matrix) -> Matrix:
-        encoded = self.encoder.apply(inputs)
+        encoded = self._encoded(inputs)
         return self.inputs.apply(encoded, out=encoded)
+
+    def with_gaps_allowed_for(self, found: Prediction, fitted: Fitted, inputs: Matrix) -> Prediction:
+        """Amend what `fitted` has predicted for `inputs` by what it says for other fillings of their gaps."""
+        if self.copula is None or not (rows := np.flatnonzero(self.copula.has_gap(inputs))).size:
+            return found
+        is_new = np.delete(np.isnan(inputs[rows]), self.encoder.marked, axis=1).sum(axis=1) > 0
+        fillings = [fitted.predict(self.features(filled)) for filled in self.copula.fillings(inputs[rows])]
+        return found.over_fillings(rows, fillings, is_new)

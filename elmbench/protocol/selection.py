@@ -64,6 +64,9 @@ class Chosen(Fitted):
     def details(self) -> dict[str, Any]:
         return self.fitted.details() | {"selected": self.options}
 
+    def ignored_rows(self) -> tuple[int, ...]:
+        return self.fitted.ignored_rows()
+
     def learnt(self) -> dict[str, Any]:
         return self.fitted.learnt()
 
@@ -122,7 +125,7 @@ class Selected(Model):
                 raise ValueError(objection)
         with training.stopwatch.timing("select"):
             sample = at_most(training, self.selection.select_rows)
-            sample = replace(sample, progress=ignore_progress, stopwatch=Stopwatch())
+            sample = replace(sample, progress=ignore_progress, stopwatch=Stopwatch(), needs_intervals=False)
             if self.selection.select == "loo":
                 return self._best_left_out(sample, training.progress)
             return self.candidates[self._squared_errors(sample, training.progress).argmin()]

@@ -17,6 +17,8 @@ class Split:
     train: Indices
     test: Indices
     training: Training
+    test_inputs: Matrix
+    """As the data set has them, with their gaps."""
     x_test: Matrix
     y_test: Vector
     preprocessor: Preprocessor
@@ -40,7 +42,9 @@ def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) 
     streams = splitter.streams(repetition)
     seen, train = scenario.apply(dataset, clean_train, streams, kind.corrupt)
     preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train))
+    if np.isnan(test_inputs := seen.inputs[test]).any():
+        preprocessor = preprocessor.expecting_gaps(seen, train)
     training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)
-    x_test, y_test = preprocessor.features(seen.inputs[test]), preprocessor.target.encode(seen.target[test])
+    x_test, y_test = preprocessor.features(test_inputs), preprocessor.target.encode(seen.target[test])
     clean = kind.fit(dataset.target[scale_rows(clean_train)], protocol)
-    return Split(train, test, training, x_test, y_test, preprocessor, clean.unit)
+    return Split(train, test, training, test_inputs, x_test, y_test, preprocessor, clean.unit)

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from elmbench.arrays import Indices, Vector
+from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import ROUNDING, Scaler
@@ -28,6 +28,10 @@ class Target(ABC):
     @abstractmethod
     def encode(self, values: Vector) -> Vector:
         """From the data set's values to those that a model learns."""
+
+    @abstractmethod
+    def columns(self, encoded: Vector) -> Matrix:
+        """Encoded values as columns of numbers, which can be averaged."""
 
     @abstractmethod
     def decode(self, prediction: Prediction) -> Prediction:
@@ -61,6 +65,9 @@ class NumericTarget(Target):
 
     def encode(self, values: Vector) -> Vector:
         return self.scaler.apply(values)
+
+    def columns(self, encoded: Vector) -> Matrix:
+        return encoded[:, None]
 
     def decode(self, prediction: Prediction) -> Prediction:
         return prediction.unscaled(self.scaler)

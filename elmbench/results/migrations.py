@@ -44,6 +44,18 @@ def _split(info: Stored, version: int) -> Stored:
     return {"folds": folds, "period": period, "pooled": pooled, "ordered": ordered, "captions": captions}
 
 
+def with_paper_intervals(entries: list[Stored]) -> list[Stored]:
+    """Before format 3, the Bayesian committee had no other intervals. It gets an entry that says so."""
+    found = []
+    for entry in entries:
+        names = entry["model"] if isinstance(entry["model"], list) else [entry["model"]]
+        for name in names if "bayes-committee" in names else [entry["model"]]:
+            found.append(
+                entry | {"model": name} | ({"intervals": "paper"} if name == "bayes-committee" else {})
+            )
+    return found
+
+
 def migrated_manifest(stored: Stored) -> Stored:
     """The content of a run.json of format 1 or 2, as format 3 has it."""
     added = [
@@ -52,9 +64,11 @@ def migrated_manifest(stored: Stored) -> Stored:
         | _LISTED_METRICS.get(metric["key"], {})
         for metric in stored.get("metrics", [])
     ]
+    protocol = stored["config"]["protocol"] | {"copies": "anywhere"}
+    models = with_paper_intervals(stored["config"]["models"])
     return stored | {
         "format_version": 3,
-        "config": stored["config"] | {"protocol": stored["config"]["protocol"] | {"copies": "anywhere"}},
+        "config": stored["config"] | {"protocol": protocol, "models": models},
         "metrics": [*(metric | {"always": True} for metric in _UNLISTED_METRICS), *added],
         "datasets": [info | {"split": _split(info, stored["format_version"])} for info in stored["datasets"]],
     }

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.wording import counted, setting
+from elmbench.data.wording import counted
 from elmbench.errors import ConfigError
 from elmbench.experiment.tasks import Task
 from elmbench.models.base import Model
 from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
 from elmbench.processes import usable_cores
+from elmbench.protocol.encoding import MOST_LEVELS
 from elmbench.protocol.splitters import Splitter
 from elmbench.runner.plan import Plan
 
@@ -19,27 +20,16 @@ _WORKER_BYTES = 2e8  # Python and the libraries
 _RAW_COPIES = 3  # a worker's own, the message that brought it, and a split's rows
 
 
-def _data_advice(dataset: Dataset, test: int) -> str:
-    fewer_rows = "fewer rows with `subsample`" + (" and `max_test`" if test else "")
-    widest = max(dataset.levels, key=lambda position: len(dataset.levels[position]), default=None)
-    if widest is None or len(dataset.levels[widest]) < len(dataset.input_names):
-        return f"Use {fewer_rows}."
-    name, levels = dataset.input_names[widest], len(dataset.levels[widest])
-    cure = f"leave it out with {setting('drop', name)}, or use {fewer_rows}"
-    return f"The text column {name!r} becomes {levels:,} inputs: {cure}."
-
-
 def fit_need(models: Sequence[Model], dataset: Dataset, train: int, test: int) -> Need:
     """Of the data and of models that share work, with advice on the larger of the two."""
-    inputs = len(dataset.input_names) + sum(len(levels) - 1 for levels in dataset.levels.values())
+    inputs = len(dataset.input_names) + sum(
+        min(len(levels), MOST_LEVELS) - 1 for levels in dataset.levels.values()
+    )
     data = FLOAT * (train + test) * inputs + _RAW_COPIES * dataset.inputs.nbytes
     need = max(model.memory(train, inputs) for model in models)
     own = need.bytes + models[0].shared_bytes(models, train, test)
-    return replace(
-        need,
-        bytes=own + data,
-        advice=need.advice if own > data and need.advice else _data_advice(dataset, test),
-    )
+    fewer_rows = "Use fewer rows with `subsample`" + (" and `max_test`." if test else ".")
+    return replace(need, bytes=own + data, advice=need.advice if own > data and need.advice else fewer_rows)
 
 
 def _task_need(task: Task, splitter: Splitter) -> Need:

@@ -143,7 +143,7 @@ def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Coll
         scenario = given.essential(most_rows)
         of_data = list(data_corrections(splitter, scenario))
         for variant in variants:
-            corrected = [*of_data, *model_corrections(variant.model, splitter.ordered, most_rows)]
+            corrected = [*of_data, *model_corrections(variant.model, splitter, most_rows)]
             key = key_of(splitter, scenario, variant.kind, variant.model, corrected)
             plan.listed.append(_cell_info(key, entry.name, variant, given))
             if labels is not None and (not labels or variant.label in labels):

@@ -67,8 +67,8 @@ class Scorer:
         """Predict the split's rows, and return the scores with the model's own details."""
         entry = dict(fitted.details())
         if "relevance" in entry:  # a text input is as relevant as all of its columns together
-            starts = np.cumsum([0, *self.split.preprocessor.encoder.widths[:-1]])
-            entry["relevance"] = np.add.reduceat(entry["relevance"], starts).round(4).tolist()
+            sources, inputs = self.split.preprocessor.sources, self.split.test_inputs.shape[1]
+            entry["relevance"] = np.bincount(sources, entry["relevance"], inputs).round(4).tolist()
         if candidates := fitted.candidates():
             return entry | self._of_candidates(candidates)
         train, test = self._predictions(fitted)
@@ -82,9 +82,10 @@ class Scorer:
 
     def _predictions(self, fitted: Fitted) -> tuple[Prediction, Prediction]:
         """For the training rows, and for the test rows. Only the second is timed."""
-        train = Prediction(fitted.predict_mean(self.split.training.x))
+        split, train = self.split, Prediction(fitted.predict_mean(self.split.training.x))
         with self.stopwatch.timing("predict"):
-            return train, fitted.predict(self.split.x_test)
+            test = fitted.predict(split.x_test)
+            return train, split.preprocessor.with_gaps_allowed_for(test, fitted, split.test_inputs)
 
     @cached_property
     def _all_metrics(self) -> list[Metric]:

@@ -20,7 +20,7 @@ from elmbench.parts import Part
 from elmbench.saved.model import SavedModel
 from elmbench.stored import Packer, unpack
 
-FORMAT, FORMAT_VERSION = "elmbench model", 1
+FORMAT, FORMAT_VERSION = "elmbench model", 2
 _INDEX, _ARRAY, _OBJECTS = "model.json", "arrays/{}.npy", "objects.pickle"
 _VALUES = ("ranges", "preprocessor", "fitted")
 _DAMAGE = (
@@ -67,8 +67,10 @@ def save_model(model: SavedModel, path: Path, private_as: Iterable[Path] = ()) -
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_INDEX), json.dumps(index), zipfile.ZIP_DEFLATED)
         for position, array in enumerate(packer.arrays):
-            with archive.open(zipfile.ZipInfo(_ARRAY.format(position)), "w", force_zip64=True) as stream:
-                np.save(stream, array, allow_pickle=False)
+            np.save(stream := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(
+                zipfile.ZipInfo(_ARRAY.format(position)), stream.getvalue(), zipfile.ZIP_DEFLATED, 1
+            )
         if packer.objects:
             archive.writestr(zipfile.ZipInfo(_OBJECTS), _pickled(packer.objects, path), zipfile.ZIP_DEFLATED)
     write_atomically(path, content.getvalue(), private_as)

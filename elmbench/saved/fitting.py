@@ -55,7 +55,7 @@ def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> Sav
         bar.advance(0, share)
         bar.draw()
 
-    preprocessor = Preprocessor.fit(dataset, protocol, rows, rows)
+    preprocessor = Preprocessor.fit(dataset, protocol, rows, rows).expecting_gaps(dataset, rows)
     streams, groups = repetition_streams(seed, dataset, 1), kept_together(dataset, protocol)
     training = preprocessor.training(dataset, rows, streams, groups, protocol.ordered)
     try:
@@ -73,6 +73,13 @@ def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> Sav
     bar.draw(last=True)
     for warning in dict.fromkeys(warnings):
         logger.warning("%s did not converge: %s", variant.label, warning)
+    for row in fitted.ignored_rows():
+        logger.warning(
+            "%s: the target %g is far from all that the other rows suggest, so the row is left out. "
+            "If it is a typing mistake, mend it and fit again.",
+            dataset.place(row),
+            dataset.target[row],
+        )
     ranges = np.column_stack([np.fmin.reduce(dataset.inputs), np.fmax.reduce(dataset.inputs)])
     ranges[list(dataset.levels)] = np.nan
     return SavedModel(_about(variant, dataset, seed), dataset.reading, ranges, preprocessor, fitted)

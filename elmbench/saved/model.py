@@ -42,9 +42,9 @@ class SavedModel:
         parts = []
         for inputs in np.array_split(new.inputs, -(-new.rows // _ROWS_AT_ONCE)):
             with redirect_stdout(sys.stderr):
-                found = self.preprocessor.target.decode(
-                    self.fitted.predict(self.preprocessor.features(inputs))
-                )
+                found = self.fitted.predict(self.preprocessor.features(inputs))
+                found = self.preprocessor.with_gaps_allowed_for(found, self.fitted, inputs)
+            found = self.preprocessor.target.decode(found)
             columns = {"prediction": found.mean}
             if found.std is not None:
                 columns["low"], columns["high"] = found.interval(level)

@@ -33,6 +33,10 @@ class AnyRuleCommittee(ModelWithPart, Committee):
     def uses_leave_one_out(self) -> bool:
         return isinstance(self.rule, str) and self.built_in(self.rule).uses_leave_one_out
 
+    @property
+    def calibrates(self) -> bool:
+        return isinstance(self.rule, str) and self.built_in(self.rule).calibrates
+
     def combine(self, votes: Votes, training: Training) -> Combination:
         if isinstance(self.rule, str):
             return self.built_in(self.rule).combine(votes, training)

@@ -22,7 +22,9 @@ class BayesCommittee(Committee):
     noise_variance: Positive | None = None
     """Fix the noise variance, in scaled units; by default the evidence sets it."""
     leave_one_out: bool = False
-    """Learn the weights from the members' leave-one-out predictions: truer intervals on small sets."""
+    """Learn the weights from the members' leave-one-out predictions."""
+    intervals: Literal["calibrated", "paper"] = "calibrated"
+    """Scale the intervals to the errors of refits, or keep equation 13 of the paper, which covers less."""
 
     @model_validator(mode="after")
     def _check_prior_length(self) -> Self:
@@ -33,6 +35,10 @@ class BayesCommittee(Committee):
     @property
     def uses_leave_one_out(self) -> bool:
         return self.leave_one_out
+
+    @property
+    def calibrates(self) -> bool:
+        return self.intervals == "calibrated"
 
     def combine(self, votes: Votes, training: Training) -> Posterior:
         posterior = self._posterior(votes)

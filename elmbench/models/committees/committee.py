@@ -1,13 +1,16 @@
 """What all committees of least-squares ELMs share. A committee adds only its rule for combining."""
 
+import warnings
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.errors import ConvergenceWarning
 from elmbench.models.base import Fitted, Training
+from elmbench.models.calibration import calibration_folds, std_factor
 from elmbench.models.committees.members import Members, Votes, fit_members
 from elmbench.models.external import FittedEstimator
 from elmbench.models.memory import FLOAT, Need
@@ -27,6 +30,8 @@ class FittedCommittee(Fitted):
     layers: list[HiddenLayer]
     output_weights: list[Vector]
     combination: Combination
+    std_factor: float = field(default=1.0, kw_only=True)
+    """What calibration multiplies the standard deviation by."""
 
     def member_predictions(self, x: Matrix) -> Matrix:
         """A row for each member."""
@@ -36,7 +41,8 @@ class FittedCommittee(Fitted):
     def predict(self, x: Matrix) -> Prediction:
         predictions = self.member_predictions(x)
         if isinstance(self.combination, Posterior):
-            return self.combination.predict(predictions)
+            found = self.combination.predict(predictions)
+            return replace(found, std=self.std_factor * np.asarray(found.std))
         if isinstance(self.combination, Fitted):
             return self.combination.predict(predictions.T)
         return Prediction(self.combination @ predictions)
@@ -79,6 +85,11 @@ class Committee(RandomNetworks):
         return False
 
     @property
+    def calibrates(self) -> bool:
+        """Whether its intervals are scaled to the errors of refits."""
+        return False
+
+    @property
     def shared_work(self) -> Hashable:
         return ("members", self.activation, self.weights, self.bias)
 
@@ -93,7 +104,12 @@ class Committee(RandomNetworks):
     def shared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
         passes = 2 if any(model.uses_leave_one_out for model in models) else 1
         networks = len({model.neurons for model in models}) * max(model.members for model in models)
-        return FLOAT * networks * (passes * rows + test_rows)
+        refits = (
+            min(9 * rows, 4 * rows + 5000, 2 * rows + 10_000)
+            if any(model.calibrates for model in models)
+            else 0
+        )
+        return FLOAT * networks * (passes * (rows + refits) + test_rows)
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> dict[int, Members]:
@@ -101,13 +117,26 @@ class Committee(RandomNetworks):
         widest, count = max(models, key=lambda model: model.neurons), max(model.members for model in models)
         layers = (HiddenLayer(widest.draw_weights(training, at), widest.activation) for at in range(count))
         sizes = sorted({model.neurons for model in models})
-        return fit_members(layers, count, sizes, training, any(model.uses_leave_one_out for model in models))
+        leave_out = any(model.uses_leave_one_out for model in models)
+        found = fit_members(layers, count, sizes, training, leave_out)
+        if training.needs_intervals and (calibrated := [model for model in models if model.calibrates]):
+            for fold, held in calibration_folds(training):
+                x = training.x[held]
+                for size, members in cls.share(calibrated, fold).items():
+                    found[size].refits.append((members, fold, x, training.y[held]))
+        return found
+
+    def _combined(self, members: Members, training: Training) -> _CachedCommittee:
+        votes = members.left_out if self.uses_leave_one_out and members.left_out else members.fitted
+        own = members.layers[: self.members], members.output_weights[: self.members]
+        return _CachedCommittee(*own, self.combine(votes, training), members)
 
     def fit(self, training: Training) -> Fitted:
         members = (training.shared or self.share([self], training))[self.neurons]
-        votes = members.left_out if self.uses_leave_one_out and members.left_out else members.fitted
-        own = members.layers[: self.members], members.output_weights[: self.members]
-        combination = self.combine(votes, training)
+        found, refits = self._combined(members, training), members.refits if self.calibrates else []
+        with warnings.catch_warnings():  # a refit that stops short says nothing of the fit itself
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            factor = std_factor((self._combined(own, fold).predict(x), y) for own, fold, x, y in refits)
         if training.shared:
-            return _CachedCommittee(*own, combination, members)
-        return FittedCommittee(*own, combination)
+            return replace(found, std_factor=factor)
+        return FittedCommittee(found.layers, found.output_weights, found.combination, std_factor=factor)

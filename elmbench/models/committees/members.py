@@ -66,6 +66,9 @@ class Members:
     predict: Callable[[Matrix], Matrix]
     """A row of predictions for each network, worked out once for the whole grid."""
 
+    refits: list[tuple["Members", Training, Matrix, Vector]] = field(default_factory=list)
+    """For each calibration fold: these networks fitted without it, their rows, and its own rows."""
+
     @cached_property
     def singles(self) -> list["SingleMember"]:
         """The same objects serve every size of committee, and so each is scored once."""

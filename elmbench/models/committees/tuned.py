@@ -1,6 +1,6 @@
 """This project's own model: adapt the hidden layer, as ANHNA does, but by the evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.calibration import calibration_folds, std_factor
 from elmbench.models.held_out import at_most
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
@@ -91,7 +92,7 @@ class TunedCommittee(Model):
         )
 
     def fit(self, training: Training) -> Fitted:
-        return fit_standardised(self._fit, training)
+        return fit_standardised(self._fit_for_new_rows, training)
 
     def _draw_weights(self, training: Training, member: int) -> Matrix:
         """Heavy tails at unit variance: many neurons then lean on one or two inputs, as real effects do."""
@@ -110,6 +111,17 @@ class TunedCommittee(Model):
             layers.append(scaled_layer(weights, evidence.maximise(self.iterations)))
             training.progress((member + 1) / (self.members + 1))
         return layers
+
+    def _fit_for_new_rows(self, training: Training) -> CalibratedCommittee:
+        """Where rows come in groups or in order, a row left out has neighbours that a new row will lack."""
+        found = self._fit(training)
+        if not training.needs_intervals or (training.groups is None and not training.ordered):
+            return found
+        folds = calibration_folds(training)
+        factor = std_factor(
+            (self._fit(fold).predict(training.x[held]), training.y[held]) for fold, held in folds
+        )
+        return replace(found, std_factor=found.std_factor * factor)
 
     def _fit(self, training: Training) -> CalibratedCommittee:
         layers, columns, y = self.tuned_layers(training), columns_of(training.x), training.y

@@ -9,7 +9,7 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.stacked import loops
-from elmbench.models.stacked.kernel import GramGradient, Kernel, Prior
+from elmbench.models.stacked.kernel import GramGradient, Prior, StagedKernel
 from elmbench.models.stacked.warps import mid_ranks, order_statistics, soft_clip
 
 PIECES = 8
@@ -22,7 +22,7 @@ def _standardised_ranks(column: Vector) -> Vector:
 
 
 @dataclass(frozen=True)
-class CityBlockKernel(Kernel):
+class CityBlockKernel(StagedKernel):
     """The parameters are [ln scales | ln slopes, piece by piece]. Steep pieces are where a tree would cut."""
 
     values: Matrix
@@ -30,6 +30,7 @@ class CityBlockKernel(Kernel):
     knots: Matrix
     """Where the pieces meet: a row for each joint, and none while the kernel is coarse."""
     noise_restart = -2.0
+    profile_size = 0
 
     @classmethod
     def coarse(cls, x: Matrix) -> Self:

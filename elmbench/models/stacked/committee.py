@@ -9,12 +9,13 @@ from pydantic import Field
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Neurons, RowLimit
-from elmbench.models.standardised import fit_standardised
 from elmbench.seeds import Streams
 
 
 class StackedCommittee(Model):
     """Tanh networks and kernel ELMs, tuned by the evidence and stacked on left-out rows, with intervals."""
+
+    revision = 2
 
     neurons: Neurons = 400
     """Hidden neurons of a tanh network."""
@@ -37,7 +38,7 @@ class StackedCommittee(Model):
     def fit(self, training: Training) -> Fitted:
         from elmbench.models.stacked.recipe import Recipe  # planning and tables should not wait for Numba
 
-        return fit_standardised(Recipe(self.neurons, self.iterations, self.tuning_rows).fit, training)
+        return Recipe(self.neurons, self.iterations, self.tuning_rows).fit(training)
 
 
 @cache

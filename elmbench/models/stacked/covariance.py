@@ -1,6 +1,6 @@
 """The covariance of targets under a kernel, and its factors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import LinAlgError, blas, lapack
@@ -28,6 +28,15 @@ class Covariance:
         if failed:
             raise LinAlgError("the kernel matrix is not positive definite")
         return factor
+
+    def sure_factor(self, points: Matrix, sample: Sample) -> Matrix:
+        """The same factor, from the points. If rounding outweighs the noise, the noise is raised to suit."""
+        try:
+            return self.factor(self.kernel.gram(points)[0], sample)
+        except LinAlgError:
+            if self.noise > 1:  # then rounding is not the cause
+                raise
+            return replace(self, noise=10 * self.noise).sure_factor(points, sample)
 
 
 def inverse_of_triangle(lower: Matrix) -> Matrix:

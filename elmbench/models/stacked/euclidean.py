@@ -8,7 +8,7 @@ from scipy.linalg import blas
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.stacked import loops
-from elmbench.models.stacked.kernel import GramGradient, Kernel, Prior
+from elmbench.models.stacked.kernel import GramGradient, Prior, StagedKernel
 from elmbench.models.stacked.warps import AsinhWarp, soft_clip
 from elmbench.stored import RenamedFields
 
@@ -16,12 +16,13 @@ MOST_MIXED = 24  # the mixing matrix has the square of this many entries, howeve
 
 
 @dataclass(frozen=True)
-class EuclideanKernel(Kernel, RenamedFields):
+class EuclideanKernel(StagedKernel, RenamedFields):
     """The parameters are [ln scales | share of each input's warp | mixing matrix | logit a | ln ρ]."""
 
     warp: AsinhWarp
     mixed: Indices
     """The inputs that the mixing matrix covers: those with the largest scales."""
+    profile_size = 2
 
     @classmethod
     def coarse(cls, x: Matrix) -> Self:
@@ -32,6 +33,10 @@ class EuclideanKernel(Kernel, RenamedFields):
         mixed = np.argsort(-self._parts()[0], kind="stable")[:MOST_MIXED]
         parameters = np.r_[self.parameters[:-2], np.zeros(len(mixed) ** 2), self.parameters[-2:]]
         return replace(self, parameters=parameters, mixed=mixed)
+
+    def smooth(self) -> Self:
+        """Return this kernel with next to nothing of its rough term."""
+        return replace(self, parameters=np.r_[self.parameters[:-2], -12.0, -5.0])
 
     def prior(self) -> Prior:
         inputs, mixed = len(self.warp.anchor), len(self.mixed)
@@ -101,3 +106,13 @@ class EuclideanKernel(Kernel, RenamedFields):
         spreads = self._unmixed(features).std(axis=0)
         spreads[self.mixed] *= np.linalg.norm(np.eye(len(self.mixed)) + self._parts()[2], axis=1)
         return spreads
+
+
+@dataclass(frozen=True)
+class FineKernel(EuclideanKernel):
+    """The same kernel without a mixing matrix, and expected to vary over shorter distances."""
+
+    def prior(self) -> Prior:
+        prior, inputs = super().prior(), len(self.warp.anchor)
+        prior.mean[:inputs], prior.deviation[:inputs] = 0.5 - 0.5 * np.log(inputs), 1.5
+        return prior

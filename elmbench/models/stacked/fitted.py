@@ -1,22 +1,21 @@
-"""The stacked committee once fitted, and how it is put together from its members."""
+"""The stacked committee once fitted."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted
-from elmbench.models.stacked.member import Candidate, Member, shares
-from elmbench.models.stacked.noise import SMALLEST_ERROR, NoiseModel, fit_noise
-from elmbench.models.stacked.repeats import Repeats, fit_repeats
-from elmbench.models.stacked.sample import Sample
-from elmbench.models.stacked.shape import StudentShape, fit_shape
-from elmbench.models.stacked.stacking import mixture, stacking_weights
+from elmbench.models.stacked.extrapolation import Bound, Extrapolation
+from elmbench.models.stacked.intervals import Skew, warped_opinion
+from elmbench.models.stacked.member import Member
+from elmbench.models.stacked.noise import SMALLEST_ERROR, NoiseModel
+from elmbench.models.stacked.repeats import Repeats
+from elmbench.models.stacked.second_stage import SecondStage
+from elmbench.models.stacked.shape import StudentShape
+from elmbench.models.stacked.stacking import mixture
 from elmbench.numerics.prediction import Prediction
-
-_LATE_PARAMETERS = 4  # about as many weights and scales are fitted to the left-out errors themselves
 
 
 @dataclass(frozen=True)
@@ -32,27 +31,67 @@ class Stack(Fitted):
     repeats: Repeats | None
     shape: StudentShape
     widening: float
+    skew: Skew | None = None
+    second_stage: SecondStage | None = None
+    extrapolation: Extrapolation | None = None
+    floor: Bound = field(default_factory=Bound)
+    ceiling: Bound = field(default_factory=Bound)
+    wild_rows: tuple[int, ...] = ()
+    """The training rows that were left out for their targets."""
 
     def _used_weights(self) -> Vector:
         return np.array([self.weights[name] for name in self.members])
 
-    def predict_mean(self, x: Matrix) -> Vector:
-        x = x[:, self.columns]
-        mean = self._used_weights() @ np.array([member.mean(x) for member in self.members.values()])
+    def _inside(self, x: Matrix) -> Matrix:
+        return x if self.extrapolation is None else self.extrapolation.nearest_inside(x)
+
+    def _combined(self, inside: Matrix, means: Matrix) -> Vector:
+        mean = self._used_weights() @ means
+        if self.second_stage is not None:
+            mean += self.second_stage.correction(inside, means, mean)
+        return mean.clip(self.floor.value, -self.ceiling.value)
+
+    def _recalled(self, x: Matrix, mean: Vector) -> Vector:
         if self.repeats is not None:
             rows, places = self.repeats.find(x)
             mean[rows] = self.repeats.means[places]
         return mean
 
+    def _bounds(self, mean: Vector, change: Vector, deviation: Vector | float = 0.0) -> tuple[Vector, Vector]:
+        return self.floor.at(mean, change, deviation), -self.ceiling.at(-mean, -change, deviation)
+
+    def predict_mean(self, x: Matrix) -> Vector:
+        x = x[:, self.columns]
+        inside = self._inside(x)
+        mean = self._combined(inside, np.array([member.mean(inside) for member in self.members.values()]))
+        change = np.zeros(len(x)) if self.extrapolation is None else self.extrapolation.beyond(x)[0]
+        return np.clip(self._recalled(x, mean) + change, *self._bounds(mean, change))
+
+    def _predict_inside(self, inside: Matrix) -> Prediction:
+        means, variances = np.array([member.moments(inside) for member in self.members.values()]).swapaxes(
+            0, 1
+        )
+        opinion = self._combined(inside, means), *mixture(self._used_weights(), means, variances)[1:]
+        scale = self.noise.scale(inside, warped_opinion(opinion, self.skew.warp if self.skew else None))
+        deviation = np.maximum(self.widening * (self.scale_to_deviation * scale), SMALLEST_ERROR)
+        if self.skew is None:
+            return Prediction(opinion[0], deviation, self.shape)
+        return self.skew.prediction(opinion[0], deviation, self.shape)
+
     def predict(self, x: Matrix) -> Prediction:
         x = x[:, self.columns]
-        means, variances = zip(*(member.moments(x) for member in self.members.values()), strict=True)
-        opinion = mixture(self._used_weights(), np.array(means), np.array(variances))
-        mean, deviation = opinion[0], self.scale_to_deviation * self.noise.scale(x, opinion)
+        found = self._predict_inside(self._inside(x))
+        mean, std = self._recalled(x, found.mean.copy()), np.array(found.std)
         if self.repeats is not None:
             rows, places = self.repeats.find(x)
-            mean[rows], deviation[rows] = self.repeats.means[places], self.repeats.deviations[places]
-        return Prediction(mean, np.maximum(self.widening * deviation, SMALLEST_ERROR), self.shape)
+            std[rows] = np.maximum(self.widening * self.repeats.deviations[places], SMALLEST_ERROR)
+        found = replace(found, mean=mean, std=std)
+        if self.extrapolation is None:
+            return found
+        change, growth = self.extrapolation.beyond(x)
+        found = found.widened(growth + self.extrapolation.remoteness(x) * std**2)
+        bounds = self._bounds(mean, change, np.asarray(found.std))
+        return replace(found, mean=np.clip(mean + change, *bounds), bounds=bounds)
 
     def details(self) -> dict[str, Any]:
         weights = {name: round(weight, 3) for name, weight in self.weights.items()}
@@ -61,48 +100,5 @@ class Stack(Fitted):
     def learnt(self) -> dict[str, Any]:
         return {"member_weights": dict(self.weights), "relevance": self.relevance.copy()}
 
-
-@dataclass(frozen=True)
-class Merged:
-    """A sample, and the rows and columns that it came from."""
-
-    sample: Sample
-    places: Indices
-    """Each row's place in the sample."""
-    y: Vector
-    used: np.ndarray
-    """Whether each input is in the sample."""
-
-
-def stack(
-    candidates: Mapping[str, Candidate], merged: Merged, optimism: float, rng: np.random.Generator
-) -> Stack:
-    """`optimism` is the factor by which the members' new errors should exceed their left-out ones."""
-    sample = merged.sample
-    means, variances, relevances = (
-        np.array([getattr(candidate, part) for candidate in candidates.values()])
-        for part in ("means", "variances", "relevance")
-    )
-    weights = stacking_weights(means - sample.y)
-    opinion, relevance = mixture(weights, means, variances), shares(weights @ relevances)
-
-    # One observation of each merged row: a mean of several would understate a new row's error.
-    errors = merged.y[np.unique(merged.places, return_index=True)[1]] - opinion[0]
-    row_weight = sample.independent_rows / len(errors)
-    noise, scales = fit_noise(sample.x, opinion, errors, relevance, row_weight, rng)
-    to_deviation = float(np.sqrt(np.mean((errors / scales) ** 2))) or 1.0
-    standardised, repeats = errors / (scales * to_deviation), None
-    if sample.groups is None and len(errors) < len(merged.y):
-        repeats, scatter = fit_repeats(sample, merged.places, merged.y, opinion[0], scales * to_deviation)
-        standardised = np.r_[standardised, scatter]
-    shape, deviation = fit_shape(standardised)
-    optimism += _LATE_PARAMETERS / (row_weight * len(standardised))
-
-    by_name = dict(zip(candidates, weights.tolist(), strict=True))
-    members = {name: candidate.member for name, candidate in candidates.items() if by_name[name] > 0}
-    by_input = np.zeros(len(merged.used))
-    by_input[merged.used] = relevance
-    columns = np.flatnonzero(merged.used)
-    return Stack(
-        columns, members, by_name, by_input, noise, to_deviation, repeats, shape, deviation * optimism
-    )
+    def ignored_rows(self) -> tuple[int, ...]:
+        return self.wild_rows

@@ -1,20 +1,21 @@
-"""What the two kernels have in common: each moves the rows to points, and compares those by distance."""
+"""What the kernels have in common: each moves the rows to points, and compares those by distance."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 
+Features = Any
+"""What a kernel makes of the inputs before its parameters come in. Only that kernel reads them."""
 GramGradient = Callable[[Matrix], tuple[Matrix, Vector]]
 """Turns a gradient in the kernel's values, which it may overwrite, into those in the points and profile."""
 
 
-@dataclass(frozen=True)
-class Prior:
+class Prior(NamedTuple):
     """An independent Gaussian prior for each parameter."""
 
     mean: Vector
@@ -34,32 +35,23 @@ class Kernel(ABC):
 
     parameters: Vector
     """The parameters that place the points, then those of the profile, which turns distances into values."""
-    noise_restart: ClassVar[float] = 0.0
-    """The refined kernel's search starts from the coarse kernel's log noise plus this."""
-
-    @classmethod
-    @abstractmethod
-    def coarse(cls, x: Matrix) -> Self:
-        """Return the kernel for the inputs `x` with few parameters, each at its prior mean."""
-
-    @abstractmethod
-    def refined(self, x: Matrix) -> Self:
-        """Return this kernel with all of its parameters, set to where their search should start."""
+    profile_size: ClassVar[int]
+    """How many parameters the profile has."""
 
     @abstractmethod
     def prior(self) -> Prior:
         """Return the prior over the parameters."""
 
     @abstractmethod
-    def features(self, x: Matrix) -> Matrix:
+    def features(self, x: Matrix) -> Features:
         """Transform the inputs as far as the parameters play no part, so that tuning does it only once."""
 
     @abstractmethod
-    def points(self, features: Matrix) -> Matrix:
+    def points(self, features: Features) -> Matrix:
         """Place each row in the space where the kernel measures distance."""
 
     @abstractmethod
-    def points_gradient(self, features: Matrix, by_point: Matrix) -> Vector:
+    def points_gradient(self, features: Features, by_point: Matrix) -> Vector:
         """Turn a gradient in the points into the gradient in the parameters that place them."""
 
     @abstractmethod
@@ -71,5 +63,26 @@ class Kernel(ABC):
         """Return the values among the points, in the upper triangle, and the function for their gradient."""
 
     @abstractmethod
-    def spreads(self, features: Matrix) -> Vector:
+    def spreads(self, features: Features) -> Vector:
         """Return, for each input, how far it spreads the points."""
+
+    def place(self, x: Matrix) -> Matrix:
+        """Return the point of each row of inputs."""
+        return self.points(self.features(x))
+
+
+@dataclass(frozen=True)
+class StagedKernel(Kernel):
+    """A kernel that is tuned from scratch: first in a coarse form, and then with all of its parameters."""
+
+    noise_restart: ClassVar[float] = 0.0
+    """The refined kernel's search starts from the coarse kernel's log noise plus this."""
+
+    @classmethod
+    @abstractmethod
+    def coarse(cls, x: Matrix) -> Self:
+        """Return the kernel for the inputs `x` with few parameters, each at its prior mean."""
+
+    @abstractmethod
+    def refined(self, x: Matrix) -> Self:
+        """Return this kernel with all of its parameters, set to where their search should start."""

@@ -119,3 +119,33 @@ def city_block_gradient(by_value: Matrix, values: Matrix, points: Matrix) -> Mat
                 total += pull
             gradient[j, i] -= total
     return gradient
+
+
+@compiled("contract")
+def joined_values(first: Matrix, second: Matrix, weights: Vector, upper: bool) -> Matrix:
+    """w₁A + w₂B + w₃A∘B, from the values of A and B."""
+    values, (of_first, of_second, of_both) = np.zeros_like(first), weights
+    for i in range(len(values)):
+        start = i if upper else 0
+        row, a, b = values[i, start:], first[i, start:], second[i, start:]
+        for k in range(row.size):
+            row[k] = a[k] * (of_first + of_both * b[k]) + of_second * b[k]
+    return values
+
+
+@compiled("contract", "reassoc")
+def joined_gradient(
+    by_value: Matrix, first: Matrix, second: Matrix, weights: Vector
+) -> tuple[Matrix, Vector]:
+    """The gradients in B's values and in the weights. `by_value` becomes the gradient in A's values."""
+    by_second, (of_first, of_second, of_both) = np.zeros_like(by_value), weights
+    by_w1 = by_w2 = by_w3 = 0.0
+    for i in range(len(first)):
+        by_a, by_b, a, b = by_value[i, i + 1 :], by_second[i, i + 1 :], first[i, i + 1 :], second[i, i + 1 :]
+        for k in range(a.size):
+            own = by_a[k]
+            by_w1 += own * a[k]
+            by_w2 += own * b[k]
+            by_w3 += own * a[k] * b[k]
+            by_a[k], by_b[k] = own * (of_first + of_both * b[k]), own * (of_second + of_both * a[k])
+    return by_second, np.array([by_w1, by_w2, by_w3])

@@ -18,8 +18,9 @@ _ERRORS = 64
 
 
 class Member(ABC):
-    @abstractmethod
-    def mean(self, x: Matrix) -> Vector: ...
+    def mean(self, x: Matrix) -> Vector:
+        """Return the mean alone, which some members can do with less work."""
+        return self.moments(x)[0]
 
     @abstractmethod
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
@@ -79,6 +80,28 @@ def averaged(tunings: Sequence[Candidate], unseen: Sequence[Indices] = ()) -> Ca
         means[rows], variances[rows] = tuning.means[rows], tuning.variances[rows]
     relevance = np.mean([tuning.relevance for tuning in tunings], axis=0)
     return Candidate(Average([tuning.member for tuning in tunings]), means, variances, relevance)
+
+
+def _by_precision(means: Matrix, variances: Matrix) -> tuple[Vector, Vector]:
+    precisions = 1 / (variances + 1e-300)
+    return np.average(means, axis=0, weights=precisions), 1 / precisions.mean(axis=0)
+
+
+@dataclass(frozen=True)
+class PrecisionWeighted(Member):
+    """At each row, it follows those of its members that are surest there."""
+
+    members: list[Member]
+
+    def moments(self, x: Matrix) -> tuple[Vector, Vector]:
+        return _by_precision(*np.swapaxes([member.moments(x) for member in self.members], 0, 1))
+
+
+def precision_weighted(first: Candidate, second: Candidate) -> Candidate:
+    moments = _by_precision(
+        np.array([first.means, second.means]), np.array([first.variances, second.variances])
+    )
+    return Candidate(PrecisionWeighted([first.member, second.member]), *moments, first.relevance)
 
 
 def target_warp(y: Vector) -> AsinhWarp | None:

@@ -1,6 +1,7 @@
 """A tanh network of the tuned committee, as a member."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,31 +12,50 @@ from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weigh
 from elmbench.models.stacked.member import Candidate, Member, shares
 from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.warps import AsinhWarp, soft_clip
-from elmbench.numerics.hidden import with_ones
+from elmbench.numerics.evidence import maximise_evidence
+from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
+from elmbench.numerics.least_squares import Spectrum, normal_equations
 from elmbench.numerics.partitions import rows_by_group
-from elmbench.numerics.prediction import Prediction
 from elmbench.seeds import Streams
-from elmbench.stored import RenamedFields
 
 
-def _moments(prediction: Prediction) -> tuple[Vector, Vector]:
-    return prediction.mean, np.asarray(prediction.std) ** 2
+def _damped(network: BayesianNetwork, mean: Vector, variance: Vector) -> tuple[Vector, Vector]:
+    """Where the network doubts itself by more than the target's variance, trust it less in proportion."""
+    return mean / np.maximum(variance - network.posterior.noise_variance, 1.0), variance
+
+
+def network_moments(network: BayesianNetwork, warp: AsinhWarp, x: Matrix) -> tuple[Vector, Vector]:
+    prediction = network.predict(soft_clip(warp.apply(x)))
+    return _damped(network, prediction.mean, np.asarray(prediction.std) ** 2)
 
 
 @dataclass(frozen=True)
-class NetworkMember(Member, RenamedFields):
+class TanhNetwork(Member):
+    """A Bayesian network. Its posterior is too large to store, so it is rebuilt on first use."""
+
     warp: AsinhWarp
-    network: BayesianNetwork
+    input_weights: np.ndarray
+    """In single precision, which is exact: they were rounded before the output weights were fitted."""
+    output_weights: Vector
+    alpha: float
+    noise_variance: float
+    sample: Sample
 
-    def damped(self, mean: Vector, variance: Vector) -> tuple[Vector, Vector]:
-        """Where the network doubts itself by more than the target's variance, trust it less in proportion."""
-        return mean / np.maximum(variance - self.network.posterior.noise_variance, 1.0), variance
-
-    def mean(self, x: Matrix) -> Vector:
-        return self.moments(x)[0]
+    @cached_property
+    def network(self) -> BayesianNetwork:
+        layer, (y, weights) = (
+            HiddenLayer(self.input_weights.astype(np.float64)),
+            (self.sample.y, self.sample.weights),
+        )
+        blocks = Blocks(layer, with_ones(soft_clip(self.warp.apply(self.sample.x))))
+        spectrum = Spectrum.of_gram(
+            *normal_equations(blocks, y, layer.width(), weights), float(weights @ y**2), len(y)
+        )
+        posterior = maximise_evidence(spectrum, self.alpha, self.noise_variance)
+        return BayesianNetwork(layer, replace(posterior, mean=self.output_weights))
 
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        return self.damped(*_moments(self.network.predict(soft_clip(self.warp.apply(x)))))
+        return network_moments(self.network, self.warp, x)
 
 
 def groups_left_out(network: BayesianNetwork, sample: Sample, groups: Indices) -> tuple[Vector, Vector]:
@@ -54,15 +74,21 @@ def groups_left_out(network: BayesianNetwork, sample: Sample, groups: Indices) -
     return means, variances
 
 
-def fit_network(committee: TunedCommittee, sample: Sample, tuning: Indices, streams: Streams) -> Candidate:
-    """The first member of `committee`, with its scales tuned on some rows and its weights fitted to all."""
-    warp = AsinhWarp.towards_normal(sample.x)
-    sample = Sample(soft_clip(warp.apply(sample.x)), sample.y, sample.weights, sample.groups)
-    layer = committee.tuned_layers(Training(sample.x[tuning], sample.y[tuning], streams))[0]
-    fit = fit_weighted(layer, with_ones(sample.x), sample.y, sample.weights)
+def fit_network(
+    committee: TunedCommittee, sample: Sample, warp: AsinhWarp, tuning: Indices, streams: Streams
+) -> Candidate:
+    """Fit the first member of `committee`: its scales on the rows `tuning`, and its weights on all."""
+    warped = replace(sample, x=soft_clip(warp.apply(sample.x)))
+    tuned = committee.tuned_layers(Training(warped.x[tuning], sample.y[tuning], streams))[0]
+    weights = tuned.weights.astype(np.float32)
+    fit = fit_weighted(HiddenLayer(weights.astype(np.float64)), with_ones(warped.x), sample.y, sample.weights)
     if sample.groups is None:
-        left_out = _moments(fit.left_out)
+        left_out = fit.left_out.mean, np.asarray(fit.left_out.std) ** 2
     else:
-        left_out = groups_left_out(fit.network, sample, sample.groups)
-    member = NetworkMember(warp, fit.network)
-    return Candidate(member, *member.damped(*left_out), shares(np.abs(layer.weights[:, :-1]).mean(axis=0)))
+        left_out = groups_left_out(fit.network, warped, sample.groups)
+    posterior = fit.network.posterior
+    member = TanhNetwork(warp, weights, posterior.mean, posterior.alpha, posterior.noise_variance, sample)
+    vars(member)["network"] = fit.network  # it is at hand, so it need not be rebuilt
+    return Candidate(
+        member, *_damped(fit.network, *left_out), shares(np.abs(tuned.weights[:, :-1]).mean(axis=0))
+    )

@@ -1,5 +1,6 @@
 """How the size of the errors varies from row to row: a small network on their logarithmic scale."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,9 +47,12 @@ class NoiseModel:
     bias: float
     limits: tuple[float, float]
     """The log factor stays within what training rows had, so far rows keep the mixture's growing doubt."""
+    greatest_variance: float = math.inf
+    """Of the training rows. A larger one is passed on in full, whatever the network made of variances."""
 
     def scale(self, x: Matrix, opinion: Opinion) -> Vector:
-        log_factor = np.clip(self.features(x, opinion) @ self.weights + self.bias, *self.limits)
+        familiar = opinion[0], np.minimum(opinion[1], self.greatest_variance), opinion[2]
+        log_factor = np.clip(self.features(x, familiar) @ self.weights + self.bias, *self.limits)
         return np.sqrt(opinion[1]) * np.exp(log_factor)
 
 
@@ -100,9 +104,14 @@ def fit_noise(
     on_inputs[:, :-1] *= np.sqrt(relevance + 1 / x.shape[1])
     on_mean = rng.standard_normal((_MEAN_NEURONS, 2))
     warp = AsinhWarp.towards_normal(np.c_[x, opinion[0]])
+    # A left-out mean that hardly varies is little but the row's own error, so it is not scaled up.
+    faintness = max(0.5 * errors.std() / (opinion[0].std() + SMALLEST_ERROR), 1.0)
+    warp.deviation[-1] *= faintness**2
     features = NoiseFeatures(warp, HiddenLayer(on_inputs), HiddenLayer(on_mean))
     values, floor = features(x, opinion), max(1e-3 * np.abs(errors).mean(), SMALLEST_ERROR)
     weights, bias, left_out = fit_log_scales(values, (errors**2 + floor**2) / opinion[1], row_weight)
     fitted = values @ weights + bias
-    model = NoiseModel(features, weights, bias, (float(fitted.min()), float(fitted.max())))
+    model = NoiseModel(
+        features, weights, bias, (float(fitted.min()), float(fitted.max())), float(opinion[1].max())
+    )
     return model, np.sqrt(opinion[1]) * np.exp(left_out)

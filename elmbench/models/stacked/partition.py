@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.stored import RenamedFields
@@ -17,6 +19,10 @@ class Region:
     """The neighbours from beyond the border come first, and then the region's own rows."""
     own: int
     """How many of the rows lie inside the region."""
+
+    @property
+    def own_rows(self) -> Indices:
+        return self.rows[-self.own :]
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,16 @@ def _longest_direction(points: Matrix) -> Vector:
     return direction
 
 
+@lru_cache(maxsize=1)
+def _undivided(rows: int) -> Partition:
+    """Members share this one object, so that a model's file holds it once."""
+    return Partition(np.zeros((0, 0)), np.zeros(0), [Region(np.arange(rows), rows)])
+
+
 def partition_points(points: Matrix, most_own: int, padded: int = 0) -> Partition:
     """Cut regions of at most `most_own` points, and pad each to `padded` with those nearest its border."""
+    if len(points) <= max(most_own, padded):
+        return _undivided(len(points))
     directions, thresholds, regions = [], [], []
 
     def divide(own: Indices, outside: Indices, gaps: Vector, count: int) -> None:
@@ -59,7 +73,7 @@ def partition_points(points: Matrix, most_own: int, padded: int = 0) -> Partitio
         nearest = np.argsort(gaps, kind="stable")[:room]
         outside, gaps = outside[nearest], gaps[nearest]
         if count == 1:
-            regions.append(Region(np.r_[outside, own], len(own)))
+            regions.append(Region(np.r_[outside, own].astype(np.int32), len(own)))
             return
         direction, half = _longest_direction(points[own]), count // 2
         heights = points[own] @ direction
@@ -73,7 +87,33 @@ def partition_points(points: Matrix, most_own: int, padded: int = 0) -> Partitio
             beyond = np.maximum(sign * (points[others] @ direction - threshold), 0)
             divide(side, others, np.r_[gaps, np.zeros(len(other))] + beyond**2, share)
 
-    rows = len(points)
-    count = 1 if rows <= padded else math.ceil(rows / most_own)
-    divide(np.arange(rows), np.arange(0), np.zeros(0), count)
-    return Partition(np.reshape(directions, (-1, points.shape[1])), np.array(thresholds), regions)
+    divide(np.arange(len(points)), np.arange(0), np.zeros(0), math.ceil(len(points) / most_own))
+    return Partition(np.array(directions), np.array(thresholds), regions)
+
+
+def nearest_rows(
+    partition: Partition, known: Matrix, points: Matrix | None, count: int, groups: Indices | None = None
+) -> tuple[Indices, Matrix]:
+    """Find each point's nearest known points within its padded region, and their distances, nearest first.
+
+    Args:
+        partition: A partition of the known points.
+        known: The known points.
+        points: The points to find neighbours for. With None, these are the known points, and none counts
+            itself or its own group.
+        count: How many neighbours to find. Where there are fewer, the other distances are infinite.
+        groups: The group of each known point.
+    """
+    own, units = points is None, np.arange(len(known)) if groups is None else groups
+    routes = [region.own_rows for region in partition.regions] if points is None else partition.route(points)
+    points = known if points is None else points
+    found, distances = np.empty((len(points), count), np.intp), np.empty((len(points), count))
+    for region, routed in zip(partition.regions, routes, strict=True):
+        for rows in np.array_split(routed, len(routed) // 1000 + 1):
+            apart = cdist(points[rows], known[region.rows])
+            if own:
+                apart[units[rows, None] == units[region.rows]] = np.inf
+            near = np.argpartition(apart, count - 1, axis=1)[:, :count]
+            near = np.take_along_axis(near, np.take_along_axis(apart, near, 1).argsort(axis=1), 1)
+            found[rows], distances[rows] = region.rows[near], np.take_along_axis(apart, near, 1)
+    return found, distances

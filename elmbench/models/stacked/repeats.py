@@ -17,28 +17,38 @@ class Repeats:
     deviations: Vector
 
     def find(self, x: Matrix) -> tuple[Indices, Indices]:
-        """The rows of `x` that are known, and their places here. Adding 0 makes −0 and 0 one key."""
+        """Return the rows of `x` that are known, and their places here. Adding 0 makes −0 and 0 one key."""
         known = {row.tobytes(): place for place, row in enumerate(self.x + 0.0)}
         places = np.array([known.get(row.tobytes(), -1) for row in x + 0.0], dtype=np.intp)
         return np.flatnonzero(places >= 0), places[places >= 0]
 
 
 def fit_repeats(
-    sample: Sample, merged: Indices, y: Vector, means: Vector, deviations: Vector
-) -> tuple[Repeats, Vector]:
-    """From each merged row's left-out mean and deviation. Also the standardised scatter among repeats.
+    sample: Sample, places: Indices, y: Vector, means: Vector, deviations: Vector, copies: int
+) -> Repeats:
+    """Weigh the mean of each input's replicates against the committee's left-out prediction.
 
-    A left-out error has a part that repeats share and a part that is fresh each time, which their scatter
-    measures. Where repeats are copies, a known row gets its target back; where they are independent
-    measurements, their mean is weighed against the committee's.
+    A left-out error has a part that replicates share and a part that is fresh each time, which their scatter
+    measures. The more is shared, the more their own mean counts.
+
+    Args:
+        sample: The merged rows.
+        places: The merged row that each observation went into.
+        y: The observations.
+        means: Each merged row's left-out prediction.
+        deviations: The deviation of that prediction's error.
+        copies: How many copies were removed. They draw the mean towards the known target, but are no proof
+            that a new measurement will equal it, and so narrow no interval.
     """
-    counts, scatter = np.bincount(merged), (y - sample.y[merged]) / deviations[merged]
-    # One imagined pair of independent measurements keeps the fresh share above 0.
-    fresh = (float(scatter @ scatter) + 1) / (len(y) - len(counts) + 1)
-    shared = max(1 - fresh, 0.0)
-    trust = shared / (shared + fresh / counts)
-    repeats = Repeats(
-        sample.x, means + trust * (sample.y - means), deviations * np.sqrt(fresh + shared * (1 - trust))
-    )
-    varied = sample.weights[merged] > 1
-    return repeats, scatter[varied] / np.sqrt(fresh * (1 - 1 / counts[merged][varied]))
+    counts, scatter = np.bincount(places), (y - sample.y[places]) / deviations[places]
+
+    def weighed(pairs: int) -> tuple[Vector, Vector]:
+        # Three imagined pairs that share nothing keep a few close replicates from narrowing every interval.
+        fresh = (float(scatter @ scatter) + 3) / (pairs + 3)
+        shared = max(1 - fresh, 0.0)
+        trust = shared / (shared + fresh / counts)
+        return means + trust * (sample.y - means), deviations * np.sqrt(fresh + shared * (1 - trust))
+
+    replicates = len(y) - len(counts)
+    (measured, deviation), (recalled, _) = weighed(replicates), weighed(replicates + copies)
+    return Repeats(sample.x, recalled, np.hypot(deviation, recalled - measured))

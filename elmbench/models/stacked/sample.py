@@ -1,4 +1,4 @@
-"""The rows that members learn from: one for each distinct set of inputs."""
+"""The rows that members learn from."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -25,15 +25,20 @@ class Sample:
         return len(self.y if self.groups is None else np.unique(self.groups))
 
 
-def merge_repeats(x: Matrix, y: Vector, groups: Indices | None) -> tuple[Sample, Indices]:
-    """Rows with equal inputs (and group) as one, with their mean target; and which one each row became.
+def row_codes(*columns: np.ndarray | None) -> Indices:
+    """Number the distinct rows of these columns from 0, in order of first appearance."""
+    table = np.column_stack([column for column in columns if column is not None])
+    _, first, codes = np.unique(table, axis=0, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[codes.ravel()]
 
-    Left apart, they would predict each other when left out. Copies of a whole row add no weight.
-    """
-    keys = np.c_[x, np.zeros(len(y)) if groups is None else groups]
-    _, first, merged = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    merged = merged.ravel()
-    means = np.bincount(merged, y) / np.bincount(merged)
-    distinct_targets = np.bincount(np.unique(np.c_[merged, y], axis=0)[:, 0].astype(np.intp))
-    groups = None if groups is None else groups[first]
-    return Sample(x[first], means, distinct_targets.astype(np.float64), groups), merged
+
+def first_rows(codes: Indices) -> Indices:
+    """Return the first row that has each code."""
+    return np.unique(codes, return_index=True)[1]
+
+
+def merged(sample: Sample, codes: Indices) -> Sample:
+    """Make one row of those that share a code, with their mean target and their total weight."""
+    weights = np.bincount(codes, sample.weights).astype(np.float64)
+    y = np.bincount(codes, sample.weights * sample.y) / weights
+    return replace(sample.subset(first_rows(codes)), y=y, weights=weights)

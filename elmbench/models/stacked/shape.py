@@ -59,5 +59,6 @@ def fit_shape(errors: Vector) -> tuple[StudentShape, float]:
     levels = 1 - np.geomspace(1, min(_TAIL_ROWS / rows, 0.5), 200)
     own = np.interp(levels, np.arange(rows + 1) / (rows + 1), np.r_[0, np.sort(np.abs(errors))])
     trust = rows / (rows + _TRUST_ROWS)
-    half_widths = trust * own + (1 - trust) * scale * stdtrit(freedom, (1 + levels) / 2)
+    student = scale * stdtrit(freedom, (1 + levels) / 2)
+    half_widths = np.maximum(own, trust * own + (1 - trust) * student)  # Student's may widen, but not narrow
     return StudentShape(freedom, levels, half_widths / deviation), deviation

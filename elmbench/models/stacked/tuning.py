@@ -6,9 +6,9 @@ import numpy as np
 from scipy.linalg import LinAlgError, blas, lapack
 from scipy.optimize import minimize
 
-from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.arrays import Indices, Vector
 from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
-from elmbench.models.stacked.kernel import Kernel, Prior
+from elmbench.models.stacked.kernel import Features, Kernel, Prior, StagedKernel
 from elmbench.models.stacked.partition import partition_points
 from elmbench.models.stacked.sample import Sample
 
@@ -29,7 +29,7 @@ class LocalEvidence:
     """The evidence as if regions were independent. Rows inform the kernel mostly through their neighbours."""
 
     kernel: Kernel
-    features: Matrix
+    features: Features
     regions: list[Sample]
     """In the order of the features' rows."""
 
@@ -95,20 +95,34 @@ class LocalEvidence:
         return (found * step).clip(*_BOUNDS)
 
 
-def tune(
-    kind: type[Kernel], sample: Sample, steps: int, most_rows: int, rng: np.random.Generator
-) -> Covariance:
-    """Tune the coarse kernel on small regions, then the refined one on larger regions of the tuned space."""
+@dataclass(frozen=True)
+class Tuner:
+    """Tunes kernels to one sample.
 
-    def stage(kernel: Kernel, variances: Vector, region_rows: int, steps: int) -> Vector:
-        regions = partition_points(
-            kernel.points(kernel.features(sample.x)), min(region_rows, most_rows)
-        ).regions
-        chosen = rng.permutation(len(regions))[: most_rows // min(region.own for region in regions)]
-        return LocalEvidence.of(kernel, sample, [regions[i].rows for i in chosen]).maximise(variances, steps)
+    Args:
+        sample: The rows to tune on.
+        most_rows: Regions are drawn at random until they hold this many rows.
+        rng: The source of that draw.
+    """
 
-    kernel = kind.coarse(sample.x)
-    found = stage(kernel, _VARIANCES_PRIOR.mean, _COARSE_REGION, max(steps // 2, 1))
-    kernel = replace(kernel, parameters=found[:-2]).refined(sample.x)
-    variances = found[-2:] + np.array([0.0, kind.noise_restart])
-    return covariance_at(kernel, stage(kernel, variances, _FINE_REGION, steps))
+    sample: Sample
+    most_rows: int
+    rng: np.random.Generator
+
+    def _search(self, kernel: Kernel, variances: Vector, region_rows: int, steps: int) -> Vector:
+        regions = partition_points(kernel.place(self.sample.x), min(region_rows, self.most_rows)).regions
+        chosen = self.rng.permutation(len(regions))[: self.most_rows // min(region.own for region in regions)]
+        evidence = LocalEvidence.of(kernel, self.sample, [regions[i].rows for i in chosen])
+        return evidence.maximise(variances, steps)
+
+    def tune(self, coarse: StagedKernel, steps: int) -> Covariance:
+        """Tune a coarse kernel on small regions, then the refined one on larger regions of its space."""
+        found = self._search(coarse, _VARIANCES_PRIOR.mean, _COARSE_REGION, max(steps // 2, 1))
+        kernel = replace(coarse, parameters=found[:-2]).refined(self.sample.x)
+        variances = found[-2:] + np.array([0.0, coarse.noise_restart])
+        return covariance_at(kernel, self._search(kernel, variances, _FINE_REGION, steps))
+
+    def retune(self, start: Covariance, steps: int) -> Covariance:
+        """Go on from a covariance that is near the best already."""
+        variances = np.log([start.group_effect, start.noise])
+        return covariance_at(start.kernel, self._search(start.kernel, variances, _FINE_REGION, steps))

@@ -10,6 +10,7 @@ from scipy.special import ndtri
 from elmbench.arrays import Indices, Matrix, Vector
 
 INPUT_WIDTHS = (30.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01)
+_REACH = 30.0  # sinh of more is of no use, and would soon overflow
 _MOST_ROWS = 2000  # a warp is chosen on this many order statistics
 
 
@@ -59,6 +60,11 @@ class AsinhWarp:
         """Choose for each column the warp that makes it most nearly normal."""
         columns = order_statistics(standardised, _MOST_ROWS).T
         anchor, width = np.array([_most_normal(column, widths) for column in columns]).T
+        return cls.of(standardised, anchor, width)
+
+    @classmethod
+    def of(cls, standardised: Matrix, anchor: Any, width: Any) -> Self:
+        """Make the warp with this anchor and width that leaves these values standardised."""
         warped = np.arcsinh((standardised - anchor) / width)
         return cls(
             anchor, width, warped.mean(axis=0), np.where(np.ptp(warped, axis=0) > 0, warped.std(axis=0), 1)
@@ -68,4 +74,7 @@ class AsinhWarp:
         return (np.arcsinh((values - self.anchor) / self.width) - self.mean) / self.deviation
 
     def undo(self, warped: Matrix) -> Matrix:
-        return self.anchor + self.width * np.sinh(warped * self.deviation + self.mean)
+        return self.anchor + self.width * np.sinh((warped * self.deviation + self.mean).clip(-_REACH, _REACH))
+
+    def slope(self, values: Matrix) -> Matrix:
+        return 1 / (self.deviation * np.hypot(self.width, values - self.anchor))

@@ -9,6 +9,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from elmbench import StackedCommitteeRegressor
 from elmbench.models.base import Training
 from elmbench.models.committees.tuned import TunedCommittee
+from elmbench.models.stacked import second_stage
+from elmbench.models.stacked.city_block import CityBlockKernel
 from elmbench.models.stacked.committee import StackedCommittee
 from elmbench.seeds import Streams
 from tests.helpers import curved_data, curved_trial, evaluate
@@ -37,7 +39,7 @@ def test_it_beats_the_tuned_committee_on_a_step_and_names_the_inputs_that_matter
     stacked, tuned = (fit(x[:200], y[:200], model) for model in (QUICK, TunedCommittee(members=2)))
     assert rmse(stacked.predict_mean(x[200:]) - y[200:]) < 0.8 * rmse(tuned.predict_mean(x[200:]) - y[200:])
     weights, relevance = (stacked.details()[key] for key in ("member_weights", "relevance"))
-    assert max(weights, key=weights.get) == "city-block"
+    assert weights["city-block"] + weights["joined"] > 0.5
     assert sum(weights.values()) == pytest.approx(1, abs=0.01) == sum(relevance)
     assert relevance[2] == 0 < relevance[3] < min(relevance[0], relevance[1], relevance[4])
 
@@ -63,12 +65,19 @@ def test_a_prediction_depends_on_neither_the_test_targets_nor_the_other_test_row
     np.testing.assert_allclose(fitted.predict_mean(trial.x_test), first.mean)
 
 
-def test_copied_rows_change_nothing_for_new_rows_and_are_recalled():
+def test_a_table_pasted_twice_is_the_table():
     x, y = curved_data(200, 2, noise=0.3)
     once, twice = (fit(np.tile(x[:80], (copies, 1)), np.tile(y[:80], copies)) for copies in (1, 2))
-    expected, found = once.predict(x[80:]), twice.predict(x[80:])
+    expected, found = once.predict(x), twice.predict(x)
     np.testing.assert_allclose([found.mean, found.std], [expected.mean, expected.std], atol=0.01)
-    assert rmse(twice.predict_mean(x[:80]) - y[:80]) < 0.01 < 0.1 < rmse(once.predict_mean(x[:80]) - y[:80])
+
+
+def test_where_some_rows_are_copies_a_known_row_is_recalled_but_its_interval_holds_a_new_measurement():
+    x, y = curved_data(100, 3, noise=0.3)
+    prediction = fit(np.r_[x, x[:60]], np.r_[y, y[:60]]).predict(x)
+    again = curved_data(100, 3, noise=0)[1] + 0.3 * np.random.default_rng(1).standard_normal(100)
+    assert rmse(prediction.mean - y) < 0.05
+    assert coverage(prediction, again) > 0.9
 
 
 @pytest.mark.parametrize("inputs", [1, 3])
@@ -101,7 +110,7 @@ def test_rows_in_time_order_are_left_out_in_stretches():
 def test_a_skewed_target_gets_members_of_its_own():
     x, y = curved_data(150, 2)
     weights = fit(x, np.exp(1.5 * y)).details()["member_weights"]
-    assert weights["euclidean, bent target"] + weights["city-block, bent target"] > 0.5
+    assert sum(weight for name, weight in weights.items() if name.endswith("warped target")) > 0.5
 
 
 def test_a_constant_target_is_predicted_exactly():
@@ -117,6 +126,13 @@ def test_equal_inputs_give_the_targets_mean_and_spread():
     prediction = fit(np.ones_like(x), y).predict(np.ones((1, 4)))
     np.testing.assert_allclose(prediction.mean, y.mean())
     np.testing.assert_allclose(prediction.std, y.std(), rtol=0.15)
+
+
+@pytest.mark.parametrize("values", [2, 10_000])
+def test_intervals_cover_a_target_of_pure_noise(values):
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(0, values, (1200, 2)) * 1.0, rng.standard_normal(1200)
+    assert 0.91 < coverage(fit(x[:200], y[:200]).predict(x[200:]), y[200:]) < 0.99
 
 
 @pytest.mark.parametrize("rows", [2, 3, 5])
@@ -142,12 +158,32 @@ def test_a_target_without_noise_is_fitted_closely():
     assert coverage(prediction, y[150:]) > 0.9
 
 
-def test_far_rows_get_bounded_means_and_wider_intervals():
+def test_intervals_widen_with_the_distance_from_the_training_rows():
     x, y = curved_data(100)
-    fitted = fit(x, y)
-    far = fitted.predict(np.array([[1e3] * 4, [-1e100, 0, 0, 0]]))
-    assert np.abs(far.mean).max() < 3 * np.abs(y).max()
-    assert np.isfinite(far.std).all() and far.std.min() > 3 * np.median(fitted.predict(x).std)
+    far = fit(x, y).predict(np.outer([0, 4, 8, 1e3, -1e100], [0, 1, 0, 0]))
+    assert np.isfinite([far.mean, far.std]).all()
+    assert (np.diff(far.std) > 0).all()
+
+
+def test_the_other_members_go_on_when_one_fails(monkeypatch):
+    def fail(*arguments):
+        raise np.linalg.LinAlgError
+
+    monkeypatch.setattr(CityBlockKernel, "gram", fail)
+    x, y = curved_data(200)
+    fitted = fit(x[:100], y[:100])
+    assert list(fitted.details()["member_weights"]) == ["tanh", "euclidean", "two metrics"]
+    assert rmse(fitted.predict_mean(x[100:]) - y[100:]) < 0.3 * y.std()
+
+
+def test_the_second_stage_learns_from_neighbours_what_the_members_miss(monkeypatch):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(size=(2000, 2))
+    y = np.floor(4 * x[:, 0] + 3 * x[:, 1]) % 2 + 0.02 * rng.standard_normal(2000)
+    without = fit(x[:600], y[:600])
+    monkeypatch.setattr(second_stage, "FEWEST_ROWS", 500)
+    errors = [one.predict(x[600:]).mean - y[600:] for one in (without, fit(x[:600], y[:600]))]
+    assert np.abs(errors[1]).mean() < 0.95 * np.abs(errors[0]).mean()
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")

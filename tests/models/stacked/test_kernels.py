@@ -14,12 +14,14 @@ from elmbench.models.stacked import kernel_member, loops
 from elmbench.models.stacked.city_block import CityBlockKernel
 from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
 from elmbench.models.stacked.euclidean import EuclideanKernel
+from elmbench.models.stacked.joined import with_city_block, with_second_metric
 from elmbench.models.stacked.kernel_member import solve_kernel
 from elmbench.models.stacked.network_member import fit_network, groups_left_out
 from elmbench.models.stacked.partition import partition_points
 from elmbench.models.stacked.sample import Sample
+from elmbench.models.stacked.trend import fit_trend, trend_inputs
 from elmbench.models.stacked.tuning import LocalEvidence, covariance_at
-from elmbench.models.stacked.warps import soft_clip
+from elmbench.models.stacked.warps import AsinhWarp, soft_clip
 from elmbench.numerics.hidden import with_ones
 from elmbench.seeds import Streams
 from tests.helpers import curved_data
@@ -113,6 +115,7 @@ def test_a_kernel_member_is_scikit_learns_gaussian_process():
 @with_and_without_groups
 @pytest.mark.parametrize("regions", [(100, 100), (25, 40)], ids=["whole", "regions"])
 def test_left_out_predictions_are_those_of_real_refits(kind, grouped, regions, monkeypatch):
+    monkeypatch.setattr(kernel_member, "SOLVED_WHOLE", 0)
     monkeypatch.setattr(kernel_member, "MEAN_REGIONS", regions)
     monkeypatch.setattr(kernel_member, "VARIANCE_REGIONS", regions)
     sample = sample_of(70, grouped)
@@ -130,7 +133,9 @@ def test_left_out_predictions_are_those_of_real_refits(kind, grouped, regions, m
 
 def test_a_networks_groups_are_left_out_as_by_real_refits():
     sample = sample_of(70, grouped=True)
-    member = fit_network(TunedCommittee(neurons=8, members=1), sample, np.arange(70), Streams((0,))).member
+    committee, warp = TunedCommittee(neurons=8, members=1), AsinhWarp.towards_normal(sample.x)
+    member = fit_network(committee, sample, warp, np.arange(70), Streams((0,))).member
+    np.testing.assert_allclose(replace(member).moments(sample.x), member.moments(sample.x))  # when rebuilt
     network, warped = member.network, replace(sample, x=soft_clip(member.warp.apply(sample.x)))
     outputs, posterior = network.layer.outputs(with_ones(warped.x)).T, network.posterior
     means, variances = groups_left_out(network, warped, sample.groups)
@@ -164,7 +169,50 @@ def test_regions_predict_nearly_as_the_whole_does(kind, monkeypatch):
     x, y = curved_data(900, 2)
     sample = Sample(x[:600], y[:600], np.ones(600))
     whole = solve_kernel(covariance_of(kind, sample), sample).member.mean(x[600:])
+    monkeypatch.setattr(kernel_member, "SOLVED_WHOLE", 0)
     monkeypatch.setattr(kernel_member, "MEAN_REGIONS", (150, 300))
     member = solve_kernel(covariance_of(kind, sample), sample).member
     assert len(member.mean_partition.regions) == 4
     assert np.std(member.mean(x[600:]) - whole) < 0.05  # half of the noise
+
+
+@pytest.mark.parametrize("second", ["city-block", "metric"])
+def test_a_joined_kernel_is_its_formula_and_has_its_gradient(second):
+    sample = sample_of(40)
+    euclidean, city_block = (
+        covariance_of(kind, sample).kernel for kind in (EuclideanKernel, CityBlockKernel)
+    )
+    kernel = (
+        with_city_block(euclidean, city_block) if second == "city-block" else with_second_metric(euclidean)
+    )
+    a, b = (written_out(Covariance(one, 0, 0), sample) for one in (kernel.first, kernel.second))
+    weights, points = np.exp(kernel.parameters[-3:]), kernel.place(sample.x)
+    expected = np.average([a, b, a * b], axis=0, weights=weights)
+    np.testing.assert_allclose(kernel.between(points, points), expected, atol=1e-6)
+    evidence, at = LocalEvidence.of(kernel, sample, [np.arange(40)]), np.r_[kernel.parameters, -1.0, -2.0]
+    differences = [
+        (evidence.loss_and_gradient(at + step)[0] - evidence.loss_and_gradient(at - step)[0]) / 2e-5
+        for step in 1e-5 * np.eye(len(at))
+    ]
+    np.testing.assert_allclose(evidence.loss_and_gradient(at)[1], differences, atol=1e-4)
+
+
+@with_and_without_groups
+def test_a_trend_is_a_linear_kernel_added_to_the_other(grouped):
+    sample = sample_of(50, grouped)
+    covariance, inputs = covariance_of(CityBlockKernel, sample), trend_inputs(sample.x)
+    plain, columns = written_out(covariance, sample), np.c_[sample.y, inputs]
+    trend = fit_trend(columns.T @ np.linalg.solve(plain, columns), 50)
+    strength = (
+        1 / (np.linalg.inv(trend.root @ trend.root.T) - inputs.T @ np.linalg.solve(plain, inputs))[0, 0]
+    )
+    matrix, candidate = (
+        plain + strength * inputs @ inputs.T,
+        solve_kernel(covariance, sample, with_trend=True),
+    )
+    units = sample.groups if grouped else np.arange(50)
+    assert strength > 1e-3
+    for row in range(50):
+        others = units != units[row]
+        expected = matrix[row, others] @ np.linalg.solve(matrix[np.ix_(others, others)], sample.y[others])
+        assert candidate.means[row] == pytest.approx(expected)

@@ -1,0 +1,158 @@
+"""Which members the committee fits, and on which rows each is tuned."""
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from elmbench.arrays import Indices
+from elmbench.models.committees.tuned import TunedCommittee
+from elmbench.models.stacked.city_block import CityBlockKernel
+from elmbench.models.stacked.covariance import Covariance
+from elmbench.models.stacked.euclidean import EuclideanKernel
+from elmbench.models.stacked.joined import with_city_block, with_second_metric
+from elmbench.models.stacked.kernel import StagedKernel
+from elmbench.models.stacked.kernel_member import solve_kernel
+from elmbench.models.stacked.member import Candidate, averaged, precision_weighted, target_warp, unwarped
+from elmbench.models.stacked.network_member import fit_network
+from elmbench.models.stacked.sample import Sample
+from elmbench.models.stacked.stacking import stacking_weights
+from elmbench.models.stacked.tuning import Tuner
+from elmbench.models.stacked.warps import AsinhWarp
+from elmbench.numerics.partitions import Division, folds
+from elmbench.seeds import Streams
+
+SMALL_SAMPLE, ROWS_FOR_AN_INPUT = 1000, 30
+WARPED = ", warped target"
+_NO_NOISE = 1e-6  # of a kernel's amplitude
+_NETWORKS, _TUNING_NEURONS = 2, 150
+# Each search's steps, as a share of the option `iterations`.
+_STEPS = {"tanh": 0.8, "euclidean": 1.0, "city-block": 0.8, "joined": 0.75, "two metrics": 1.0, "smooth": 3.0}
+
+
+def tuning_folds(sample: Sample, rng: np.random.Generator) -> list[Division]:
+    """Folds to tune without, in turn; none where the rows are too many for the tuning to overfit them."""
+    rows, inputs = sample.x.shape
+    if sample.independent_rows > max(SMALL_SAMPLE, ROWS_FOR_AN_INPUT * inputs):
+        return []
+    return folds(rows, 5 if rows <= SMALL_SAMPLE else 3, sample.groups, rng)
+
+
+@dataclass(frozen=True)
+class Members:
+    """Fits the members to one sample.
+
+    Args:
+        sample: The rows, standardised.
+        divisions: The folds of `tuning_folds`.
+        neurons: The size of a tanh network.
+        iterations: The steps of the longest search.
+        tuning_rows: A member is tuned on at most this many rows.
+        streams: The source of all random numbers.
+    """
+
+    sample: Sample
+    divisions: list[Division]
+    neurons: int
+    iterations: int
+    tuning_rows: int
+    streams: Streams
+    _tuned: dict[str, list[Covariance]] = field(default_factory=dict)
+    """Each kernel member's covariance in each fold, from which later members start."""
+
+    @cached_property
+    def _coarse(self) -> dict[str, StagedKernel]:
+        """The folds share what a kernel learns from the inputs alone, so a model's file holds it once."""
+        return {
+            "euclidean": EuclideanKernel.coarse(self.sample.x),
+            "city-block": CityBlockKernel.coarse(self.sample.x),
+        }
+
+    @cached_property
+    def _warp(self) -> AsinhWarp | None:
+        return target_warp(self.sample.y)
+
+    @cached_property
+    def _warped(self) -> Sample:
+        assert self._warp
+        return replace(self.sample, y=self._warp.apply(self.sample.y))
+
+    def _tuning_rows(self) -> list[Indices]:
+        return [rows for rows, _ in self.divisions] or [np.arange(len(self.sample.y))]
+
+    def _averaged(self, tunings: Iterable[Candidate]) -> Candidate:
+        return averaged(list(tunings), [unseen for _, unseen in self.divisions])
+
+    def _networks(self, name: str) -> Candidate:
+        committee = TunedCommittee(
+            neurons=self.neurons,
+            members=1,
+            iterations=math.ceil(_STEPS[name] * self.iterations),
+            tuning_neurons=_TUNING_NEURONS,
+            tuning_rows=self.tuning_rows,
+        )
+        warp = cast(EuclideanKernel, self._coarse["euclidean"]).warp
+        tunings = self._tuning_rows() * (1 if self.divisions else _NETWORKS)
+        return self._averaged(
+            fit_network(committee, self.sample, warp, rows, self.streams.child(name, at))
+            for at, rows in enumerate(tunings)
+        )
+
+    def _covariance(self, kind: str, suffix: str, fold: int, tuner: Tuner) -> Covariance:
+        steps = math.ceil(_STEPS[kind] * self.iterations)
+        if kind in self._coarse:
+            if suffix and kind in self._tuned:
+                return tuner.retune(self._tuned[kind][fold], steps * 3 // 4)
+            return tuner.tune(self._coarse[kind], steps)
+        if kind == "smooth":
+            return tuner.tune(cast(EuclideanKernel, self._coarse["euclidean"]).smooth(), steps)
+        start = self._tuned["euclidean" + suffix][fold]
+        euclidean = cast(EuclideanKernel, start.kernel)
+        if kind == "two metrics":
+            return tuner.retune(replace(start, kernel=with_second_metric(euclidean)), steps)
+        other = self._tuned["city-block" + suffix][fold]
+        kernel, noise = with_city_block(euclidean, other.kernel), math.sqrt(start.noise * other.noise)
+        return tuner.retune(Covariance(kernel, start.group_effect, noise), steps)
+
+    def _kernels(self, name: str) -> Candidate:
+        kind, suffix, _ = name.partition(WARPED)
+        sample, rng = self._warped if suffix else self.sample, self.streams.rng(name)
+        tuners = [Tuner(sample.subset(rows), self.tuning_rows, rng) for rows in self._tuning_rows()]
+        self._tuned[name] = [self._covariance(kind, suffix, fold, tuner) for fold, tuner in enumerate(tuners)]
+        found = self._averaged(
+            solve_kernel(tuned, sample, with_trend=not suffix) for tuned in self._tuned[name]
+        )
+        return unwarped(found, self._warp, sample.y) if suffix and self._warp else found
+
+    def fit(self, progress: Callable[[float], None]) -> dict[str, Candidate]:
+        """Fit each member in turn. One that fails is left out, and so are those that start from it."""
+        found: dict[str, Candidate] = {}
+        suffixes = ["", WARPED] if self._warp else [""]
+        first = ["tanh", *(kind + suffix for suffix in suffixes for kind in self._coarse)]
+
+        def add(name: str) -> None:
+            progress(len(found) / (len(first) + 3))
+            with suppress(ArithmeticError, KeyError, ValueError):  # LinAlgError is a ValueError
+                candidate = self._networks(name) if name == "tanh" else self._kernels(name)
+                if np.isfinite([candidate.means, candidate.variances]).all():
+                    found[name] = candidate
+
+        for name in first:
+            add(name)
+        if found:
+            weights = stacking_weights(np.array([one.means for one in found.values()]) - self.sample.y)
+            by_name = dict(zip(found, weights, strict=True))
+            suffix = max(suffixes, key=lambda end: sum(by_name.get(kind + end, 0) for kind in self._coarse))
+            add("joined" + suffix)
+            add("two metrics" + suffix)
+        # Without noise the evidence has two peaks, and a search that starts rough can miss the smooth one.
+        if "euclidean" in found and self._tuned["euclidean"][0].noise < _NO_NOISE:
+            best = min(found.values(), key=lambda one: np.sum((one.means - self.sample.y) ** 2))
+            add("smooth")
+            if "smooth" in found:  # it is nearly exact on most rows, and knows the few where it is far off
+                found["smooth"] = precision_weighted(found["smooth"], best)
+        return found

@@ -1,0 +1,74 @@
+"""What a missing number could have been, given the rest of its row: a Gaussian copula of the inputs."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from elmbench.arrays import Indices, Matrix
+from elmbench.data.dataset import Dataset
+from elmbench.numerics.partitions import rows_by_group
+
+FILLINGS = 16
+_SCORES = np.linspace(-2.5, 2.5, 21)  # the normal scores at which each input's quantiles are kept
+_MOST_ROWS, _MOST_RELATED = 5000, 200  # with more inputs than that, each is filled on its own
+_SHARES = np.array([NormalDist().cdf(score) for score in _SCORES])
+_DRAWS = np.array([NormalDist().inv_cdf((at + 0.5) / FILLINGS) for at in range(FILLINGS)])
+
+
+def _normal_scores(values: Matrix, quantiles: Matrix) -> Matrix:
+    """A value that several quantiles share gets the mean of their scores."""
+    scores = np.empty_like(values)
+    for at, own in enumerate(quantiles.T):
+        distinct, which = np.unique(own, return_inverse=True)
+        scores[:, at] = np.interp(values[:, at], distinct, np.bincount(which, _SCORES) / np.bincount(which))
+    return np.where(np.isnan(values), np.nan, scores)
+
+
+@dataclass(frozen=True)
+class Copula:
+    columns: Indices
+    """The numeric inputs that had any value."""
+    quantiles: Matrix
+    correlation: Matrix | None
+    """Of the inputs' normal scores."""
+
+    @classmethod
+    def fit(cls, dataset: Dataset, train: Indices) -> "Copula":
+        values = dataset.inputs[train[:: len(train) // _MOST_ROWS + 1]]
+        columns = np.setdiff1d(np.flatnonzero(~np.isnan(values).all(axis=0)), list(dataset.levels))
+        values, columns = values[:, columns.astype(np.intp)], columns.astype(np.intp)
+        if not len(columns):
+            return cls(columns, np.zeros((len(_SCORES), 0)), None)
+        quantiles = np.nanquantile(values, _SHARES, axis=0, method="inverted_cdf")
+        if len(columns) > _MOST_RELATED:
+            return cls(columns, quantiles, None)
+        scores = _normal_scores(values, quantiles)
+        scores = np.nan_to_num(scores - np.nanmean(scores, axis=0))
+        # Imagined rows of unrelated inputs keep a few real ones from seeming to settle a gap.
+        products = scores.T @ scores + (len(columns) + 2) * np.eye(len(columns))
+        return cls(columns, quantiles, products / np.sqrt(np.outer(products.diagonal(), products.diagonal())))
+
+    def has_gap(self, inputs: Matrix) -> np.ndarray:
+        return np.asarray(np.isnan(inputs[:, self.columns]).any(axis=1))
+
+    def fillings(self, inputs: Matrix) -> Matrix:
+        """Return `FILLINGS` copies of the rows, each with its gaps filled. Equal rows get equal fillings."""
+        scores = _normal_scores(inputs[:, self.columns], self.quantiles)
+        patterns, which = np.unique(np.isnan(scores), axis=0, return_inverse=True)
+        # A Latin hypercube: each input gets every one of the draws, in an order of its own.
+        draws = np.random.default_rng(0).permuted(
+            np.tile(_DRAWS / _DRAWS.std(), (len(self.columns), 1)), axis=1
+        )
+        filled = np.repeat(inputs[None], FILLINGS, axis=0)
+        for gaps, rows in zip(patterns, rows_by_group(which.ravel()), strict=True):
+            means, noise = np.zeros((len(rows), gaps.sum())), draws[gaps]
+            if (related := self.correlation) is not None:
+                slopes = np.linalg.solve(related[np.ix_(~gaps, ~gaps)], related[np.ix_(~gaps, gaps)])
+                left = related[np.ix_(gaps, gaps)] - related[np.ix_(gaps, ~gaps)] @ slopes
+                means, noise = scores[np.ix_(rows, ~gaps)] @ slopes, np.linalg.cholesky(left) @ noise
+            for at, mean, own in zip(np.flatnonzero(gaps), means.T, noise, strict=True):
+                filled[:, rows, self.columns[at]] = np.interp(
+                    own[:, None] + mean, _SCORES, self.quantiles[:, at]
+                )
+        return filled

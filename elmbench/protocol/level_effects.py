@@ -1,0 +1,67 @@
+"""Target encoding, for a text input with too many levels to give each a column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.numerics.partitions import Division
+from elmbench.numerics.scaling import Scaler
+
+
+def _totals(codes: Vector, residuals: Matrix) -> tuple[Vector, Vector, Matrix]:
+    """Return the levels that occur, how many rows each has, and the sum of their residuals."""
+    levels, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
+    sums = np.column_stack([np.bincount(which, column) for column in residuals.T])
+    return levels, counts.astype(np.float64), sums.astype(np.float64)
+
+
+def _prior_rows(counts: Vector, sums: Matrix, residuals: Matrix) -> float:
+    """The variance within levels over that between them: by how many rows of 0 each mean is shrunk."""
+    rows, explained = len(residuals), np.sum(sums**2 / counts[:, None])
+    within = (np.sum(residuals**2) - explained) / max(rows - len(counts), 1)
+    between = (explained - len(counts) * within) / rows
+    return float(np.clip(within / max(between, 1e-300), 0.01, 100))
+
+
+@dataclass(frozen=True)
+class LevelEffects:
+    """For each level of one input, the shrunken mean of what the other inputs leave of the target."""
+
+    position: int
+    levels: Vector
+    effects: Matrix
+    """A row for each level, with a column for each of the target's, and a last for the share left unknown."""
+
+    @classmethod
+    def fit(cls, position: int, inputs: Matrix, residuals: Matrix) -> "LevelEffects":
+        levels, counts, sums = _totals(inputs[:, position], residuals)
+        prior = _prior_rows(counts, sums, residuals)
+        return cls(position, levels, np.c_[sums, np.full(len(levels), prior)] / (counts + prior)[:, None])
+
+    def apply(self, inputs: Matrix) -> Matrix:
+        codes = inputs[:, self.position]
+        found = np.zeros((len(codes), self.effects.shape[1]))
+        found[:, -1], rows = 1.0, np.isin(codes, self.levels)
+        found[rows] = self.effects[np.searchsorted(self.levels, codes[rows])]
+        return found
+
+
+def linear_residuals(encoded: Matrix, targets: Matrix) -> Matrix:
+    """Return what a ridge on the other inputs leaves of the targets, which shows a level's effect better."""
+    x, centred = Scaler.standard(encoded).apply(encoded), targets - targets.mean(axis=0)
+    return centred - x @ np.linalg.solve(x.T @ x + max(x.shape[1], 1) * np.eye(x.shape[1]), x.T @ centred)
+
+
+def cross_fitted(position: int, inputs: Matrix, residuals: Matrix, divisions: list[Division]) -> Matrix:
+    """Encode each fold's rows from other rows, since a row's own target would make its level look telling."""
+    found = np.zeros((len(inputs), residuals.shape[1] + 1))
+    found[:, -1] = 1.0
+    for fit, held in divisions:
+        found[held] = LevelEffects.fit(position, inputs[fit], residuals[fit]).apply(inputs[held])
+    return found
+
+
+def effect_sources(effects: list[LevelEffects]) -> Indices:
+    """Return the input that each of these columns comes from."""
+    return np.array([one.position for one in effects for _ in range(one.effects.shape[1])], dtype=np.intp)
