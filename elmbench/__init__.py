@@ -1,4 +1,4 @@
-"""Reproducible Extreme Learning Machine regression experiments."""
+"""Reproducible Extreme Learning Machine experiments."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -8,12 +8,18 @@ if TYPE_CHECKING:
     from elmbench.errors import ElmbenchError
     from elmbench.estimators import (
         AnhnaRegressor,
+        CommitteeClassifier,
         CommitteeRegressor,
+        ELMClassifier,
         ELMRegressor,
+        KernelELMClassifier,
         KernelELMRegressor,
+        OSELMClassifier,
         OSELMRegressor,
         RobustELMRegressor,
+        RVFLClassifier,
         RVFLRegressor,
+        StackedCommitteeClassifier,
         StackedCommitteeRegressor,
         TunedCommitteeRegressor,
     )
@@ -21,13 +27,19 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "AnhnaRegressor",
+    "CommitteeClassifier",
     "CommitteeRegressor",
+    "ELMClassifier",
     "ELMRegressor",
     "ElmbenchError",
+    "KernelELMClassifier",
     "KernelELMRegressor",
+    "OSELMClassifier",
     "OSELMRegressor",
+    "RVFLClassifier",
     "RVFLRegressor",
     "RobustELMRegressor",
+    "StackedCommitteeClassifier",
     "StackedCommitteeRegressor",
     "TunedCommitteeRegressor",
     "load_predictions",
@@ -40,7 +52,13 @@ def __getattr__(name: str) -> Any:
     """Import on first use: the command line must start without NumPy."""
     if name not in __all__:
         raise AttributeError(f"module 'elmbench' has no attribute {name!r}")
-    module = "estimators" if name.endswith("Regressor") else "errors" if name.endswith("Error") else "api"
+    module = (
+        "estimators"
+        if name.endswith(("Regressor", "Classifier"))
+        else "errors"
+        if name.endswith("Error")
+        else "api"
+    )
     return getattr(import_module(f"elmbench.{module}"), name)
 
 

@@ -52,7 +52,10 @@ def _frame(entry: DatasetEntry, dataset: Dataset) -> pd.DataFrame:
         if position in dataset.levels:
             values = values.map(dict(enumerate(map(_spelt, dataset.levels[position]))))
         columns.append(values)
-    frame = pd.concat([*columns, pd.Series(dataset.target, name=dataset.target_name)], axis="columns")
+    target = pd.Series(dataset.target, name=dataset.target_name)
+    if dataset.classes:
+        target = target.map(dict(enumerate(map(_spelt, dataset.classes))))
+    frame = pd.concat([*columns, target], axis="columns")
     every_row = np.arange(1, dataset.rows + len(dataset.dropped_rows) + 1)
     return frame.set_axis(np.setdiff1d(every_row, dataset.dropped_rows) - 1)
 
@@ -77,6 +80,8 @@ def _role_keys(names: list[str], dataset: Dataset) -> dict[str, Any]:
     keys: dict[str, Any] = {"target": reference(len(names) - 1)}
     if dataset.groups is not None:
         keys["group"] = reference(0)
+    if dataset.classes:
+        keys["classes"] = True
     if dataset.levels:
         keys["text"] = [reference(first_input + position) for position in dataset.levels]
     if np.isnan(dataset.inputs).any():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from elmbench.cli.reading import Drop, Missing, Read, Target, checked_entry, data_entry
+from elmbench.cli.reading import Classes, Drop, Missing, Read, Target, checked_entry, data_entry, with_flags
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, suggest
 
 if TYPE_CHECKING:
@@ -66,6 +66,8 @@ def fetch(
     for name, source in wanted.items():
         try:
             table = openml_table(source) if isinstance(source, int) else card_table(source)
+            if not isinstance(source, int) and source.test_file:
+                card_table(source.of_test_file())
         except DataUnavailableError as error:
             failures.append(str(error))
             continue
@@ -79,6 +81,7 @@ def fetch(
 def show(
     source: Annotated[str, typer.Argument(metavar="NAME-OR-FILE", help="A card, a data file, or openml:ID.")],
     target: Target = None,
+    classes: Classes = False,
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
@@ -91,6 +94,7 @@ def show(
     from elmbench.data.spec import DataSpec
     from elmbench.data.summary import describe, facts
 
+    read = with_flags(read, classes)
     path = Path(source)
     if dataset_id := _openml_id(source):
         entry = checked_entry({"name": source, "openml": dataset_id}, target, drop, missing, read)

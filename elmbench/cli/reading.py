@@ -17,6 +17,9 @@ Target = Annotated[
         "Repeat it to get a data set for each.",
     ),
 ]
+Classes = Annotated[
+    bool, typer.Option("--classes", help="The target's numbers stand for classes. Text needs no such option.")
+]
 Drop = Annotated[
     list[str] | None, typer.Option("--drop", metavar="COL", help="A column to leave out. Repeatable.")
 ]
@@ -37,6 +40,11 @@ Read = Annotated[
         help="Any other key of a data set, such as group=patient, sheet=2 or decimal=comma. Repeatable.",
     ),
 ]
+
+
+def with_flags(read: list[str] | None, classes: bool) -> list[str]:
+    """The values of --read, with those that a flag of its own stands for."""
+    return [*(read or []), *(["classes=true"] if classes else [])]
 
 
 def data_entry(

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from elmbench.cli import INTERRUPTED
 from elmbench.cli.options import Force
-from elmbench.cli.reading import Drop, Missing, Read, Target, data_entry
+from elmbench.cli.reading import Classes, Drop, Missing, Read, Target, data_entry, with_flags
 from elmbench.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def run(
         Names, Option(metavar="FILE", help="A data file in place of the config's data sets. Repeatable.")
     ] = None,
     target: Target = None,
+    classes: Classes = False,
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
@@ -60,8 +61,11 @@ def run(
     force: Force = False,
 ) -> None:
     """Compute what the results folder lacks, then write and print its tables."""
+    read = with_flags(read, classes)
     if not data and (target or drop or missing or read):
-        raise ConfigError("--target, --drop, --missing and --read say how to read a --data file; give one")
+        raise ConfigError(
+            "--target, --classes, --drop, --missing and --read say how to read a --data file; give one"
+        )
     try:
         from elmbench.experiment.load import load_experiment
         from elmbench.experiment.overrides import parse_settings

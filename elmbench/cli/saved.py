@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from elmbench.cli.options import Debug, Force
-from elmbench.cli.reading import Drop, Missing, Read, Target, checked_entry, data_entry
+from elmbench.cli.reading import Classes, Drop, Missing, Read, Target, checked_entry, data_entry, with_flags
 from elmbench.errors import ConfigError, RunError
 
 logger = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ def fit(
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: 0, or the study's.")] = None,
     target: Target = None,
+    classes: Classes = False,
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
@@ -52,6 +53,7 @@ def fit(
     from elmbench.saved.fitting import fit_model
     from elmbench.saved.rows import rows_notice, subsampled
 
+    read = with_flags(read, classes)
     if not out.parent.is_dir():
         raise ConfigError(f"--out {out}: give a file in a folder that exists")
     if data in card_names() and not Path(data).is_file():

@@ -11,12 +11,13 @@ from elmbench.arrays import Indices
 from elmbench.data import limits
 from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset, Origin
+from elmbench.data.labels import as_spelt, check_classes, in_order
 from elmbench.data.later_file import described
 from elmbench.data.notation import GAP
 from elmbench.data.numbers import Values
 from elmbench.data.raw import RawTable, filled
 from elmbench.data.spec import TableSpec
-from elmbench.data.suspects import suspicions
+from elmbench.data.suspects import class_hint, suspicions
 from elmbench.data.testfile import with_test_rows
 from elmbench.data.wording import counted, listed, setting
 from elmbench.errors import DataError
@@ -58,6 +59,11 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
         groups = columns.pop(roles.group)
         keep = _rows_with(table, groups, f"a group ({names[roles.group]!r})", keep)
     keep = _rows_with_inputs(table, spec, columns, keep)
+    target, classes = _kept(target, keep), tuple[str, ...]()
+    if target.levels is not None:
+        check_classes(table, names[roles.target], target := in_order(target))
+        classes = as_spelt(target.levels or (), table.columns[roles.target])
+    reading["target"] = described(names[roles.target], roles.target, target, reader)
     matrix = np.empty((np.count_nonzero(keep), len(columns)))
     each: list[dict[str, Any]] = []
     for index, position in enumerate(list(columns)):
@@ -68,7 +74,8 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
             table.notes.append(f"the gaps in {names[position]!r} are a category of their own")
     dataset = Dataset(
         inputs=matrix,
-        target=target.numbers[keep],
+        target=target.numbers,
+        classes=classes,
         input_names=tuple(facts["name"] for facts in each),
         target_name=names[roles.target],
         levels={index: facts["levels"] for index, facts in enumerate(each) if facts["levels"] is not None},
@@ -80,6 +87,8 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
     )
     for suspicion in suspicions(dataset, table.footer_rows):
         table.warn(suspicion)
+    if spec.classes is None and roles.target not in reader.codes and (hint := class_hint(dataset)):
+        table.warn(hint)
     return replace(dataset, notes=tuple(table.notes), warnings=tuple(dict.fromkeys(table.warnings)))
 
 

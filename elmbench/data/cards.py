@@ -35,7 +35,13 @@ class Card(TableSpec):
     file: str | None = None
     sources: tuple[Source, ...] = ()
     """The publisher first, then mirrors."""
+    test_file: str | None = None
+    """A second file, whose rows are the fixed test set."""
+    test_sources: tuple[Source, ...] = ()
     openml: int | None = None
+
+    def of_test_file(self) -> "Card":
+        return self.model_copy(update={"file": self.test_file, "sources": self.test_sources, "openml": None})
 
 
 def card_names() -> list[str]:

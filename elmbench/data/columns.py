@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.arrays import Indices
+from elmbench.data.labels import with_spellings_merged
 from elmbench.data.notation import (
     ALWAYS_MISSING,
     GAP,
@@ -38,7 +39,7 @@ class ColumnReader:
 
     def __init__(self, table: RawTable, spec: TableSpec, usual_marks: dict[str, str] | None = None) -> None:
         self._table = table
-        self._decimal = spec.decimal
+        self._decimal, self._classes = spec.decimal, spec.classes
         self.numbers = NumberReader(table, spec, usual_marks)
         self._missing_marks = {label(mark) for mark in spec.missing_marks or ()}
         self.text = {table.find(ref, "text") for ref in spec.text or ()}
@@ -49,17 +50,31 @@ class ColumnReader:
         }
 
     def target(self, position: int) -> Values:
-        """Read the column to predict, which has to hold numbers."""
+        """Read the column to predict: numbers, or with `levels`, classes."""
         column = self._column(position)
-        values = self._numbers(column, units=position in self._numeric)
+        is_numeric = self._classes is False or position in self._numeric or position in self.codes
+        if self._classes or (column.kind in ("text", "levels") and not is_numeric):
+            return self._labels(position, declared=True)
+        values = self._numbers(column, units=position in self._numeric, booleans=is_numeric)
         words = pd.unique(column.cells[values.word_rows]).tolist() if values.word_rows.size else []
         if len(words) > _FEW_LEVELS and _are_measurements(words) and not values.unit:
             values = self._numbers(column, units=True)
         advice = f"Name the column to predict with {setting('target', 'COLUMN')}."
         if _has_only_words(values):
             cell = self._table.cell(column, values.word_rows[0])
-            raise DataError(f"{cell} is text, but the target of a regression needs numbers. {advice}")
-        return self._only_numbers(column, values, f" {advice}" if _mostly_words(column, values) else "")
+            if column.kind == "date" or all(is_date(label(word)) for word in words):
+                raise DataError(f"{cell} is a date, and the target needs numbers or classes. {advice}")
+            if is_numeric:
+                raise DataError(f"{cell} is text, but the target is set to be numbers. {advice}")
+            return self._labels(position, declared=False)
+        as_classes = f" If the column holds classes, set {setting('classes', 'true')}."
+        is_few = len(pd.unique(column.cells)) <= 2 * _FEW_LEVELS
+        hint = f"{as_classes if is_few else ''} {advice if _mostly_words(column, values) else ''}".rstrip()
+        return self._only_numbers(column, values, hint)
+
+    def _labels(self, position: int, declared: bool) -> Values:
+        values = self.categories(position, declared=self._table.columns[position].kind is not None)
+        return with_spellings_merged(self._table, self._table.names[position], values, declared)
 
     def input(self, position: int) -> Values | None:
         """Read an input as what it holds. A column of dates gives None, and a warning."""
@@ -127,7 +142,9 @@ class ColumnReader:
             return replace(column, cells=mapped(column.cells, lambda c: codes.get(label(c), c), object))
         return column
 
-    def _numbers(self, column: RawColumn, dates: bool = False, units: bool = False) -> Values:
+    def _numbers(
+        self, column: RawColumn, dates: bool = False, units: bool = False, booleans: bool = True
+    ) -> Values:
         if column.kind == "date":  # even if it looks like a number, as 20240131 does
             dated = ~mapped(column.cells, is_missing, bool)
             values = Values(np.full(len(dated), np.nan), np.flatnonzero(dated))
@@ -135,7 +152,7 @@ class ColumnReader:
             values = self.numbers.read(column)
         if units and _mostly_words(column, values) and (measured := self._measurements(column, values)):
             return measured
-        if not _has_only_words(values):
+        if not (booleans and _has_only_words(values)):
             return values
         truths = mapped(column.cells, lambda cell: _BOOLEANS.get(str(cell).lower(), np.nan))
         if np.isnan(truths[values.word_rows]).any():

@@ -40,6 +40,7 @@ class Dataset:
     inputs: Matrix
     """One column for each input. NaN marks a number to impute; a text column holds codes into its levels."""
     target: Vector
+    """Numbers, or codes into `classes`."""
     input_names: tuple[str, ...]
     target_name: str
     levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
@@ -58,6 +59,8 @@ class Dataset:
     """What `read_new_rows` needs to read another file the same way, in JSON's types."""
     row_numbers: Indices | None = None
     """For rows to predict, each one's number below the header, where empty rows count too."""
+    classes: tuple[str, ...] = ()
+    """The labels of a target that holds classes."""
 
     def place(self, row: int) -> str:
         """The file and line of a row of `inputs`, as in "data.csv, line 12"."""
@@ -71,6 +74,7 @@ class Dataset:
     def fingerprint(self) -> str:
         """A hash of the values alone, so that every source and file format of a table gives the same one."""
         digest = hashlib.sha256(repr((self.inputs.shape, sorted(self.levels), self.fixed_test_rows)).encode())
+        digest.update(b"classes" if self.classes else b"")
         for values in (self.inputs, self.target, np.arange(0) if self.groups is None else self.groups):
             for block in np.array_split(values, values.size // 2**16 + 1):
                 # NaN has many bit patterns and zero has two.

@@ -32,7 +32,9 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
         card = load_card(str(spec.card_name))
         table = card_table(card)
         keys = _overridden(card, spec, table)
-        if card.test_rows:
+        if card.test_file:
+            test = card_table(card.of_test_file())
+        elif card.test_rows:
             test = builtin_table(card, range(card.rows - card.test_rows, card.rows))
     if spec.test_path is not None:
         test = read_file(located(spec.test_path, base), spec)

@@ -30,6 +30,8 @@ class TableSpec(Schema):
     target: ColumnRef | tuple[ColumnRef, ...] | None = None
     """The column to predict, by name or number from 1; a list gives a data set for each.
     Default: what the file declares, else the last."""
+    classes: bool | None = None
+    """Whether the target holds classes. Default: if it is text, or the file declares it nominal."""
     other_targets: tuple[ColumnRef, ...] | None = None
     """Outputs that are not predicted here, and are never inputs. A list of targets fills this in."""
     drop: tuple[ColumnRef, ...] | None = None

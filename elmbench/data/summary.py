@@ -14,7 +14,8 @@ def facts(dataset: Dataset) -> dict[str, object]:
         "rows": dataset.rows,
         "inputs": list(dataset.input_names),
         "target": dataset.target_name,
-        "target_mean": float(dataset.target.mean()),
+        "target_mean": None if dataset.classes else float(dataset.target.mean()),
+        "classes": _class_counts(dataset) or None,
         "rows_dropped": len(dataset.dropped_rows),
         "text_inputs": {
             dataset.input_names[position]: list(levels) for position, levels in dataset.levels.items()
@@ -41,6 +42,9 @@ def describe(dataset: Dataset) -> str:
         for position, name in enumerate(dataset.input_names)
     ]
     rows.append(_row(dataset.target_name, "target", dataset.target, None))
+    if counts := _class_counts(dataset):
+        some = listed((f"{name[:20]} ({count:,})" for name, count in counts.items()), 8)
+        rows[-1] = [dataset.target_name, "target", "class", "", f"{len(counts)} classes: {some}"]
     return "\n".join(
         [
             ", ".join(size),
@@ -51,6 +55,10 @@ def describe(dataset: Dataset) -> str:
             f"fingerprint {dataset.fingerprint}",
         ]
     )
+
+
+def _class_counts(dataset: Dataset) -> dict[str, int]:
+    return {name: int(np.sum(dataset.target == code)) for code, name in enumerate(dataset.classes)}
 
 
 def _group_count(dataset: Dataset) -> int | None:

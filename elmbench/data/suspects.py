@@ -10,7 +10,7 @@ from elmbench.data.dataset import Dataset
 from elmbench.data.raw import folded, label
 from elmbench.data.wording import counted, listed, quoted, setting
 
-_ENOUGH_ROWS = 5
+_ENOUGH_ROWS, _FEW_VALUES = 5, 5
 _SAMPLE_ROWS = 5_000
 _NINES = re.compile(r"-9+(\.9+|\.25)?|99+(\.9+)?|-[1-9]00+")
 _ID_NAME = re.compile(r"(.*[\W_])?(id|idx|index|no|nr|row|#)\.?|unnamed: 0")
@@ -24,7 +24,10 @@ def suspicions(dataset: Dataset, footer_rows: int | None) -> Iterator[str]:
     target = dataset.target[:rows]
     dropped = np.array(dataset.dropped_rows, dtype=np.intp) - 1
     row_numbers = np.delete(np.arange(dataset.rows + len(dropped)), dropped)[:rows]
-    if (target == target[0]).all():
+    if dataset.classes:
+        yield from _label_copies(dataset, rows)
+        target = np.full(rows, np.nan)  # codes are no quantity, so no check of one applies
+    elif (target == target[0]).all():
         yield f"the target {dataset.target_name!r} has the same value in every row"
     elif _is_row_number(dataset.target_name, target, row_numbers):
         yield f"the target {dataset.target_name!r} looks like a row number"
@@ -53,6 +56,28 @@ def suspicions(dataset: Dataset, footer_rows: int | None) -> Iterator[str]:
     groups = dataset.groups
     if groups is not None and (shared := np.intersect1d(groups[:rows], groups[rows:])).size:
         yield f"the test file shares {counted(shared.size, 'group')} with the training rows"
+
+
+def class_hint(dataset: Dataset) -> str | None:
+    """Say so if a numeric target may be meant as classes."""
+    if dataset.classes or not 1 < len(values := np.unique(dataset.target)) <= min(
+        _FEW_VALUES, dataset.rows / 2
+    ):
+        return None
+    if (values != values.round()).any():
+        return None
+    return (
+        f"the target {dataset.target_name!r} has only the values {listed(map(label, values.tolist()))}, and is "
+        f"predicted as a number. If they stand for classes, set {setting('classes', 'true')}."
+    )
+
+
+def _label_copies(dataset: Dataset, rows: int) -> Iterator[str]:
+    """Warn of each input that has one value for each class, and so only renames the target."""
+    _, first, codes = np.unique(dataset.target[:rows], return_index=True, return_inverse=True)
+    for name, values in zip(dataset.input_names, dataset.inputs[:rows].T, strict=True):
+        if len(set(values[first])) == len(first) < rows / 2 and (values == values[first][codes]).all():
+            yield f"{name!r} looks like a copy of the target. Leave it out with {setting('drop', name)}."
 
 
 def _missing_mark(values: Vector) -> str:

@@ -16,6 +16,8 @@ def setting(key: str, *values: object) -> str:
     """A key and its value, or the items of its list, as a config and as the command line spell them."""
     items = ", ".join(_in_yaml(key, value) for value in values)
     in_config = f"{key}: [{items}]" if key in LIST_KEYS else f"{key}: {items}"
+    if key == "classes":
+        return "`classes: true` (--classes)"
     if key in ("target", "drop", "missing"):
         return f"`{in_config}` (--{key} {shlex.quote(str(values[0]))})"
     typed = ",".join(map(_as_item, values)) if key in LIST_KEYS else values[0]

@@ -52,7 +52,7 @@ def _row_weights(sample_weight: ArrayLike, rows: int) -> Vector:
     return weights
 
 
-class Regressor(RegressorMixin, BaseEstimator):
+class Estimator(BaseEstimator):
     standardize: bool = False
     random_state: RandomState
 
@@ -63,6 +63,7 @@ class Regressor(RegressorMixin, BaseEstimator):
         """Parameters that are None, or that the chosen model lacks, are not passed on."""
         model = model_class(self._model_name())
         given = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
+        given.pop("class_weight", None)  # it reaches the model as a weight for each row
         options = {name: _option(name, value) for name, value in given.items() if name in model.model_fields}
         if issubclass(model, ModelWithPart) and isinstance(part := options[model.part_option], str):
             own = {name: _option(name, given[name]) for name in model.built_in_params(part) if name in given}
@@ -79,12 +80,9 @@ class Regressor(RegressorMixin, BaseEstimator):
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
     ) -> Self:
-        model, several = self._model(), get_tags(self).target_tags.multi_output
-        x, target = validate_data(
-            self, X, y, dtype=np.float64, order="C", y_numeric=True, multi_output=several
-        )
-        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        training = Training(x, np.array(target, dtype=np.float64), Streams((seed,)))
+        model, seed = self._model(), int(check_random_state(self.random_state).randint(2**31 - 1))
+        training = self._training(X, y, Streams((seed,)))
+        x = training.x
         if groups is not None:
             check_consistent_length(x, groups)
             training = replace(training, groups=np.unique(np.ravel(groups), return_inverse=True)[1])
@@ -104,10 +102,11 @@ class Regressor(RegressorMixin, BaseEstimator):
         self._keep_learnt()
         return self
 
+    def _training(self, X: ArrayLike, y: ArrayLike, streams: Streams) -> Training:
+        raise NotImplementedError
+
     def _fit_model(self, model: Model, training: Training) -> Fitted:
-        if training.y.ndim == 2:
-            return EachTarget([self._fit_model(model, replace(training, y=y.copy())) for y in training.y.T])
-        return fit_standardised(model.fit, training) if self.standardize else model.fit(training)
+        raise NotImplementedError
 
     def _learnt(self) -> dict[str, Any]:
         return self.fitted_.learnt()
@@ -137,10 +136,6 @@ class Regressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self, "fitted_")
         return validate_data(self, X, dtype=np.float64, order="C", reset=False)
 
-    def predict(self, X: ArrayLike) -> Vector:
-        rows = self._rows(X)
-        return self.fitted_.predict_mean(rows)
-
     # A pickle holds the estimator's public name and its fit's stored names, so inner modules can move.
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
@@ -165,6 +160,25 @@ class Regressor(RegressorMixin, BaseEstimator):
         if "_packed_fit" in state:
             state["fitted_"] = unpack(*state.pop("_packed_fit"))
         super().__setstate__(state)
+
+
+class Regressor(RegressorMixin, Estimator):
+    def _training(self, X: ArrayLike, y: ArrayLike, streams: Streams) -> Training:
+        several = get_tags(self).target_tags.multi_output
+        x, target = validate_data(
+            self, X, y, dtype=np.float64, order="C", y_numeric=True, multi_output=several
+        )
+        return Training(x, np.array(target, dtype=np.float64), streams)
+
+    def _fit_model(self, model: Model, training: Training) -> Fitted:
+        if training.y.ndim == 2:
+            return EachTarget([self._fit_model(model, replace(training, y=y.copy())) for y in training.y.T])
+        fit = model.for_numbers().fit
+        return fit_standardised(fit, training) if self.standardize else fit(training)
+
+    def predict(self, X: ArrayLike) -> Vector:
+        rows = self._rows(X)
+        return self.fitted_.predict_mean(rows)
 
 
 class IntervalRegressor(Regressor):

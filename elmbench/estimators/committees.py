@@ -8,6 +8,10 @@ from elmbench.estimators.base import Given, IntervalRegressor, RandomState
 from elmbench.models.committees.any_rule import RULES
 
 
+def committee_name(rule: Given, params: dict[str, Any] | None) -> str:
+    return f"{rule}-committee" if rule in RULES and not params else "committee"
+
+
 class CommitteeRegressor(IntervalRegressor):
     """ELMs combined by `rule`: bayes, ls, mean, ridge, lasso, elastic-net, or a class built with `params`.
 
@@ -53,7 +57,7 @@ class CommitteeRegressor(IntervalRegressor):
         self.random_state = random_state
 
     def _model_name(self) -> str:
-        return f"{self.rule}-committee" if self.rule in RULES and not self.params else "committee"
+        return committee_name(self.rule, self.params)
 
 
 class TunedCommitteeRegressor(IntervalRegressor):

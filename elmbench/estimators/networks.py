@@ -12,6 +12,17 @@ from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.memory import FLOAT, Need
 
 
+def check_kernel_size(copies: int, training: Training, alternative: str) -> None:
+    need = Need(
+        copies * FLOAT * len(training.y) ** 2, f"Fit a sample of the rows, or use {alternative} with C."
+    )
+    need.check(f"the kernel of {len(training.y):,} rows")
+
+
+def rvfl_name(layers: int, cost: float | Sequence[float], batch_norm: bool) -> str:
+    return "rvfl" if layers == 1 and np.ndim(cost) == 0 and not batch_norm else "ed-rvfl"
+
+
 class ELMRegressor(Regressor):
     """One random hidden layer with least-squares output weights: the model `elm`, or with `C`, `ridge-elm`.
 
@@ -81,8 +92,7 @@ class KernelELMRegressor(Regressor):
         return self._fit(X, y, sample_weight)
 
     def _fit_model(self, model: Model, training: Training) -> Fitted:
-        need = Need(FLOAT * len(training.y) ** 2, "Fit a sample of the rows, or use ELMRegressor with C.")
-        need.check(f"the kernel of {len(training.y):,} rows")
+        check_kernel_size(1, training, "ELMRegressor")
         return super()._fit_model(model, training)
 
 
@@ -119,7 +129,7 @@ class RVFLRegressor(Regressor):
         self.random_state = random_state
 
     def _model_name(self) -> str:
-        return "rvfl" if self.layers == 1 and np.ndim(self.C) == 0 and not self.batch_norm else "ed-rvfl"
+        return rvfl_name(self.layers, self.C, self.batch_norm)
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         return self._fit(X, y, sample_weight)

@@ -2,36 +2,33 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from elmbench.arrays import Matrix, Vector
-from elmbench.estimators.base import Given, RandomState, Regressor
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.estimators.base import Estimator, Given, RandomState, Regressor
+from elmbench.estimators.classifiers import Classifier
 from elmbench.models.base import Model, Training
-from elmbench.models.standardised import Rescaled, fit_standardised
+from elmbench.models.one_vs_rest import OneVsRest, signs
+from elmbench.models.standardised import Rescaled, fit_on_standardised_inputs, fit_standardised
 from elmbench.numerics.hidden import BLOCK_ROWS
+from elmbench.numerics.probabilities import fit_gain, softmax
 from elmbench.numerics.scaling import Scaler
 from elmbench.parts import using_parts
 from elmbench.seeds import Streams
 
 _SPARE_ROWS = 50  # the paper's first block has this many rows more than there are neurons
+_RECENT_ROWS = 1000  # whose outputs calibrate a classifier
 _FAR = 10  # standard deviations
 
 
-class OSELMRegressor(Regressor):
-    """Least squares on a random layer, updated by `partial_fit` in constant memory: `os-elm`.
-
-    However the rows are divided among calls, the result is that of one `fit`. For that, `standardize` takes
-    its means and deviations from the first `neurons` + 50 rows. If those are not typical, scale the data
-    yourself and turn it off. `activation="rbf"` gives radial nodes.
-
-    Fitting sets `coef_`, `n_samples_seen_`, and `hidden_weights_` and `hidden_biases_`, or for radial nodes
-    `centres_` and `spreads_`. They are for the data as standardised.
-    """
+class _Streaming(Estimator):
+    """What the two estimators share. Its targets are numbers, or a column of ±1 for each class."""
 
     fitted_: Any
     _first_rows: tuple[Matrix, Vector] | None
@@ -52,18 +49,8 @@ class OSELMRegressor(Regressor):
     def _model_name(self) -> str:
         return "os-elm"
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn afresh from these rows, all of which set the scale."""
-        return self._learn(X, y, afresh=True, streaming=False)
-
-    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from these rows too."""
-        return self._learn(X, y, afresh=not hasattr(self, "fitted_"), streaming=True)
-
-    def _learn(self, X: ArrayLike, y: ArrayLike, afresh: bool, streaming: bool) -> Self:
+    def _learn(self, x: Matrix, target: Vector, afresh: bool, streaming: bool) -> Self:
         model = self._model().model_copy(update={"chunk": BLOCK_ROWS})
-        x, target = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True, reset=afresh)
-        target = np.asarray(target, dtype=np.float64)
         if afresh:
             self._seed = int(check_random_state(self.random_state).randint(2**31 - 1))
             self._first_rows = (x[:0], target[:0]) if streaming and self.standardize else None
@@ -85,7 +72,9 @@ class OSELMRegressor(Regressor):
     def _start(self, model: Model, x: Matrix, y: Vector) -> None:
         training = Training(x, y, Streams((self._seed,)))
         if self.standardize:
-            self.fitted_ = fit_standardised(model.fit, training)
+            self.fitted_ = (fit_standardised if y.ndim == 1 else fit_on_standardised_inputs)(
+                model.fit, training
+            )
         else:
             self.fitted_ = Rescaled(model.fit(training), Scaler(), Scaler())
 
@@ -101,7 +90,82 @@ class OSELMRegressor(Regressor):
             )
         self.fitted_ = replace(self.fitted_, fitted=self.fitted_.fitted.updated(x, y))
 
+
+class OSELMRegressor(Regressor, _Streaming):
+    """Least squares on a random layer, updated by `partial_fit` in constant memory: `os-elm`.
+
+    However the rows are divided among calls, the result is the same. For that, `standardize` takes
+    its means and deviations from the first `neurons` + 50 rows. If those are not typical, scale the data
+    yourself and turn it off. `activation="rbf"` gives radial nodes.
+
+    Fitting sets `coef_`, `n_samples_seen_`, and `hidden_weights_` and `hidden_biases_`, or for radial nodes
+    `centres_` and `spreads_`. They are for the data as standardised.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn afresh from these rows, all of which set the scale."""
+        return self._learn(*self._checked(X, y, True), afresh=True, streaming=False)
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from these rows too."""
+        afresh = not hasattr(self, "fitted_")
+        return self._learn(*self._checked(X, y, afresh), afresh=afresh, streaming=True)
+
+    def _checked(self, X: ArrayLike, y: ArrayLike, afresh: bool) -> tuple[Matrix, Vector]:
+        x, target = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True, reset=afresh)
+        return x, np.asarray(target, dtype=np.float64)
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         if isinstance(first := state.get("_first_rows"), Training):  # as version 0.2.0 pickled them
             state = state | {"_first_rows": (first.x, first.y)}
         super().__setstate__(state)
+
+
+class OSELMClassifier(Classifier, _Streaming):
+    """`os-elm` with an output for each class. The parameters and the scaling are as for `OSELMRegressor`.
+
+    Its probabilities are calibrated on up to 1,000 recent rows, each as it was predicted before it was learnt.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn afresh from these rows, all of which set the scale."""
+        training = self._training(X, y, Streams((0,)))
+        self._learn(training.x, signs(training.labels, training.classes), afresh=True, streaming=False)
+        scaled = replace(training, x=self.fitted_.inputs.apply(training.x), streams=Streams((self._seed,)))
+        model = cast(OneVsRest, self._model())
+        outputs, rows = model.held_out_outputs(self.fitted_.fitted, model.share_classes([model], scaled))
+        self._recent = np.empty((0, training.classes + 1))
+        return self._calibrated(outputs, training.labels[rows])
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """Learn from these rows too. The first call needs all the `classes` that will come."""
+        afresh = not hasattr(self, "fitted_")
+        x, labels = validate_data(self, X, y, dtype=np.float64, order="C", reset=afresh)
+        check_classification_targets(labels)
+        if afresh:
+            if classes is None:
+                raise ValueError("classes must be passed on the first call to partial_fit.")
+            self.classes_ = np.unique(classes)
+            self._recent = np.empty((0, len(self.classes_) + 1))
+        if (unknown := np.setdiff1d(labels, self.classes_)).size:
+            raise ValueError(f"the label {unknown[0]!r} is not among the classes of the first call")
+        codes = np.searchsorted(self.classes_, labels)
+        # Until the rows outnumber the neurons well, the outputs swing too widely to calibrate later ones.
+        judged = slice(0 if afresh or self.n_samples_seen_ < 2 * self.neurons else None)
+        outputs = np.empty((len(self.classes_), 0)) if judged.stop == 0 else self.fitted_.predict_mean(x)
+        self._learn(x, signs(codes, len(self.classes_)), afresh=afresh, streaming=True)
+        return self._calibrated(outputs, codes[judged])
+
+    def _calibrated(self, outputs: Matrix, codes: Indices) -> Self:
+        self._recent = np.r_[self._recent, np.c_[outputs.T, codes]][-_RECENT_ROWS:]
+        self.temperature_ = 1 / fit_gain(self._recent[:, :-1], self._recent[:, -1].astype(np.intp))
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        rows = self._rows(X)
+        return self.classes_[self.fitted_.predict_mean(rows).argmax(axis=0)]
+
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """The calibrated probability of each class, in the order of `classes_`."""
+        rows = self._rows(X)
+        return softmax(self.fitted_.predict_mean(rows).T / self.temperature_)

@@ -40,7 +40,8 @@ class Layout(Schema):
 
     title: str | None = None
     show: Literal["results", "datasets"] = "results"
-    metric: str = "mae"
+    metric: str | None = None
+    """Default: the first that the run records, which depends on its kind of target."""
     stat: Stat = "median"
     units: Units = "scaled"
     measures: Annotated[tuple[Measure, ...], BeforeValidator(as_list), Field(min_length=1)] | None = None
@@ -53,7 +54,8 @@ class Layout(Schema):
     """An option or scenario key, or `dataset` or `model`, to spread across the page."""
     wrap: Annotated[int, Field(ge=1)] | None = None
     """Start a new block after this many values of `columns`."""
-    digits: Annotated[int, Field(ge=0, le=17)] = 3
+    digits: Annotated[int, Field(ge=0, le=17)] | None = None
+    """Default: 3, or 2 for a percentage."""
     bold_best: bool = False
     wins: bool = False
     """Count how often each model has the best value as printed, and the ties."""

@@ -84,6 +84,8 @@ def data_corrections(splitter: Splitter, scenario: Scenario) -> Iterator[str]:
 
 
 def _calibrates_by_refits(model: Model, splitter: Splitter) -> bool:
+    if splitter.dataset.classes:
+        return False
     if isinstance(model, Selected):
         return any(_calibrates_by_refits(candidate, splitter) for candidate in model.candidates)
     if isinstance(model, TunedCommittee):

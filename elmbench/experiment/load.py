@@ -14,13 +14,13 @@ from elmbench.experiment.config import OWN_PROTOCOL, SECTIONS, DatasetEntry, Lay
 from elmbench.experiment.document import Document
 from elmbench.experiment.overrides import apply_overrides, drop_own_values
 from elmbench.experiment.sections import (
+    asked_metrics,
     entries,
     read_datasets,
     read_layouts,
     read_metrics,
     read_protocol,
     read_scenarios,
-    run_metrics,
 )
 from elmbench.experiment.shorthand import expand_shorthand
 from elmbench.experiment.variants import Variant, VariantReader
@@ -48,6 +48,7 @@ class Experiment:
     """The config with its overrides and defaults, for the record."""
     scenarios: Sequence[Scenario] = (CLEAN,)
     metrics: Sequence[Metric] = ()
+    """Those that the config asks for. The plan adds those that its kind of target always has."""
     declared_datasets: Collection[str] = ()
     """The names in the config itself, which an override may have replaced."""
     source: Path | None = None
@@ -165,7 +166,7 @@ def load_experiment(
         base,
         plain(resolved),
         scenarios,
-        run_metrics(metrics, layouts),
+        asked_metrics(metrics, layouts),
         declared,
         None if isinstance(config, Mapping) else config_path(config),
     )

@@ -21,9 +21,14 @@ from elmbench.protocol.targets import NumericTarget
 logger = logging.getLogger(__name__)
 MAX_SCENARIOS = 1000
 _RANKING = [*(name for name, metric in METRICS.items() if metric.greater_is_better is not None), "seconds"]
-_ALWAYS = [name for name in _RANKING if name in (*NumericTarget.metrics, "seconds")]
 # A user's metric with one of these names would share its column with another.
-_TAKEN_NAMES = (*_ALWAYS, *(f"{name}_original" for name in _ALWAYS), "rows", "mask", "mean", "variance")
+_TAKEN_NAMES = (
+    *(name + end for name in (*NumericTarget.metrics[:3], "seconds") for end in ("", "_original")),
+    "rows",
+    "mask",
+    "mean",
+    "variance",
+)
 
 
 def entries(document: Document, section: str) -> list[tuple[Any, Location]]:
@@ -95,7 +100,7 @@ def _check_split(document: Document, entry: DatasetEntry, protocol: Protocol, lo
 
 
 def _metric(reference: Any, base: Path) -> Metric | None:
-    """None for one that every run has."""
+    """None for the time, which is not scored."""
     if is_own(reference):
         name = name_of(reference).rpartition(":")[2].rpartition(".")[2].strip()
         part = load_part("metric", reference, base)
@@ -104,7 +109,7 @@ def _metric(reference: Any, base: Path) -> Metric | None:
                 f"{part.place}: a metric goes by its name, which cannot be {name!r}. Rename it."
             )
         return Metric.of_part(name, part)
-    if reference in _ALWAYS:
+    if reference == "seconds":
         return None
     if isinstance(reference, str) and reference in _RANKING:
         return built_in_metric(reference)
@@ -124,11 +129,10 @@ def read_metrics(document: Document, base: Path) -> dict[str, Metric]:
     return metrics
 
 
-def run_metrics(asked: dict[str, Metric], layouts: list[Layout]) -> list[Metric]:
-    """Those that every run has, then the built-in ones that its tables show, then those of `metrics`."""
-    shown = [layout.metric for layout in layouts if layout.metric in METRICS and layout.metric not in _ALWAYS]
-    added = {name: built_in_metric(name) for name in shown} | asked
-    return [*(built_in_metric(name, always=True) for name in NumericTarget.metrics), *added.values()]
+def asked_metrics(listed: dict[str, Metric], layouts: list[Layout]) -> list[Metric]:
+    """The built-in metrics that a config's tables show, then those of its `metrics`."""
+    shown = {name: built_in_metric(name) for layout in layouts if (name := layout.metric or "") in METRICS}
+    return list((shown | listed).values())
 
 
 def read_layouts(
@@ -148,7 +152,7 @@ def read_layouts(
         if (layout := document.validate(Layout, values, ("table", position), "table")) is None:
             continue
         layouts.append(layout)
-        if layout.metric not in known_metrics and (can_check or not document.data.get("metrics")):
+        if layout.metric not in (None, *known_metrics) and (can_check or not document.data.get("metrics")):
             message = f"unknown metric {brief(layout.metric)}. {suggest(layout.metric, known_metrics)}"
             document.complain(("table", position, "metric"), message)
         for key, name in [

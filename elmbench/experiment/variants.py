@@ -8,7 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from elmbench.errors import suggest
+from elmbench.data.dataset import Dataset
+from elmbench.data.wording import setting
+from elmbench.errors import ConfigError, suggest
 from elmbench.experiment import grids
 from elmbench.experiment.arguments import Constructor
 from elmbench.experiment.builder import ENTRY_KEYS, Given, ModelBuilder
@@ -19,6 +21,7 @@ from elmbench.models.base import Model
 from elmbench.models.registry import MODELS
 from elmbench.parts import name_of
 from elmbench.protocol.selection import Selected, Selection
+from elmbench.protocol.targets import target_kind
 from elmbench.seeds import stable_hash
 
 
@@ -116,3 +119,15 @@ class VariantReader:
         # A fixed order, so that the order of the config cannot break a tie.
         by_hash = {stable_hash(identity(model)): model for model in models}
         return [Selected(selection=selection, candidates=tuple(by_hash[key] for key in sorted(by_hash)))]
+
+
+def fitted_as(variant: Variant, dataset: Dataset, name: str) -> Model:
+    """Return the variant's model as it is fitted to this data set, or raise ConfigError if it cannot be."""
+    kind = target_kind(dataset)
+    try:
+        return kind.adapt(variant.model)
+    except ValueError as error:
+        advice = "" if dataset.classes else f" If those stand for classes, set {setting('classes', 'true')}."
+        raise ConfigError(
+            f"{variant.label} {error}, but the target of {name} holds {kind.holds}.{advice}"
+        ) from None

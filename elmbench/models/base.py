@@ -23,6 +23,7 @@ class Training:
 
     x: Matrix
     y: Vector
+    """Numbers, or the codes of classes. A network that classifies is given a column for each class instead."""
     streams: Streams
     """The model's only source of random numbers."""
     groups: Indices | None = None
@@ -36,16 +37,28 @@ class Training:
     zero: float = 0.0
     """The value that `y` has where the target, in its original units, is 0."""
     needs_intervals: bool = True
-    """False where only the fit's means will be read, so that it may skip calibrating its intervals."""
+    """False where only the fit's means will be read, so that it may skip calibration."""
     shared: Any = None
     """What `Model.share` has worked out on these rows. Without it, a model does that work itself."""
     test: tuple[Matrix, Vector] | None = None
     """The test rows' inputs and targets. Only a model that declares `looks_at_test` is given them."""
+    classes: int = 0
+    """How many classes the data set has, if its target holds classes. These rows may lack some."""
+    strata: Indices | None = None
+    """Each row's class, of which every fold should have its share."""
+
+    @property
+    def labels(self) -> Indices:
+        assert self.strata is not None, "the target holds no classes"
+        return self.strata
 
     def subset(self, rows: Indices) -> "Training":
         groups = None if self.groups is None else self.groups[rows]
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, x=self.x[rows], y=self.y[rows], groups=groups, weights=weights, shared=None)
+        strata = None if self.strata is None else self.strata[rows]
+        return replace(
+            self, x=self.x[rows], y=self.y[rows], groups=groups, weights=weights, strata=strata, shared=None
+        )
 
 
 class Fitted(ABC):
@@ -64,6 +77,11 @@ class Fitted(ABC):
 
     def predict_mean(self, x: Matrix) -> Vector:
         return self.predict(x).mean
+
+    def loss(self, rows: Training) -> float:
+        """What `select` minimises, summed over held-out rows."""
+        errors = self.predict_mean(rows.x) - rows.y
+        return float(errors @ errors)
 
     def ignored_rows(self) -> tuple[int, ...]:
         """The training rows that it left out because their targets cannot be right."""
@@ -85,6 +103,17 @@ class Model(Schema):
 
     def warm_up(self) -> None:
         """Import and compile what `fit` needs, so that this is not timed as fitting."""
+
+    def warm_up_classes(self) -> None:
+        self.warm_up()
+
+    def for_numbers(self) -> "Model":
+        """The model to fit to a numeric target. ValueError says why there is none, after the model's name."""
+        return self
+
+    def for_classes(self) -> "Model":
+        """The same, for a target that holds classes."""
+        raise ValueError("is for a numeric target")
 
     def memory(self, rows: int, inputs: int) -> Need:
         """An estimate for so many training rows, which the runner checks before it starts."""

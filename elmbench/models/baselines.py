@@ -1,50 +1,48 @@
-"""Standard regressors from scikit-learn, to set beside the networks."""
+"""Standard models from scikit-learn, to set beside the networks."""
 
-import warnings
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from elmbench.models.base import Fitted, Model, Training
-from elmbench.models.external import FittedEstimator
+from elmbench.models.baseline import Baseline, OnlyForClasses, TwoWayBaseline
 from elmbench.models.held_out import validation_rows
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Count, Positive
-from elmbench.models.standardised import fit_standardised
 
-_COPIES = 4  # of the inputs, ours and scikit-learn's together
+_PENALTIES = np.logspace(-4, 4, 33)
 EARLY_STOPPING_ROWS, _EARLY_STOPPING_SHARE = 10_000, 0.1  # scikit-learn's, for boosting
 _GP_GRADIENT_COPIES, _GP_MOST_INPUTS = 3.3, 100
 
 
-class Baseline(Model):
-    """Standardises what it is given, so that its defaults suit any protocol."""
+class Logistic(OnlyForClasses):
+    """Multinomial logistic regression, for classes."""
 
-    def estimator(self, inputs: int, seed: int) -> Any:
-        raise NotImplementedError
+    C: Positive = 1.0
+    """The inverse of the ridge penalty."""
 
-    def warm_up(self) -> None:
-        self.estimator(1, 0)
+    def classifier(self, inputs: int, seed: int) -> Any:
+        from sklearn.linear_model import LogisticRegression
 
-    def memory(self, rows: int, inputs: int) -> Need:
-        return Need(_COPIES * FLOAT * rows * inputs)
-
-    def fit(self, training: Training) -> Fitted:
-        return fit_standardised(self._fit, training)
-
-    def _fit(self, training: Training) -> FittedEstimator:
-        estimator = self.estimator(training.x.shape[1], training.streams.integer("model"))
-        with warnings.catch_warnings():
-            # A setting at its bound is how a Gaussian process ignores an input, or finds no noise.
-            warnings.filterwarnings("ignore", "The optimal value found for dimension")
-            return FittedEstimator(self._trained(estimator, training))
-
-    def _trained(self, estimator: Any, training: Training) -> Any:
-        return estimator.fit(training.x, training.y)
+        return LogisticRegression(C=self.C, max_iter=1000)
 
 
-class Ridge(Baseline):
+class Svm(OnlyForClasses):
+    """A support vector machine with an RBF kernel, for classes. It gains much from a grid with `select`."""
+
+    C: Positive = 1.0
+    """The cost of an error."""
+    gamma: Positive | Literal["scale", "auto"] = "scale"
+    """The kernel's inverse squared width."""
+
+    def classifier(self, inputs: int, seed: int) -> Any:
+        from sklearn.svm import SVC
+
+        return SVC(**self.arguments(), break_ties=True)
+
+
+class Ridge(TwoWayBaseline):
     """Linear ridge regression."""
 
     alpha: Positive | None = None
@@ -53,7 +51,12 @@ class Ridge(Baseline):
     def estimator(self, inputs: int, seed: int) -> Any:
         from sklearn import linear_model
 
-        return linear_model.Ridge(self.alpha) if self.alpha else linear_model.RidgeCV(np.logspace(-4, 4, 33))
+        return linear_model.Ridge(self.alpha) if self.alpha else linear_model.RidgeCV(_PENALTIES)
+
+    def classifier(self, inputs: int, seed: int) -> Any:
+        from sklearn.linear_model import RidgeClassifier, RidgeClassifierCV
+
+        return RidgeClassifier(self.alpha) if self.alpha else RidgeClassifierCV(_PENALTIES)
 
 
 class Svr(Baseline):
@@ -72,7 +75,31 @@ class Svr(Baseline):
         return SVR(**self.model_dump())
 
 
-class ExtraTrees(Baseline):
+class RandomForest(TwoWayBaseline):
+    """A random forest."""
+
+    n_estimators: Count = 100
+    """Trees."""
+    min_samples_leaf: Count = 1
+    """Fewest rows in a leaf."""
+    max_features: Annotated[float, Field(gt=0, le=1)] | None = None
+    """Share of the inputs tried at each split. Default: all for numbers, and their root for classes."""
+
+    def arguments(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"class_weight"}, exclude_none=True)
+
+    def estimator(self, inputs: int, seed: int) -> Any:
+        from sklearn.ensemble import RandomForestRegressor
+
+        return RandomForestRegressor(**self.arguments(), random_state=seed)
+
+    def classifier(self, inputs: int, seed: int) -> Any:
+        from sklearn.ensemble import RandomForestClassifier
+
+        return RandomForestClassifier(**self.arguments(), random_state=seed)
+
+
+class ExtraTrees(TwoWayBaseline):
     """Extremely randomised trees."""
 
     n_estimators: Count = 100
@@ -85,10 +112,15 @@ class ExtraTrees(Baseline):
     def estimator(self, inputs: int, seed: int) -> Any:
         from sklearn.ensemble import ExtraTreesRegressor
 
-        return ExtraTreesRegressor(**self.model_dump(), random_state=seed)
+        return ExtraTreesRegressor(**self.arguments(), random_state=seed)
+
+    def classifier(self, inputs: int, seed: int) -> Any:
+        from sklearn.ensemble import ExtraTreesClassifier
+
+        return ExtraTreesClassifier(**self.arguments(), random_state=seed)
 
 
-class Boosting(Baseline):
+class Boosting(TwoWayBaseline):
     """Histogram gradient boosting."""
 
     max_iter: Count = 100
@@ -103,7 +135,13 @@ class Boosting(Baseline):
     def estimator(self, inputs: int, seed: int) -> Any:
         from sklearn.ensemble import HistGradientBoostingRegressor
 
-        return HistGradientBoostingRegressor(**self.model_dump(), random_state=seed)
+        return HistGradientBoostingRegressor(**self.arguments(), random_state=seed)
+
+    def classifier(self, inputs: int, seed: int) -> Any:
+        from sklearn.ensemble import HistGradientBoostingClassifier
+
+        # Its own early stopping would ignore groups and order, and fails on a class of one row.
+        return HistGradientBoostingClassifier(**self.arguments(), early_stopping=False, random_state=seed)
 
     def _trained(self, estimator: Any, training: Training) -> Any:
         if not training.ordered or len(training.y) <= EARLY_STOPPING_ROWS:
@@ -112,7 +150,7 @@ class Boosting(Baseline):
         return estimator.set_params(early_stopping=True).fit(fit.x, fit.y, X_val=stop.x, y_val=stop.y)
 
 
-class GpArd(Baseline):
+class GpArd(TwoWayBaseline):
     """A Gaussian process with an RBF length scale for each input. For small data sets."""
 
     restarts: Annotated[int, Field(ge=0, le=100)] = 0
@@ -127,10 +165,27 @@ class GpArd(Baseline):
         advice = "Use fewer inputs, or fewer rows with `subsample`. A higher max_rows raises its limit."
         return Need(each_input * inputs, advice, limit)
 
-    def fit(self, training: Training) -> Fitted:
+    def _checked(self, training: Training) -> Training:
         if len(training.y) > self.max_rows:
             raise ValueError(f"{len(training.y)} training rows are more than max_rows ({self.max_rows})")
-        return super().fit(training)
+        return training
+
+    def fit(self, training: Training) -> Fitted:
+        return super().fit(self._checked(training))
+
+    def fit_classes(self, training: Training) -> Fitted:
+        return super().fit_classes(self._checked(training))
+
+    def for_classes(self) -> Model:
+        if self.class_weight:
+            raise ValueError("cannot take class_weight")
+        return super().for_classes()
+
+    def classifier(self, inputs: int, seed: int) -> Any:
+        from sklearn.gaussian_process import GaussianProcessClassifier
+
+        signal = self.estimator(inputs, seed).kernel.k1
+        return GaussianProcessClassifier(signal, n_restarts_optimizer=self.restarts, random_state=seed)
 
     def estimator(self, inputs: int, seed: int) -> Any:
         from sklearn.gaussian_process import GaussianProcessRegressor

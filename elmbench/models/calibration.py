@@ -15,13 +15,13 @@ _ENOUGH_ERRORS = 1000  # they fix a 95% interval's coverage to within about a po
 _FEW_ROWS = 300  # with fewer, a fifth of the rows less would make another model
 
 
-def calibration_folds(training: Training) -> list[tuple[Training, Indices]]:
+def calibration_folds(training: Training, count: int | None = None) -> list[tuple[Training, Indices]]:
     """Return what to refit on, with the rows to predict, for as many folds as give enough errors."""
     rows, found, errors = len(training.y), [], 0
     if len(np.unique(np.arange(rows) if training.groups is None else training.groups)) < 3:
         return []
     plain = replace(training, needs_intervals=False, progress=ignore_progress)
-    for fit, held in reversed(training_folds(training, 10 if rows < _FEW_ROWS else 5)):
+    for fit, held in reversed(training_folds(training, count or (10 if rows < _FEW_ROWS else 5))):
         if errors < _ENOUGH_ERRORS and len(fit) > 1:
             found.append((plain.subset(fit), held))
             errors += len(held)

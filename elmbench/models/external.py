@@ -9,8 +9,10 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.classifiers import FittedClassifier
 from elmbench.models.options import BY_NAME, built_in_or_own
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
+from elmbench.numerics.probabilities import ClassPrediction
 from elmbench.parts import Part, parameters_of, seed_globals
 
 SEED_PARAMETERS = ("random_state", "seed")
@@ -60,7 +62,41 @@ class FittedEstimator(Fitted):
         return Prediction(self._checked(answer[0], len(x), "predictions"), std)
 
 
-def fit_own(part: Part, params: Mapping[str, Any], x: Matrix, y: Vector, seed: int) -> FittedEstimator:
+@dataclass(frozen=True)
+class FittedEstimatorClassifier(FittedEstimator, FittedClassifier):
+    known: tuple[int, ...] = ()
+    """The codes that its training rows had."""
+    classes: int = 0
+
+    def predict_mean(self, x: Matrix) -> Vector:
+        codes = super().predict_mean(x)
+        if (strange := codes[~np.isin(codes, np.arange(self.classes))]).size:
+            raise self._broke(
+                f"predict returned {strange[0]:g}; expected a class code from 0 to {self.classes - 1}"
+            )
+        return codes
+
+    def predict(self, x: Matrix) -> ClassPrediction:
+        if not hasattr(self.estimator, "predict_proba"):
+            return ClassPrediction(self.predict_mean(x))
+        given = np.asarray(self.estimator.predict_proba(x.copy()), dtype=np.float64)
+        if given.shape not in ((len(x), len(self.known)), (len(x), self.classes)):
+            raise self._broke(
+                f"predict_proba returned the shape {given.shape}; expected {len(x), len(self.known)}"
+            )
+        if not ((given >= 0).all() and np.allclose(given.sum(axis=1), 1, atol=1e-4)):
+            raise self._broke("predict_proba must return rows of probabilities that sum to 1")
+        probabilities = np.zeros((len(x), self.classes))
+        columns = list(self.known) if given.shape[1] < self.classes else slice(None)
+        probabilities[:, columns] = given / given.sum(axis=1, keepdims=True)
+        return ClassPrediction(self.predict_mean(x), probabilities=probabilities)
+
+    @classmethod
+    def of(cls, estimator: Any, training: Training, part: Part | None = None) -> "FittedEstimatorClassifier":
+        return cls(estimator, part, tuple(np.unique(training.labels).tolist()), training.classes)
+
+
+def fit_own(part: Part, params: Mapping[str, Any], x: Matrix, y: np.ndarray, seed: int) -> FittedEstimator:
     constructor = part.load()
     seed_globals(seed)
     seeds = {name: seed for name in SEED_PARAMETERS if name in parameters_of(constructor)}
@@ -78,3 +114,13 @@ class UserModel(Model):
 
     def fit(self, training: Training) -> FittedEstimator:
         return fit_own(self.part, self.params, training.x, training.y, training.streams.integer("model"))
+
+    def for_classes(self) -> Model:
+        return UserClassifier(part=self.part, params=self.params)
+
+
+class UserClassifier(UserModel):
+    def fit(self, training: Training) -> FittedEstimator:
+        seed = training.streams.integer("model")
+        estimator = fit_own(self.part, self.params, training.x, training.labels, seed).estimator
+        return FittedEstimatorClassifier.of(estimator, training, self.part)

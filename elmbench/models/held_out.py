@@ -7,15 +7,17 @@ from elmbench.numerics.partitions import Division, divide, folds, forward_folds
 def at_most(training: Training, rows: int | None) -> Training:
     if rows is None or len(training.y) <= rows:
         return training
-    return training.subset(divide(len(training.y), rows, None, training.streams.rng("subsample"))[0])
+    return training.subset(
+        divide(len(training.y), rows, None, training.streams.rng("subsample"), training.strata)[0]
+    )
 
 
 def validation_rows(training: Training, share: float) -> Division:
     rows, rng = len(training.y), None if training.ordered else training.streams.rng("validation")
-    return divide(rows, rows - round(share * rows), training.groups, rng)
+    return divide(rows, rows - round(share * rows), training.groups, rng, training.strata)
 
 
 def training_folds(training: Training, count: int) -> list[Division]:
     if training.ordered:
         return forward_folds(len(training.y), count, training.groups)
-    return folds(len(training.y), count, training.groups, training.streams.rng("folds"))
+    return folds(len(training.y), count, training.groups, training.streams.rng("folds"), training.strata)

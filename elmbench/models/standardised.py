@@ -24,6 +24,10 @@ class Rescaled(Fitted):
     def predict(self, x: Matrix) -> Prediction:
         return self.fitted.predict(self.inputs.apply(x)).unscaled(self.target)
 
+    def loss(self, rows: Training) -> float:
+        scaled = replace(rows, x=self.inputs.apply(rows.x), y=self.target.apply(rows.y))
+        return self.fitted.loss(scaled) * float(self.target.unit) ** 2
+
     def details(self) -> dict[str, Any]:
         return self.fitted.details()
 
@@ -40,3 +44,9 @@ def fit_standardised(fit: Callable[[Training], Fitted], training: Training) -> R
     zero = float(target.apply(np.array([training.zero]))[0])
     standardised = replace(training, x=inputs.apply(training.x), y=target.apply(training.y), zero=zero)
     return Rescaled(fit(standardised), inputs, target)
+
+
+def fit_on_standardised_inputs(fit: Callable[[Training], Fitted], training: Training) -> Rescaled:
+    """The same for classes, whose codes stay as they are."""
+    inputs = Scaler.standard(training.x).holding_constants(training.x)
+    return Rescaled(fit(replace(training, x=inputs.apply(training.x))), inputs, Scaler())

@@ -100,6 +100,24 @@ class HiddenLayer:
         return np.concatenate([output_weights @ block for _, block in self.passing_blocks(columns)], axis=-1)
 
 
+class CompoundLayer:
+    """Layers that feed one another, seen as one."""
+
+    def outputs(self, columns: Matrix) -> Matrix:
+        raise NotImplementedError
+
+    @property
+    def neurons(self) -> int:
+        raise NotImplementedError
+
+    def learnt(self) -> dict[str, Matrix]:
+        return {}
+
+    def predict(self, output_weights: Vector | Matrix, columns: Columns) -> Matrix:
+        blocks = (self.outputs(columns[:, rows]) for rows in spans(columns.shape[1]))
+        return np.concatenate([output_weights @ block for block in blocks], axis=-1)
+
+
 class Blocks:
     """A layer's outputs on fixed rows, to pass over more than once in bounded memory."""
 

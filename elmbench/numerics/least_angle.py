@@ -1,5 +1,8 @@
 """Ranking features by least-angle regression, and choosing how many of them to keep."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 from scipy.linalg import blas, lapack, qr
 
@@ -15,53 +18,59 @@ def least_angle_order(features: Matrix, target: Vector) -> Indices:
     The fit moves towards least squares on the entered columns until another is as correlated with the
     residual as they are. Correlations are kept as shares of theirs, so that none fades into rounding.
     """
-    rest, residual = np.array(features, order="F"), target.copy()
-    correlations, waiting, order = target @ rest, np.ones(rest.shape[1], dtype=bool), list[int]()
+    rest, residual = np.array(features, order="F"), np.atleast_2d(target.T).copy()
+    correlations, waiting, order = residual @ rest, np.ones(rest.shape[1], dtype=bool), list[int]()
     if not correlations.any():
         return np.array(order, dtype=np.intp)
-    entering = int(np.abs(correlations).argmax())
-    correlations /= abs(correlations[entering])
+    entering = int(np.linalg.norm(correlations, axis=0).argmax())
+    correlations /= np.linalg.norm(correlations[:, entering])
     while True:
         order.append(entering)
         direction = rest[:, entering] / np.linalg.norm(rest[:, entering])
         rest = blas.dger(-1.0, direction, direction @ rest, a=rest, overwrite_a=True)
-        residual -= (direction @ residual) * direction
+        residual -= np.outer(residual @ direction, direction)
         pulls = residual @ rest
+        sizes = np.linalg.norm(pulls, axis=0)
         waiting &= np.einsum("ij,ij->j", rest, rest) > _NOTHING_NEW**2
-        rivals = np.flatnonzero(waiting & (pulls != 0))
+        rivals = np.flatnonzero(waiting & (sizes > 0))
         if not len(rivals):
             return np.array(order, dtype=np.intp)
-        steps = (1 - np.sign(pulls[rivals]) * correlations[rivals]) / np.abs(pulls[rivals])
+        # The step after which a rival's correlations with the target's columns have a length of 1.
+        along = np.sum(correlations[:, rivals] * (pulls[:, rivals] / sizes[rivals]), axis=0)
+        across = np.sum(correlations[:, rivals] ** 2, axis=0) - along**2
+        steps = (np.sqrt(np.maximum(1 - across, 0)) - along) / sizes[rivals]
         entering = int(rivals[steps.argmin()])
         correlations += steps.min() * pulls
 
 
 def rank_features(triangle: Triangle) -> Indices:
     """The first feature must be the constant. It leads, and the others follow as if standardised."""
-    whole, centred = triangle.factor[:, 1:-1], triangle.factor[1:, 1:-1]
+    whole = triangle.factor[:, 1 : -math.prod(triangle.target_shape)]
+    centred = whole[1:]
     lengths = np.linalg.norm(centred, axis=0)
     varying = np.flatnonzero(lengths > _NOTHING_NEW * np.linalg.norm(whole, axis=0))
-    order = least_angle_order(centred[:, varying] / lengths[varying], triangle.factor[1:, -1])
+    order = least_angle_order(centred[:, varying] / lengths[varying], triangle.target[1:])
     return np.r_[0, 1 + varying[order]]
 
 
 def reordered(triangle: Triangle, order: Indices) -> Triangle:
-    return Triangle(qr(triangle.factor[:, np.r_[order, -1]], mode="r", check_finite=False)[0], triangle.rows)
+    columns = np.c_[triangle.factor[:, order], triangle.target]
+    return replace(triangle, factor=qr(columns, mode="r", check_finite=False)[0])
 
 
 def press_of_prefixes(blocks: FeatureBlocks, target: Vector, order: Indices, ranked: Triangle) -> Vector:
     """The mean squared leave-one-out error of least squares on the first 1, 2, … features of `order`."""
     size, totals = len(order), np.zeros(len(order))
-    factor, projections = np.asfortranarray(ranked.factor[:size, :size]), ranked.factor[:size, -1:]
+    factor, projections = np.asfortranarray(ranked.factor[:size, :size]), ranked.target[:size]
     for rows, block in blocks:
         basis = blas.dtrsm(1.0, factor, block[order].T, side=1, overwrite_b=True).T
-        errors = target[rows] - np.cumsum(projections * basis, axis=0)
         slack = 1 - np.cumsum(basis**2, axis=0)
-        errors /= np.maximum(slack, _NOTHING_NEW)
-        totals += np.einsum("ij,ij->i", errors, errors)
+        for column, own in zip(np.atleast_2d(target[rows].T), np.atleast_2d(projections.T), strict=True):
+            errors = (column - np.cumsum(own[:, None] * basis, axis=0)) / np.maximum(slack, _NOTHING_NEW)
+            totals += np.einsum("ij,ij->i", errors, errors)
         totals[slack.min(axis=1) < _NOTHING_NEW] = np.inf  # some row cannot be predicted without itself
     return totals / len(target)
 
 
 def prefix_weights(ranked: Triangle, size: int) -> Vector:
-    return lapack.dtrtrs(ranked.factor[:size, :size], ranked.factor[:size, -1])[0]
+    return lapack.dtrtrs(ranked.factor[:size, :size], ranked.target[:size])[0].T

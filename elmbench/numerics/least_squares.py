@@ -1,4 +1,7 @@
-"""Minimum-norm least squares for every leading set of features from one factorisation."""
+"""Minimum-norm least squares for every leading set of features from one factorisation.
+
+A target is a vector, or has a column for each class. The weights then have a row for each class.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -53,19 +56,26 @@ class Triangle:
 
     factor: Matrix
     rows: int
+    target_shape: tuple[int, ...] = ()
+    """Of one row's target: empty for a number."""
+
+    @property
+    def target(self) -> Matrix:
+        """The factor's last column, or its columns for the classes."""
+        return self.factor[:, -self.target_shape[0] :] if self.target_shape else self.factor[:, -1]
 
     @classmethod
     def of(cls, blocks: FeatureBlocks, target: Vector) -> "Triangle":
         factor = None
         for rows, block in blocks:
-            stacked = np.vstack([block, target[rows]])
+            stacked = np.vstack([block, target[rows].T])
             if factor is not None:
                 stacked = np.hstack([factor.T, stacked])
             packed = lapack.dgeqrf(stacked.T, lwork=64 * len(stacked), overwrite_a=True)[0]
             factor = np.triu(packed[: len(stacked)])
         if factor is None:
             raise ValueError("there are no rows to fit")
-        return cls(factor, len(target))
+        return cls(factor, len(target), target.shape[1:])
 
     @classmethod
     def of_tall(cls, features: Matrix, target: Vector) -> "Triangle":
@@ -80,17 +90,17 @@ class Triangle:
 
     def spectrum(self, size: int, cut: float | None = None) -> Spectrum:
         """Of the first `size` features. The default relative cut is that of SciPy's and MATLAB's pinv."""
-        leading, target = self.factor[:size, :size], self.factor[:, -1]
+        leading, target = self.factor[:size, :size], self.target
         left, values, right = thin_svd(leading)
         kept = values > values[0] * (max(self.rows, size) * EPSILON if cut is None else cut)
-        projections = target[:size] @ left
-        unexplained = np.sum(projections[~kept] ** 2) + np.sum(target[size:] ** 2)
-        return Spectrum(values[kept], right[kept], projections[kept], float(unexplained), self.rows)
+        projections = target[:size].T @ left
+        unexplained = np.sum(projections[..., ~kept] ** 2) + np.sum(target[size:] ** 2)
+        return Spectrum(values[kept], right[kept], projections[..., kept], float(unexplained), self.rows)
 
     def solve(self, size: int) -> Vector:
         leading = self.factor[:size, :size]
         if size <= self.rows and lapack.dtrcon(leading)[0] > _SAFE_TRIANGLE_RCOND:
-            return lapack.dtrtrs(leading, self.factor[:size, -1])[0]
+            return lapack.dtrtrs(leading, self.target[:size])[0].T
         return self.spectrum(size).minimum_norm()
 
 
@@ -109,8 +119,8 @@ def normal_equations(
 
     if row_weights is None and width <= _NARROW and len(target) >= _LONG and has_avx512():
         return _narrow_normal_equations(blocks, target, width)
-    gram, moments = np.zeros((width, width), order="F"), np.zeros(width)
-    weighted_target = target if row_weights is None else row_weights * target
+    gram, moments = np.zeros((width, width), order="F"), np.zeros((width, *target.shape[1:]))
+    weighted_target = target if row_weights is None else (row_weights * target.T).T
     for rows, block in blocks:
         scaled = block if row_weights is None else block * np.sqrt(row_weights[rows])
         gram = blas.dsyrk(1.0, scaled.T, beta=1.0, c=gram, trans=1, lower=1, overwrite_c=True)
@@ -121,7 +131,7 @@ def normal_equations(
 def _narrow_normal_equations(blocks: FeatureBlocks, target: Vector, width: int) -> tuple[Matrix, Vector]:
     from elmbench.numerics.gram import TILE, add_lower_gram
 
-    gram, moments = np.zeros((width + TILE, width + TILE)), np.zeros(width)
+    gram, moments = np.zeros((width + TILE, width + TILE)), np.zeros((width, *target.shape[1:]))
     for rows, block in blocks:
         add_lower_gram(np.ascontiguousarray(block), gram)
         moments += block @ target[rows]
@@ -149,28 +159,41 @@ def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) ->
         factor, failed_at = lapack.dpotrf(gram[:usable, :usable], lower=1)
     factored = 0 if failed_at else min(len(factor), len(target))
 
-    weights = np.zeros((len(sizes), width))
+    weights = np.zeros((len(sizes), *target.shape[1:], width))
     safe, triangle = False, None
     for position in reversed(range(len(sizes))):
         size = sizes[position]
         # A leading block is conditioned no worse than the whole, so one pass clears all smaller sizes.
         safe = safe or (size <= factored and _well_conditioned(gram[:size, :size], factor[:size, :size]))
         if safe:
-            weights[position, :size] = lapack.dpotrs(factor[:size, :size], moments[:size], lower=1)[0]
+            weights[position, ..., :size] = lapack.dpotrs(factor[:size, :size], moments[:size], lower=1)[0].T
         else:
             triangle = triangle or Triangle.of(blocks, target)
-            weights[position, :size] = triangle.solve(size)
+            weights[position, ..., :size] = triangle.solve(size)
     return weights
 
 
 def _solve_wide(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) -> Matrix:
     """More features than rows: LAPACK works on the rows' side, and no Gram matrix is formed."""
-    features, weights = np.hstack([block for _, block in blocks]), np.zeros((len(sizes), sizes[-1]))
+    features = np.hstack([block for _, block in blocks])
+    weights = np.zeros((len(sizes), *target.shape[1:], sizes[-1]))
     if narrow := [size for size in sizes if size <= max(len(target), _NARROW)]:
-        weights[: len(narrow), : narrow[-1]] = solve_nested(in_blocks(features[: narrow[-1]]), target, narrow)
+        weights[: len(narrow), ..., : narrow[-1]] = solve_nested(
+            in_blocks(features[: narrow[-1]]), target, narrow
+        )
     for position, size in list(enumerate(sizes))[len(narrow) :]:
-        weights[position, :size] = lstsq(features[:size].T, target, cond=size * EPSILON)[0]
+        weights[position, ..., :size] = lstsq(features[:size].T, target, cond=size * EPSILON)[0].T
     return weights
+
+
+def solve_weighted(
+    blocks: FeatureBlocks, target: Vector, sizes: Sequence[int], weights: Vector | None
+) -> Matrix:
+    """The same, where a row of weight 2 counts as two."""
+    if weights is None:
+        return solve_nested(blocks, target, sizes)
+    roots = np.sqrt(weights)
+    return solve_nested([(rows, block * roots[rows]) for rows, block in blocks], (target.T * roots).T, sizes)
 
 
 def solver_bytes(rows: int, width: int) -> float:

@@ -9,12 +9,32 @@ from elmbench.arrays import Indices
 Division = tuple[Indices, Indices]
 
 
-def row_order(rows: int, groups: Indices | None, rng: np.random.Generator | None) -> tuple[Indices, Indices]:
+def _stratified(ranks: Indices, codes: Indices, strata: Indices) -> Indices:
+    """Rank the groups anew, so that every stretch of them has its share of each stratum.
+
+    A group counts for the stratum that most of its rows have. One that is alone in its stratum comes first.
+    """
+    pairs, counts = np.unique(np.c_[codes, strata], axis=0, return_counts=True)
+    own, sizes, places = np.empty_like(ranks), np.bincount(codes), np.zeros(len(ranks))
+    by_count = pairs[np.argsort(counts, kind="stable")]
+    own[by_count[:, 0]] = by_count[:, 1]  # the last of a group's pairs holds
+    for members in rows_by_group(own):
+        members = members[np.argsort(ranks[members])]
+        if len(members) > 1:
+            places[members] = (sizes[members].cumsum() - sizes[members] / 2) / sizes[members].sum()
+    return np.argsort(np.lexsort((ranks, places)))
+
+
+def row_order(
+    rows: int, groups: Indices | None, rng: np.random.Generator | None, strata: Indices | None = None
+) -> tuple[Indices, Indices]:
     """The rows, group by group, in random order (file order without `rng`), and where each group ends."""
     codes = np.arange(rows) if groups is None else np.unique(groups, return_inverse=True)[1]
     count = int(codes.max()) + 1
-    ranks = (np.arange(count) if rng is None else rng.permutation(count))[codes]
-    return np.argsort(ranks, kind="stable"), np.bincount(ranks).cumsum()
+    ranks = np.arange(count) if rng is None else rng.permutation(count)
+    if rng is not None and strata is not None:
+        ranks = _stratified(ranks, codes, strata)
+    return np.argsort(ranks[codes], kind="stable"), np.bincount(ranks[codes]).cumsum()
 
 
 def rows_by_group(groups: Indices) -> list[Indices]:
@@ -22,9 +42,15 @@ def rows_by_group(groups: Indices) -> list[Indices]:
     return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
 
 
-def divide(rows: int, first: int, groups: Indices | None, rng: np.random.Generator | None) -> Division:
+def divide(
+    rows: int,
+    first: int,
+    groups: Indices | None,
+    rng: np.random.Generator | None,
+    strata: Indices | None = None,
+) -> Division:
     """`first` rows, or as near as whole groups allow, and the others. Neither side is empty."""
-    order, ends = row_order(rows, groups, rng)
+    order, ends = row_order(rows, groups, rng, strata)
     if len(ends) < 2:
         raise ValueError(f"cannot hold anything out of 1 {'sample' if groups is None else 'group'}")
     cut = ends[np.abs(ends[:-1] - first).argmin()]
@@ -37,9 +63,15 @@ def _fold_ends(ends: Indices, count: int, groups: Indices | None) -> list[int]:
     return [part[-1] for part in np.array_split(ends, min(count, len(ends)))]
 
 
-def folds(rows: int, count: int, groups: Indices | None, rng: np.random.Generator | None) -> list[Division]:
+def folds(
+    rows: int,
+    count: int,
+    groups: Indices | None,
+    rng: np.random.Generator | None,
+    strata: Indices | None = None,
+) -> list[Division]:
     """Each fold's other rows and own rows. With fewer groups than `count`, each group is a fold."""
-    order, ends = row_order(rows, groups, rng)
+    order, ends = row_order(rows, groups, rng, strata)
     return [
         (np.sort(np.r_[order[:start], order[stop:]]), np.sort(order[start:stop]))
         for start, stop in pairwise([0, *_fold_ends(ends, count, groups)])

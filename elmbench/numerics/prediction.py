@@ -82,6 +82,10 @@ class Prediction:
             raise NoIntervalsError("this model gives no intervals")
         return self.std
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What a record keeps of it, by name."""
+        return {"predictions": self.mean} | ({} if self.std is None else {"stds": self.std})
+
     def unscaled(self, target: Scaler) -> "Prediction":
         """The same prediction, in the units that the target had before `target` scaled it."""
         bounds = target.undo(np.array(self.bounds))

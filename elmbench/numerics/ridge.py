@@ -10,7 +10,7 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.numerics.hidden import KEPT_VALUES, spans
 from elmbench.numerics.least_squares import EPSILON, Triangle, thin_svd
 from elmbench.numerics.left_out import Rows, errors_by_features, errors_by_kernel
-from elmbench.numerics.shifted import Eigen, ShiftedSolver, factorise
+from elmbench.numerics.shifted import Eigen, ShiftedSolver, factorise, for_each_class
 
 _SAFE_SHIFT = 1e-10  # of a Gram matrix's trace: with a smaller penalty its rounding would show
 
@@ -35,14 +35,17 @@ class Features:
 
     def times(self, values: Vector) -> Vector:
         """Each feature's product with a value for each row."""
-        return np.sum([block @ values[rows] for rows, block in self], axis=0)
+        return np.sum([values[..., rows] @ block.T for rows, block in self], axis=0)
 
     def combined(self, weights: Matrix) -> Matrix:
         return np.concatenate([weights @ block for _, block in self], axis=-1)
 
 
 class RidgeProblem:
-    """Minimises Σ wᵢ(yᵢ − hᵢβ − b)² + λ‖β‖² for each λ of `penalties`. Zero gives the least norm."""
+    """Minimises Σ wᵢ(yᵢ − hᵢβ − b)² + λ‖β‖² for each λ of `penalties`. Zero gives the least norm.
+
+    A target may have a column for each class. What is returned then has their axis after the penalties'.
+    """
 
     def __init__(
         self,
@@ -97,9 +100,10 @@ class RidgeProblem:
     def _solver(self) -> ShiftedSolver:
         return factorise(self._gram.copy(order="F"), self._penalties) if self._gram_is_safe else self._eigen()
 
-    def _centred(self, target: Vector) -> tuple[Vector, float]:
-        mean = float(self._shares @ target) if self._intercept else 0.0
-        return (target - mean) * self._roots, mean
+    def _centred(self, target: Vector) -> tuple[Vector, Vector]:
+        """The target, class-major, less its mean; and that mean."""
+        mean = self._shares @ target * self._intercept
+        return (target - mean).T * self._roots, mean
 
     def solve(self, target: Vector, which: slice = slice(None)) -> tuple[Matrix, Vector]:
         """β and b: a row and a value for each penalty, or for those that `which` picks."""
@@ -111,7 +115,7 @@ class RidgeProblem:
         else:
             among_features, values, among_rows = self._singular
             gains = np.where(values**2 > self._least, values / (values**2 + penalties[:, None]), 0.0)
-            weights = (gains * (among_rows @ centred)) @ among_features.T
+            weights = (for_each_class(gains, centred) * (centred @ among_rows.T)) @ among_features.T
         return weights, mean - weights @ self._means
 
     def left_out_errors(self, target: Vector, groups: Indices | None = None) -> Matrix:

@@ -14,7 +14,12 @@ _FEW_ROWS = 3  # LAPACK's tridiagonal routines, as SciPy wraps them, refuse empt
 
 class ShiftedSolver(Protocol):
     def solve(self, right: Vector, shifts: Vector) -> Matrix:
-        """A row for each shift."""
+        """A row for each shift. If `right` has a row for each class, so has each of those."""
+
+
+def for_each_class(by_shift: Matrix, right: Vector) -> Matrix:
+    """Give values that have a row for each shift an axis for the classes, if `right` has one."""
+    return by_shift[:, None] if right.ndim > 1 else by_shift
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Cholesky:
     factor: Matrix
 
     def solve(self, right: Vector, shifts: Vector) -> Matrix:
-        return np.tile(lapack.dpotrs(self.factor, right, lower=1)[0], (len(shifts), 1))
+        return np.array([lapack.dpotrs(self.factor, right.T, lower=1)[0].T] * len(shifts))
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,9 @@ class Tridiagonal:
         return np.vstack([columns[:1], rest])
 
     def solve(self, right: Vector, shifts: Vector) -> Matrix:
-        rotated, off = self._rotated(right[:, None], "T"), self.off_diagonal
+        rotated, off = self._rotated(np.atleast_2d(right).T, "T"), self.off_diagonal
         solutions = [lapack.dgtsv(off, self.diagonal + shift, off, rotated)[3] for shift in shifts]
-        return self._rotated(np.hstack(solutions), "N").T
+        return self._rotated(np.hstack(solutions), "N").T.reshape(len(shifts), *right.shape)
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class Eigen:
         return cls(values.clip(0), vectors.T)
 
     def solve(self, right: Vector, shifts: Vector) -> Matrix:
-        return (self.vectors @ right / (self.values + shifts[:, None])) @ self.vectors
+        return (right @ self.vectors.T / for_each_class(self.values + shifts[:, None], right)) @ self.vectors
 
 
 def factorise(lower: Matrix, shifts: Collection[float]) -> ShiftedSolver:

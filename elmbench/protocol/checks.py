@@ -7,6 +7,7 @@ from elmbench.errors import ConfigError, DataError
 from elmbench.numerics.scaling import ROUNDING
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splitters import Splitter
+from elmbench.protocol.targets import Target, target_kind
 
 _FAR = 100  # times the range of the training rows; heavy tails in the shipped data stay below it
 _CHECKED_SPLITS, _CHECKED_ROWS = 30, 200_000
@@ -27,7 +28,13 @@ def check_magnitudes(name: str, dataset: Dataset) -> None:
 
 
 def check_scenario(splitter: Splitter, scenario: Scenario) -> None:
-    name, rows = splitter.name, splitter.training_rows
+    name, rows, kind = splitter.name, splitter.training_rows, target_kind(splitter.dataset)
+    for key in (key for other in Target.__subclasses__() for key in other.corruptions):
+        if getattr(scenario, key) and key not in kind.corruptions:
+            usable = " or ".join(kind.corruptions)
+            raise ConfigError(
+                f"the target of {name} holds {kind.holds}, so {key} cannot apply. Use {usable}."
+            )
     if scenario.sample_size(rows) < min(2, rows):
         raise ConfigError(
             f"{name} has {rows} training rows, and 'subsample: {scenario.subsample}' leaves fewer than 2"

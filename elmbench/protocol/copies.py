@@ -17,7 +17,8 @@ def kept_together(dataset: Dataset, protocol: Protocol) -> Indices | None:
     if dataset.groups is not None or protocol.copies == "anywhere" or protocol.ordered:
         return dataset.groups
     rows = np.column_stack([dataset.inputs, dataset.target]) + 0.0  # adding zero turns −0 into 0
-    if protocol.copies is None and all(len(np.unique(column)) <= FEW_VALUES for column in rows.T):
+    columns = dataset.inputs.T if dataset.classes else rows.T
+    if protocol.copies is None and all(len(np.unique(column)) <= FEW_VALUES for column in columns):
         return None
     rows = np.ascontiguousarray(np.nan_to_num(rows, copy=False, nan=np.inf))
     _, first, codes = np.unique(

@@ -9,12 +9,15 @@ import numpy as np
 
 from elmbench.arrays import Vector
 from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.probabilities import ClassPrediction
 from elmbench.numerics.scaling import ROUNDING
 from elmbench.parts import Part, using_parts
+from elmbench.protocol import class_metrics
 
-Unit = Literal["scaled", "target", "log_target", "none"]
+Unit = Literal["scaled", "target", "log_target", "share", "none"]
 """`scaled` is the protocol's scale of the target, and such a metric also has a column in the target's own
-units. `log_target` means that a change of the target's unit only adds a constant."""
+units. `log_target` means that a change of the target's unit only adds a constant. Tables show a `share` as a
+percentage."""
 Pooling = Literal["mean", "root_mean_square", "explained_variance", "predictions"]
 """How the scores of small folds become one. With `predictions`, the folds' predictions are scored anew."""
 LEVEL = 0.95  # of the intervals that are scored
@@ -26,7 +29,7 @@ class Metric:
 
     name: str
     title: str
-    function: Callable[[Vector, Prediction], SupportsFloat | None] | None = field(compare=False)
+    function: Callable[[Vector, Any], SupportsFloat | None] | None = field(compare=False)
     """It takes the targets and the prediction, and returns None where the score is not defined."""
     greater_is_better: bool | None = False
     """None for a metric that describes a model and ranks none."""
@@ -44,6 +47,8 @@ class Metric:
     """It is scored on the training rows too."""
     always: bool = False
     """Every fit is scored by it as it is made, and one that cannot be has failed."""
+    of_classes: bool = False
+    """It scores classes, and not numbers. A user's function may do either."""
     part: Part | None = None
     """A user's function, in place of `function`."""
 
@@ -75,8 +80,9 @@ class Metric:
 
 
 def _score_by_part(part: Part, target: Vector, prediction: Prediction, seed: int) -> float:
+    kind = np.intp if isinstance(prediction, ClassPrediction) else np.float64
     with using_parts(part, seed):
-        result = np.asarray(part.load()(target.copy(), prediction.mean.copy()))
+        result = np.asarray(part.load()(target.astype(kind), prediction.mean.astype(kind)))
     if result.size != 1 or result.dtype.kind not in "biuf" or not np.isfinite(result).all():
         found = repr(result.item())[:40] if result.size == 1 else f"the shape {result.shape}"
         raise part.broke(f"a metric must return one finite number; found {found}")
@@ -109,6 +115,16 @@ def _coverage(target: Vector, prediction: Prediction) -> SupportsFloat:
 def _interval_width(target: Vector, prediction: Prediction) -> SupportsFloat:
     low, high = prediction.interval(LEVEL)
     return np.mean(high - low)
+
+
+def _of_classes(name: str, title: str, **fields: Any) -> Metric:
+    usual: dict[str, Any] = {
+        "greater_is_better": True,
+        "unit": "none",
+        "scale_free": True,
+        "of_classes": True,
+    }
+    return Metric(name, title, getattr(class_metrics, name), **usual | fields)
 
 
 METRICS = {
@@ -174,6 +190,13 @@ METRICS = {
             pooling="mean",
             needs_distribution=True,
         ),
+        _of_classes("accuracy", "accuracy", unit="share", pooling="mean", on_training=True),
+        _of_classes("balanced_accuracy", "balanced accuracy", unit="share"),
+        _of_classes("f1", "macro F1"),
+        _of_classes("auc", "AUC"),
+        _of_classes("gmean", "G-mean"),
+        _of_classes("mcc", "MCC"),
+        _of_classes("log_loss", "log loss", greater_is_better=False, pooling="mean"),
     )
 }
 

@@ -37,7 +37,7 @@ class Preprocessor:
     @classmethod
     def fit(cls, dataset: Dataset, protocol: Protocol, train: Indices, scale_rows: Indices) -> "Preprocessor":
         """The encoding is learnt from the rows `train`, and the scaling from `scale_rows`."""
-        target = target_kind(dataset).fit(dataset.target[scale_rows], protocol)
+        target = target_kind(dataset).fit(dataset, scale_rows, protocol)
         found = cls(Encoder.fit(dataset, train), Scaler(), target)
         if many := [at for at in dataset.levels if len(np.unique(dataset.inputs[train, at])) > MOST_LEVELS]:
             inputs, residuals = dataset.inputs[train], found._residuals(dataset, train)
@@ -68,9 +68,9 @@ class Preprocessor:
         self, dataset: Dataset, rows: Indices, streams: Streams, groups: Indices | None, ordered: bool
     ) -> Training:
         """What a model is given to learn from these rows. `groups` has a code for every row of `dataset`."""
-        inputs, y = dataset.inputs[rows], self.target.encode(dataset.target[rows])
-        zero, groups = float(self.target.encode(np.zeros(1))[0]), None if groups is None else groups[rows]
-        found = Training(self.features(inputs), y, streams, groups, ordered=ordered, zero=zero)
+        inputs = dataset.inputs[rows]
+        found = self.target.training(self.features(inputs), dataset.target[rows], streams)
+        found = replace(found, groups=None if groups is None else groups[rows], ordered=ordered)
         if not self.effects:
             return found
         divisions, residuals = training_folds(found, _EFFECT_FOLDS), self._residuals(dataset, rows)

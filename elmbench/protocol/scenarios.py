@@ -1,17 +1,20 @@
 """Ways to make the training rows fewer or worse. The test rows are never touched."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, PlainValidator, field_validator
 
 from elmbench.arrays import Indices, Vector
 from elmbench.data.dataset import Dataset
+from elmbench.numerics.partitions import row_order
 from elmbench.schema import Schema
 from elmbench.seeds import Streams
+
+if TYPE_CHECKING:
+    from elmbench.protocol.targets import Target
 
 
 def _sample_size(value: Any) -> int | float:
@@ -42,6 +45,8 @@ class Scenario(Schema):
     """Add Gaussian noise of this many clean standard deviations."""
     input_noise: Deviations = 0.0
     """The same, for each numeric input."""
+    label_noise: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """Give this share of the training labels another class."""
 
     @field_validator("outlier_size")
     @classmethod
@@ -64,23 +69,25 @@ class Scenario(Schema):
             idle |= {"outliers": CLEAN.outliers, "outlier_size": CLEAN.outlier_size}
         return self.model_copy(update=idle)
 
-    def kept_rows(self, rows: int, streams: Streams) -> Indices:
+    def kept_rows(self, rows: int, streams: Streams, strata: Indices | None = None) -> Indices:
         """The positions, among so many training rows, of those that a model gets."""
-        return np.sort(streams.rng("scenario", "rows").permutation(rows)[: self.sample_size(rows)])
+        rng = streams.rng("scenario", "rows")
+        order = rng.permutation(rows) if strata is None else row_order(rows, None, rng, strata)[0]
+        return np.sort(order[: self.sample_size(rows)])
 
     def apply(
-        self, dataset: Dataset, train: Indices, streams: Streams, corrupt: "Corruption"
+        self, dataset: Dataset, train: Indices, streams: Streams, kind: "type[Target]"
     ) -> tuple[Dataset, Indices]:
-        """The data as a model finds it, and the training rows that it gets. `corrupt` is the target's.
+        """The data as a model finds it, and the training rows that it gets. `kind` is the target's.
 
         Each draw covers the whole training part whatever the settings, so a smaller share is a subset of a
         larger one, and a row is shifted alike wherever it is shifted.
         """
         if self == CLEAN:
             return dataset, train
-        kept = self.kept_rows(len(train), streams)
+        kept = self.kept_rows(len(train), streams, kind.strata(dataset.target[train]))
         target, inputs = dataset.target.copy(), dataset.inputs
-        target[train] = corrupt(target[train], kept, self, streams)
+        target[train] = kind.corrupt(target[train], kept, self, streams)
         if self.input_noise:
             inputs = inputs.copy()
             for column in sorted(set(range(inputs.shape[1])) - dataset.levels.keys()):
@@ -90,4 +97,3 @@ class Scenario(Schema):
 
 
 CLEAN = Scenario()
-Corruption = Callable[[Vector, Indices, Scenario, Streams], Vector]

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training, ignore_progress
+from elmbench.models.classifiers import Classifier
 from elmbench.models.held_out import at_most, training_folds, validation_rows
 from elmbench.models.memory import Need
 from elmbench.models.networks.closed_form import ClosedForm
@@ -27,6 +28,10 @@ def _rank(value: Any) -> tuple[float, str]:
     return (value if isinstance(value, int | float) else np.inf, repr(value))
 
 
+def _unwrapped(model: Model) -> Model:
+    return model.model if isinstance(model, Classifier) else model
+
+
 class Selection(Schema):
     select: Literal["cv", "validation", "loo"]
     """Choose by cross-validation, on 30% of the training rows held out, or by closed-form leave-one-out."""
@@ -41,7 +46,7 @@ class Selection(Schema):
             return "select tunes on training rows alone, but this model looks at the test set"
         if self.select != "loo":
             return None
-        if not isinstance(model, ClosedForm):
+        if not isinstance(_unwrapped(model), ClosedForm):
             return "this model has no closed form for select: loo. Use select: cv."
         if ordered:
             return "with shuffle: false, select: loo would predict each row from later ones. Use select: cv."
@@ -101,6 +106,16 @@ class Selected(Model):
         own = f"is tuned on at most {rows:,} training rows, then refits on all" if rows else None
         return "; ".join(filter(None, [own, self.candidates[0].note])) or None
 
+    def for_numbers(self) -> Model:
+        return Selected(
+            selection=self.selection, candidates=tuple(one.for_numbers() for one in self.candidates)
+        )
+
+    def for_classes(self) -> Model:
+        return Selected(
+            selection=self.selection, candidates=tuple(one.for_classes() for one in self.candidates)
+        )
+
     def warm_up(self) -> None:
         for candidate in self.candidates:
             candidate.warm_up()
@@ -117,7 +132,7 @@ class Selected(Model):
 
     @property
     def _closed_forms(self) -> tuple[ClosedForm, ...]:
-        return cast(tuple[ClosedForm, ...], self.candidates)
+        return cast(tuple[ClosedForm, ...], tuple(map(_unwrapped, self.candidates)))
 
     def choose(self, training: Training) -> Model:
         for candidate in self.candidates:
@@ -128,7 +143,7 @@ class Selected(Model):
             sample = replace(sample, progress=ignore_progress, stopwatch=Stopwatch(), needs_intervals=False)
             if self.selection.select == "loo":
                 return self._best_left_out(sample, training.progress)
-            return self.candidates[self._squared_errors(sample, training.progress).argmin()]
+            return self.candidates[self._losses(sample, training.progress).argmin()]
 
     def fit(self, training: Training) -> Chosen:
         model = self.choose(training)
@@ -152,29 +167,33 @@ class Selected(Model):
             raise ValueError(
                 f"cannot leave anything out of 1 {'sample' if sample.groups is None else 'group'}"
             )
-        groups, finalists = sharing_groups(self.candidates), []
+        groups, finalists = sharing_groups(self.candidates), list[tuple[Model, float]]()
         for done, group in enumerate(groups, start=1):
             models = [self._closed_forms[position] for position in group]
             with self._trying(models):
-                finalists.append(models[0].best_left_out(models, sample))
+                if isinstance(self.candidates[0], Classifier):
+                    winner, loss = models[0].best_left_out(models, models[0].as_columns(sample))
+                    finalists.append((winner.for_classes(), loss))
+                else:
+                    finalists.append(models[0].best_left_out(models, sample))
             progress(done / (len(groups) + 1))
         return min(finalists, key=lambda finalist: finalist[1])[0]
 
-    def _squared_errors(self, sample: Training, progress: Callable[[float], None]) -> Vector:
+    def _losses(self, sample: Training, progress: Callable[[float], None]) -> Vector:
         if self.selection.select == "cv":
             divisions = training_folds(sample, self.selection.select_folds)
         else:
             divisions = [validation_rows(sample, VALIDATION_SHARE)]
         totals = np.zeros(len(self.candidates))
         for done, (fit, score) in enumerate(divisions, start=1):
-            training, x_score = sample.subset(fit), sample.x[score]
+            training, held = sample.subset(fit), sample.subset(score)
             for group in sharing_groups(self.candidates):
                 models = [self.candidates[position] for position in group]
                 with self._trying(models):
                     sharing = replace(training, shared=models[0].share(models, training))
                 for position, model in zip(group, models, strict=True):
                     with self._trying([model]):
-                        errors = model.fit(sharing).predict_mean(x_score) - sample.y[score]
-                    totals[position] += errors @ errors
+                        rows = model.model.weighted(held) if isinstance(model, Classifier) else held
+                        totals[position] += model.fit(sharing).loss(rows)
             progress(done / (len(divisions) + 1))
         return np.where(np.isnan(totals), np.inf, totals)

@@ -40,11 +40,11 @@ def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) 
         return np.setdiff1d(np.arange(dataset.rows), np.setdiff1d(clean_train, train))
 
     streams = splitter.streams(repetition)
-    seen, train = scenario.apply(dataset, clean_train, streams, kind.corrupt)
+    seen, train = scenario.apply(dataset, clean_train, streams, kind)
     preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train))
     if np.isnan(test_inputs := seen.inputs[test]).any():
         preprocessor = preprocessor.expecting_gaps(seen, train)
     training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)
     x_test, y_test = preprocessor.features(test_inputs), preprocessor.target.encode(seen.target[test])
-    clean = kind.fit(dataset.target[scale_rows(clean_train)], protocol)
+    clean = kind.fit(dataset, scale_rows(clean_train), protocol)
     return Split(train, test, training, test_inputs, x_test, y_test, preprocessor, clean.unit)

@@ -17,6 +17,7 @@ from elmbench.numerics.partitions import Division, divide, folds, forward_folds
 from elmbench.protocol.copies import kept_together
 from elmbench.protocol.rules import SMALL_FOLD, Protocol
 from elmbench.protocol.split_file import read_splits, splits_file
+from elmbench.protocol.targets import target_kind
 from elmbench.seeds import Streams, stable_hash
 
 logger = logging.getLogger(__name__)
@@ -119,6 +120,10 @@ class _Drawn(Splitter):
         )
         return [*super().captions, *copies]
 
+    @property
+    def _strata(self) -> Indices | None:
+        return target_kind(self.dataset).strata(self.dataset.target)
+
     def _rng(self, repetition: int) -> np.random.Generator | None:
         return None if self.ordered else self.streams(self.round_of(repetition)).rng("split")
 
@@ -150,7 +155,7 @@ class Holdout(_Drawn):
     """`train` rows, drawn at random or the first, and the rest to test."""
 
     def divide(self, repetition: int) -> Division:
-        return divide(self.dataset.rows, self.training_rows, self.groups, self._rng(repetition))
+        return divide(self.dataset.rows, self.training_rows, self.groups, self._rng(repetition), self._strata)
 
     def check(self) -> None:
         rows, train = self.dataset.rows, self.training_rows
@@ -172,7 +177,7 @@ class KFold(_Drawn):
     """Repeated K-fold cross-validation, in which each fold is a repetition."""
 
     def divide(self, repetition: int) -> Division:
-        each = folds(self.dataset.rows, self.folds, self.groups, self._rng(repetition))
+        each = folds(self.dataset.rows, self.folds, self.groups, self._rng(repetition), self._strata)
         return each[(repetition - 1) % self.folds]
 
     def check(self) -> None:

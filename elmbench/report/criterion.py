@@ -49,17 +49,17 @@ class Criterion:
 
 def result_layouts(run: Run) -> list[Layout]:
     layouts = map(Layout.model_validate, run.manifest.tables)
-    return [layout for layout in layouts if layout.show == "results"] or [
-        Layout(metric=next(iter(run.metrics)))
-    ]
+    return [layout for layout in layouts if layout.show == "results"] or [Layout()]
 
 
 def criterion_of(run: Run, metric: str | None = None, **asked: Any) -> Criterion:
     """`asked` are `stat`, `units` and `digits`. What is None follows the run's first table of the metric."""
     layouts = result_layouts(run)
     measured = run.metric(metric or layouts[0].metric)
-    layout = next((layout for layout in layouts if layout.metric == measured.name), layouts[0])
-    usual = Criterion(measured, layout.stat, layout.units, layout.digits)
+    layout = next((layout for layout in layouts if run.metric(layout.metric) == measured), layouts[0])
+    usual = Criterion(
+        measured, layout.stat, layout.units, measured.digits if layout.digits is None else layout.digits
+    )
     return replace(usual, **{key: value for key, value in asked.items() if value is not None})
 
 

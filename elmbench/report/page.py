@@ -20,6 +20,7 @@ from elmbench.report.compare.findings import conclusion
 from elmbench.report.compare.summary import summary_table
 from elmbench.report.criterion import criterion_of
 from elmbench.report.figures.agreement import agreement_charts
+from elmbench.report.figures.classes import class_charts
 from elmbench.report.figures.coverage import coverage_charts
 from elmbench.report.figures.gallery import FIGURE, Gallery, make_folder
 from elmbench.report.figures.held_out import held_out_charts
@@ -50,6 +51,7 @@ def _run_charts(comparison: Comparison) -> Iterator[Chart]:
     yield from sweep_charts(run, criterion)
     yield from search_charts(run)
     yield from coverage_charts(run)
+    yield from class_charts(run, criterion)
     yield from size_charts(run, criterion)
     yield from spread_charts(run, criterion.metric)
 

@@ -11,7 +11,7 @@ from elmbench.results.cell import Cell
 from elmbench.results.columns import MARKS, option_values
 from elmbench.results.manifest import DatasetInfo
 from elmbench.results.packing import unpack_floats, unpack_rows
-from elmbench.results.records import TaskRecord
+from elmbench.results.records import CellEntry, TaskRecord
 from elmbench.results.run import Run
 
 
@@ -98,6 +98,22 @@ def split_frames(run: Run) -> Iterator[pd.DataFrame]:
             yield pd.DataFrame(labels | {"row": numbers, "split": part})
 
 
+def _saved_columns(
+    info: DatasetInfo, task: TaskRecord, entry: CellEntry, labels: list[str]
+) -> dict[str, Any]:
+    """`labels` are those of all the run's data sets, so that every frame has the same columns."""
+    values = {"target": unpack_floats(task["targets"]), "prediction": unpack_floats(entry["predictions"])}
+    if not info.classes:
+        return values | {"std": unpack_floats(entry["stds"]) if "stds" in entry else np.nan}
+    own, probabilities = np.array(info.classes, dtype=object), {}
+    if "probabilities" in entry:
+        probabilities = dict(
+            zip(own, unpack_floats(entry["probabilities"]).reshape(-1, len(own)).T, strict=True)
+        )
+    named = {name: own[codes.astype(np.intp)] for name, codes in values.items()}
+    return named | {f"p_{label}": probabilities.get(label, np.nan) for label in labels}
+
+
 def prediction_frames(run: Run) -> Iterator[pd.DataFrame]:
     """The saved test predictions, in the target's original units."""
     fits = ((cell, *fit) for cell in run.cells for fit in zip(cell.tasks, cell.entries, strict=True))
@@ -105,13 +121,12 @@ def prediction_frames(run: Run) -> Iterator[pd.DataFrame]:
     if not saved:
         raise ResultsError(f"{run.path} holds no predictions. Run it with `save_predictions: true`.")
     chosen = [option_values(cell.settings(entry.get("selected"))) for cell, _, entry in saved]
+    classes = list(dict.fromkeys(label for info in run.manifest.datasets for label in info.classes))
     settings = options_frame(chosen).astype(object)
     for index, (cell, task, entry) in enumerate(saved):
         labels = {"dataset": cell.dataset, "model": cell.model, "repetition": task["repetition"]}
-        values = {
-            "row": _row_numbers(run.dataset(cell.dataset))[unpack_rows(task["test_mask"])],
-            "target": unpack_floats(task["targets"]),
-            "prediction": unpack_floats(entry["predictions"]),
-            "std": unpack_floats(entry["stds"]) if "stds" in entry else np.nan,
-        }
+        info = run.dataset(cell.dataset)
+        values = {"row": _row_numbers(info)[unpack_rows(task["test_mask"])]} | _saved_columns(
+            info, task, entry, classes
+        )
         yield pd.DataFrame(labels | {name: settings.at[index, name] for name in settings} | values)

@@ -50,6 +50,8 @@ class DatasetInfo(_Stored):
     rows: int | None = None
     inputs: int | None = None
     target: str | None = None
+    classes: list[str] = []
+    """The labels, if the target holds classes. Records hold their codes."""
     dropped_rows: list[int] = []
     input_names: list[str] = []
     fixed_test_rows: int = 0
@@ -96,6 +98,16 @@ class MetricInfo(_Stored):
     @property
     def label(self) -> str:
         return f"test {self.title}" if self.column.startswith("test_") else self.title
+
+    @property
+    def factor(self) -> int:
+        """What tables multiply it by."""
+        return 100 if self.unit == "share" else 1
+
+    @property
+    def digits(self) -> int:
+        """The decimals that tables show unless asked for others."""
+        return 2 if self.unit == "share" else 3
 
     @property
     def sign(self) -> int:

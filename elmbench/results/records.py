@@ -30,7 +30,7 @@ def failed_record(task: "Task", error: str) -> TaskRecord:
 
 def lacks_score(entry: CellEntry, metric: Metric) -> bool:
     """A model without intervals does not lack a score that needs them."""
-    if "error" in entry or metric.always:
+    if "error" in entry or (metric.always and metric.pooling != "predictions"):
         return False
     if metric.needs_distribution and not any(key in entry for key in _OF_DISTRIBUTIONS):
         return False

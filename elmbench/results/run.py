@@ -128,7 +128,10 @@ class Run:
         """Those that describe a model's intervals, and rank no model."""
         return [metric for metric in self.manifest.metrics if metric.greater_is_better is None]
 
-    def metric(self, name: str) -> MetricInfo:
+    def metric(self, name: str | None) -> MetricInfo:
+        """The metric of this name, or without one, the first."""
+        if name is None:
+            return next(iter(self.metrics.values()))
         if found := self.metrics.get(name) or self.metrics.get(name.lower()):
             return found
         raise ConfigError(

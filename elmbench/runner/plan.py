@@ -9,6 +9,7 @@ from typing import Any
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, Task
 from elmbench.models.sharing import sharing_groups
+from elmbench.protocol.metrics import Metric
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
 from elmbench.results.records import Records, lacks_score
 
@@ -25,6 +26,8 @@ class Plan:
     """What workers must hold, by name: each data set's splitter, and users' code."""
     unavailable: list[str] = field(default_factory=list)
     """The data sets that could not be had."""
+    metrics: list[Metric] = field(default_factory=list)
+    """Those that the kind of target always has, and then those that the config asks for."""
 
     @property
     def repetitions(self) -> int:
@@ -56,7 +59,7 @@ class Plan:
 
     def _task(self, repetition: int, cells: list[PlannedCell]) -> Task:
         pooled = cells[0].pooled_folds is not None
-        metrics = [m for m in self.experiment.metrics if not pooled or m.pooling != "predictions"]
+        metrics = [m for m in self.metrics if not pooled or m.pooling != "predictions"]
         return Task(repetition, cells, self.experiment.settings.save_predictions or pooled, metrics)
 
     def manifest(self, environments: list[dict[str, Any]]) -> Manifest:
@@ -69,7 +72,7 @@ class Plan:
                 layout.model_dump(mode="json", exclude_defaults=True) for layout in self.experiment.layouts
             ],
             environments=environments,
-            metrics=list(map(MetricInfo.of, self.experiment.metrics)),
+            metrics=list(map(MetricInfo.of, self.metrics)),
             datasets=self.datasets,
             cells=self.listed,
         )

@@ -12,10 +12,12 @@ from elmbench.experiment.corrections import data_corrections, model_corrections
 from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, splitter_id
-from elmbench.experiment.variants import Variant
+from elmbench.experiment.variants import Variant, fitted_as
 from elmbench.protocol.checks import check_magnitudes, check_scenario, far_test_values
+from elmbench.protocol.metrics import METRICS, Metric, built_in_metric
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splitters import Splitter, splitter_for
+from elmbench.protocol.targets import ClassTarget, NumericTarget, Target, target_kind
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, SplitInfo
 from elmbench.results.own_files import experiment_parts
 from elmbench.runner.plan import Plan
@@ -47,6 +49,7 @@ def make_plan(
             problems.append(error)
     if problems:
         raise type(problems[0])("\n".join(map(str, problems)))
+    plan.metrics = _metrics(experiment, _target_kind(experiment, splitters, previous))
     for entry in experiment.datasets:
         if splitter := splitters[entry.name]:
             _add_cells(plan, entry, splitter, labels if not datasets or entry.name in datasets else None)
@@ -57,6 +60,40 @@ def make_plan(
             "nothing to compute: each of those models has a 'datasets' key that leaves these out"
         )
     return plan
+
+
+def _target_kind(
+    experiment: Experiment, splitters: dict[str, Splitter | None], previous: Manifest | None
+) -> type[Target]:
+    """The one kind of target that the data sets have. If none could be read, that of the first card."""
+    kinds = {target_kind(one.dataset): name for name, one in reversed(splitters.items()) if one}
+    if len(kinds) > 1:
+        both = ", and that of ".join(f"{name} holds {kind.holds}" for kind, name in kinds.items())
+        raise ConfigError(f"the target of {both}. One run has one kind of target: give each its own config.")
+    if kinds:
+        return next(iter(kinds))
+    cards = [load_card(entry.card_name) for entry in experiment.datasets if entry.card_name]
+    had_classes = previous and any(info.classes for info in previous.datasets)
+    return ClassTarget if had_classes or any(card.classes for card in cards) else NumericTarget
+
+
+def _metrics(experiment: Experiment, kind: type[Target]) -> list[Metric]:
+    for metric in experiment.metrics:
+        if not kind.is_scored_by(metric):
+            usable = (
+                name
+                for name, one in METRICS.items()
+                if kind.is_scored_by(one) and one.greater_is_better is not None
+            )
+            raise ConfigError(
+                f"{metric.name} cannot score a target that holds {kind.holds}. Use one of {', '.join(usable)}."
+            )
+        if metric.part and metric.name in kind.metrics:
+            raise ConfigError(
+                f"{metric.part.place}: every such run has a metric {metric.name!r}. Rename yours."
+            )
+    added = (metric for metric in experiment.metrics if metric.name not in kind.metrics)
+    return [*(built_in_metric(name, always=True) for name in kind.metrics), *added]
 
 
 def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool) -> Splitter | None:
@@ -98,6 +135,7 @@ def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitte
             "rows": dataset.rows,
             "inputs": len(dataset.input_names),
             "target": dataset.target_name,
+            "classes": list(dataset.classes),
             "dropped_rows": list(dataset.dropped_rows),
             "input_names": list(dataset.input_names),
             "fixed_test_rows": dataset.fixed_test_rows,
@@ -143,13 +181,12 @@ def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Coll
         scenario = given.essential(most_rows)
         of_data = list(data_corrections(splitter, scenario))
         for variant in variants:
+            model = fitted_as(variant, splitter.dataset, entry.name)
             corrected = [*of_data, *model_corrections(variant.model, splitter, most_rows)]
             key = key_of(splitter, scenario, variant.kind, variant.model, corrected)
             plan.listed.append(_cell_info(key, entry.name, variant, given))
             if labels is not None and (not labels or variant.label in labels):
-                cell = PlannedCell(
-                    key, variant.label, variant.model, entry.name, scenario, repetitions, pooled_folds
-                )
+                cell = PlannedCell(key, variant.label, model, entry.name, scenario, repetitions, pooled_folds)
                 plan.cells.append(cell)
 
 

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.experiment.tasks import PlannedCell
+from elmbench.experiment.tasks import PlannedCell, splitter_id
 from elmbench.numerics.prediction import Prediction
 from elmbench.protocol.metrics import Metric
+from elmbench.protocol.targets import target_kind
 from elmbench.results.packing import unpack_floats
 from elmbench.results.records import CellEntry, Records, TaskRecord, lacks_score
 from elmbench.runner.plan import Plan
 from elmbench.runner.scoring import ANY_ERROR, add_score, metric_seed
+
+_ARRAYS = ("predictions", "stds", "probabilities")
 
 
 def _joined(holders: list[CellEntry], name: str) -> Vector:
@@ -58,7 +61,10 @@ def _scored_together(cell: PlannedCell, metric: Metric) -> Iterator[list[int]]:
 def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
     """Find the saved predictions in `records` that lack a score by one of the plan's metrics."""
     for cells in plan.distinct_cells():
-        for metric in plan.experiment.metrics:
+        splitter = plan.payloads[splitter_id(cells[0].dataset)]
+        dataset = splitter.dataset
+        target = target_kind(dataset).fit(dataset, np.arange(dataset.rows), splitter.protocol)
+        for metric in plan.metrics:
             for repetitions in _scored_together(cells[0], metric):
                 due = {}
                 for cell in cells:
@@ -66,8 +72,8 @@ def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
                     if all("predictions" in e for e in entries) and any(
                         lacks_score(e, metric) for e in entries
                     ):
-                        std = _joined(entries, "stds") if "stds" in entries[0] else None
-                        due[cell.key] = Prediction(_joined(entries, "predictions"), std)
+                        arrays = {name: _joined(entries, name) for name in _ARRAYS if name in entries[0]}
+                        due[cell.key] = target.restored(arrays)
                 if due:
                     tasks = [records.by_cell[next(iter(due))][repetition] for repetition in repetitions]
                     seed = metric_seed(plan.experiment.settings.seed, repetitions[0])

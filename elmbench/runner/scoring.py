@@ -43,6 +43,8 @@ def add_score(
     try:
         if (value := metric.score(targets, prediction, seed)) is not None:
             entry[key or metric.key] = value / unit
+        elif not metric.always or metric.pooling == "predictions":
+            entry[key or metric.key] = None  # it is not defined, so no later run need try again
     except caught if metric.part else (ValueError,) as error:  # noqa: B030
         if metric.always:
             raise ValueError(_UNSCORABLE) from None
@@ -72,12 +74,10 @@ class Scorer:
         if candidates := fitted.candidates():
             return entry | self._of_candidates(candidates)
         train, test = self._predictions(fitted)
-        entry |= self._scores(train, test)
+        target = self.split.preprocessor.target
+        entry |= self._scores(train, test) | target.details(self.split.y_test, test)
         if self.save_predictions:
-            decoded = self.split.preprocessor.target.decode(test)
-            entry["predictions"] = pack_floats(decoded.mean)
-            if decoded.std is not None:
-                entry["stds"] = pack_floats(decoded.std)
+            entry |= {name: pack_floats(values) for name, values in target.decode(test).arrays().items()}
         return entry
 
     def _predictions(self, fitted: Fitted) -> tuple[Prediction, Prediction]:

@@ -11,7 +11,7 @@ from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError, RunError, noting_convergence
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.user_code import error_line
-from elmbench.experiment.variants import Variant
+from elmbench.experiment.variants import Variant, fitted_as
 from elmbench.models.base import NeedsTestRowsError
 from elmbench.parts import using_parts
 from elmbench.protocol.copies import kept_together
@@ -41,7 +41,7 @@ def _about(variant: Variant, dataset: Dataset, seed: int) -> dict[str, object]:
 
 def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> SavedModel:
     """Of the experiment's protocol, only the scaling, `copies` and the order of the rows count."""
-    model, seed = variant.model, experiment.settings.seed
+    model, seed = fitted_as(variant, dataset, experiment.datasets[0].name), experiment.settings.seed
     protocol = experiment.protocol_for(experiment.datasets[0])
     try:
         if model.looks_at_test:

@@ -44,11 +44,8 @@ class SavedModel:
             with redirect_stdout(sys.stderr):
                 found = self.fitted.predict(self.preprocessor.features(inputs))
                 found = self.preprocessor.with_gaps_allowed_for(found, self.fitted, inputs)
-            found = self.preprocessor.target.decode(found)
-            columns = {"prediction": found.mean}
-            if found.std is not None:
-                columns["low"], columns["high"] = found.interval(level)
-            parts.append(pd.DataFrame(columns))
+            target = self.preprocessor.target
+            parts.append(pd.DataFrame(target.printed(target.decode(found), level)))
         numbers = _row_numbers(new)
         frame = pd.concat(parts).set_axis(numbers).reindex(range(1, numbers[-1] + 1))
         return frame.rename_axis("row").reset_index()

@@ -10,11 +10,14 @@ from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import Experiment
 from elmbench.models.base import Fitted
+from elmbench.models.baseline import Decisions
 from elmbench.models.external import FittedEstimator
 from elmbench.models.networks.kernel_elm import KernelExpansion
 from elmbench.models.networks.op_elm import MixedLayer
+from elmbench.models.stacked.class_stack import ClassStack
 from elmbench.models.stacked.fitted import Stack
 from elmbench.protocol.splitters import repetition_streams
+from elmbench.protocol.targets import target_kind
 
 # Where scikit-learn's kernel methods and nearest neighbours keep rows.
 _ROW_ATTRIBUTES = ("support_vectors_", "X_train_", "X_fit_", "_fit_X")
@@ -23,7 +26,9 @@ _ROW_ATTRIBUTES = ("support_vectors_", "X_train_", "X_fit_", "_fit_X")
 def subsampled(dataset: Dataset, experiment: Experiment) -> Dataset:
     """Keep the rows of `dataset` that the experiment's `subsample` asks for, drawn by its seed."""
     streams = repetition_streams(experiment.settings.seed, dataset, 1)
-    rows = experiment.scenarios[0].kept_rows(dataset.rows, streams)
+    rows = experiment.scenarios[0].kept_rows(
+        dataset.rows, streams, target_kind(dataset).strata(dataset.target)
+    )
     if len(rows) < 2:
         raise ConfigError(f"--set subsample leaves 1 row of {dataset.rows:,}, and a model needs 2 or more.")
     if len(rows) == dataset.rows:
@@ -56,9 +61,9 @@ def _contents(value: Any) -> Iterator[Any]:
 def _holds_rows(value: Any) -> bool:
     if isinstance(value, MixedLayer):
         return value.radial.neurons > 0
-    if isinstance(value, FittedEstimator):
+    if isinstance(value, FittedEstimator | Decisions):
         return any(hasattr(value.estimator, name) for name in _ROW_ATTRIBUTES)
-    return isinstance(value, KernelExpansion | Stack)
+    return isinstance(value, KernelExpansion | Stack | ClassStack)
 
 
 def rows_notice(fitted: Fitted) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, NeedsTestRowsError, Training
+from elmbench.models.base import Fitted, Model, NeedsTestRowsError, Training
 from elmbench.models.committees.committee import Committee
 from elmbench.numerics.prediction import Prediction
 
@@ -30,6 +30,9 @@ class OracleMember(Committee):
     @property
     def looks_at_test(self) -> bool:
         return True
+
+    def for_classes(self) -> Model:
+        raise ValueError("is for a numeric target")
 
     def fit(self, training: Training) -> Fitted:
         if training.test is None:

@@ -15,6 +15,7 @@ from elmbench.models.committees.members import Members, Votes, fit_members
 from elmbench.models.external import FittedEstimator
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.network import RandomNetworks
+from elmbench.models.one_vs_rest import OneVsRest
 from elmbench.models.options import Count
 from elmbench.numerics.evidence import Posterior
 from elmbench.numerics.hidden import HiddenLayer, columns_of
@@ -39,18 +40,19 @@ class FittedCommittee(Fitted):
         return np.array([layer.predict(weights, columns) for layer, weights in members])
 
     def predict(self, x: Matrix) -> Prediction:
-        predictions = self.member_predictions(x)
         if isinstance(self.combination, Posterior):
-            found = self.combination.predict(predictions)
+            found = self.combination.predict(self.member_predictions(x))
             return replace(found, std=self.std_factor * np.asarray(found.std))
         if isinstance(self.combination, Fitted):
-            return self.combination.predict(predictions.T)
-        return Prediction(self.combination @ predictions)
+            return self.combination.predict(self.member_predictions(x).T)
+        return Prediction(self.predict_mean(x))
 
     def predict_mean(self, x: Matrix) -> Vector:
-        if isinstance(self.combination, Posterior):  # its variance costs more than its mean
-            return self.combination.mean @ self.member_predictions(x)
-        return super().predict_mean(x)
+        predictions, rule = self.member_predictions(x), self.combination
+        votes = predictions.reshape(len(predictions), -1)  # the classes share each member's weight
+        if isinstance(rule, Fitted):
+            return rule.predict_mean(votes.T).reshape(predictions.shape[1:])
+        return ((rule.mean if isinstance(rule, Posterior) else rule) @ votes).reshape(predictions.shape[1:])
 
     def learnt(self) -> dict[str, Any]:
         if isinstance(self.combination, FittedEstimator):
@@ -72,7 +74,7 @@ class _CachedCommittee(FittedCommittee):
         return self.shared.predict(x)[: len(self.layers)]
 
 
-class Committee(RandomNetworks):
+class Committee(OneVsRest, RandomNetworks):
     members: Count = 100
     """Networks in the committee."""
 

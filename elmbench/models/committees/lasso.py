@@ -42,7 +42,12 @@ class LassoCommittee(Committee):
             weights = penalised_weights(predictions[:, fit], target[fit], penalties, ridge)
             return np.sum((weights @ predictions[:, score] - target[score]) ** 2, axis=1)
 
-        divisions = training_folds(training, self.folds)
-        errors = np.array([sum(squared_errors(*rows, ridge) for rows in divisions) for ridge in ridges])
+        starts = np.arange(0, len(target), len(training.y))[:, None]  # of each class's columns
+        divisions = [
+            [(starts + rows).ravel() for rows in both] for both in training_folds(training, self.folds)
+        ]
+        errors = np.array(
+            [sum(squared_errors(fit, score, ridge) for fit, score in divisions) for ridge in ridges]
+        )
         ridge, penalty = np.unravel_index(errors.argmin(), errors.shape)
         return penalised_weights(predictions, target, penalties[[penalty]], ridges[ridge])[0]

@@ -11,7 +11,7 @@ from elmbench.models.base import Fitted, Training
 from elmbench.models.sharing import RowCache
 from elmbench.numerics.evidence import NULL_SPACE_CUT
 from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer, PassingBlocks, columns_of
-from elmbench.numerics.least_squares import FeatureBlocks, Spectrum, Triangle, solve_nested
+from elmbench.numerics.least_squares import FeatureBlocks, Spectrum, Triangle, solve_weighted
 from elmbench.numerics.left_out import least_squares_left_out
 from elmbench.numerics.prediction import Prediction
 
@@ -28,24 +28,34 @@ def _is_cheaper_to_recompute(layer: HiddenLayer, columns: Columns) -> bool:
 
 
 def fit_member(
-    layer: HiddenLayer, columns: Columns, y: Vector, sizes: Sequence[int]
+    layer: HiddenLayer, columns: Columns, y: Vector, sizes: Sequence[int], row_weights: Vector | None = None
 ) -> tuple[Matrix, Matrix, FeatureBlocks]:
     """Output weights and training predictions, a row for each size, and the layer's outputs."""
     blocks = (
         PassingBlocks(layer, columns) if _is_cheaper_to_recompute(layer, columns) else Blocks(layer, columns)
     )
-    weights = solve_nested(blocks, y, sizes)
-    return weights, np.hstack([weights @ block for _, block in blocks]), blocks
+    weights = solve_weighted(blocks, y, sizes, row_weights)
+    return weights, np.concatenate([weights @ block for _, block in blocks], axis=-1), blocks
 
 
 @dataclass
 class Votes:
-    """What the members of one size predict on the training rows: a row for each member."""
+    """What the members of one size predict on the training rows: a row for each member.
+
+    With classes, the columns for the first class are followed by those for the second, and so on.
+    """
 
     predictions: Matrix
     target: Vector
     _triangle: Triangle | None = None
     _spectra: dict[int, Spectrum] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, predictions: Matrix, training: Training) -> "Votes":
+        y = training.y.T
+        if training.weights is not None:
+            predictions, y = (values * np.sqrt(training.weights) for values in (predictions, y))
+        return cls(predictions.reshape(len(predictions), -1), y.ravel())
 
     def spectrum(self, members: int) -> Spectrum:
         """Of the first `members` members. One factorisation serves every committee and every rule."""
@@ -84,6 +94,14 @@ class SingleMember(Fitted):
         return Prediction(self.members.predict(x)[self.position])
 
 
+def _left_out(blocks: FeatureBlocks, training: Training, sizes: Sequence[int]) -> Matrix:
+    if training.weights is None:
+        return least_squares_left_out(blocks, training.y, sizes)
+    roots = np.sqrt(training.weights)
+    weighted = [(rows, block * roots[rows]) for rows, block in blocks]
+    return least_squares_left_out(weighted, (training.y.T * roots).T, sizes) / roots
+
+
 def fit_members(
     layers: Iterable[HiddenLayer], count: int, sizes: Sequence[int], training: Training, leave_out: bool
 ) -> dict[int, Members]:
@@ -97,17 +115,17 @@ def fit_members(
         leave_out: Whether to work out the leave-one-out predictions too.
     """
     columns, fits = columns_of(training.x), []
-    fitted = np.empty((len(sizes), count, len(training.y)))
+    fitted = np.empty((len(sizes), count, *training.y.T.shape))
     left_out = np.empty_like(fitted) if leave_out else None
     for member, layer in enumerate(layers):
-        weights, fitted[:, member], blocks = fit_member(layer, columns, training.y, sizes)
+        weights, fitted[:, member], blocks = fit_member(layer, columns, training.y, sizes, training.weights)
         if left_out is not None:
-            left_out[:, member] = least_squares_left_out(blocks, training.y, sizes)
+            left_out[:, member] = _left_out(blocks, training, sizes)
         fits.append((layer, weights))
         training.progress((member + 1) / count)
 
     def predict(x: Matrix) -> Matrix:
-        columns, predictions = columns_of(x), np.empty((len(sizes), count, len(x)))
+        columns, predictions = columns_of(x), np.empty((*fitted.shape[:-1], len(x)))
         for member, (layer, weights) in enumerate(fits):
             predictions[:, member] = layer.predict(weights, columns)
         return predictions
@@ -117,9 +135,9 @@ def fit_members(
     def of_size(position: int, size: int) -> Members:
         return Members(
             layers=[HiddenLayer(layer.weights[:size], layer.activation) for layer, _ in fits],
-            output_weights=[weights[position, :size] for _, weights in fits],
-            fitted=Votes(fitted[position], training.y),
-            left_out=None if left_out is None else Votes(left_out[position], training.y),
+            output_weights=[weights[position, ..., :size] for _, weights in fits],
+            fitted=Votes.of(fitted[position], training),
+            left_out=None if left_out is None else Votes.of(left_out[position], training),
             predict=lambda x: cache(x)[position],
         )
 

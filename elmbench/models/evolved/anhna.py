@@ -17,8 +17,7 @@ from elmbench.search.base import Optimiser, minimise
 
 
 def chromosome_fitness(encoding: Encoding, rows: SearchRows) -> Callable[[Vector], float]:
-    from elmbench.numerics.compiled import fill_active_layer
-    from elmbench.numerics.fitness import held_out_rmse  # planning and tables should not wait for Numba
+    from elmbench.numerics.compiled import fill_active_layer  # planning and tables should not wait for Numba
 
     stimuli = encoding.input_weights @ rows.x.T
     links = rows.x.shape[1] if encoding.direct_links else 0
@@ -29,7 +28,7 @@ def chromosome_fitness(encoding: Encoding, rows: SearchRows) -> Callable[[Vector
     def fitness(chromosome: Vector) -> float:
         active, slopes, biases = encoding.decode(chromosome)
         fill_active_layer(stimuli, active, slopes, biases, hidden)
-        return held_out_rmse(outputs[: links + len(active)], rows.y_fit, rows.y_score)
+        return rows.error(outputs[: links + len(active)])
 
     return fitness
 

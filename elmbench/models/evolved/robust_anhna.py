@@ -6,7 +6,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Training
+from elmbench.models.base import Model, Training
 from elmbench.models.evolved.anhna_any import AnyOptimiserAnhna
 from elmbench.models.evolved.chromosome import Encoding
 from elmbench.models.evolved.searched import SearchRows
@@ -43,6 +43,9 @@ class RobustAnhna(AnyOptimiserAnhna):
 
     def memory(self, rows: int, inputs: int) -> Need:
         return Need(FLOAT * 3 * rows * (self.max_neurons + inputs), "Lower max_neurons, or use subsample.")
+
+    def for_classes(self) -> Model:
+        raise ValueError("is for a numeric target")
 
     def encoding(self, training: Training) -> RobustEncoding:
         return RobustEncoding(**vars(super().encoding(training)))

@@ -1,15 +1,22 @@
 """What the networks that are found by a search share: which rows score a candidate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Model, Training
+from elmbench.models.base import Fitted, Training
 from elmbench.models.held_out import at_most, validation_rows
+from elmbench.models.networks.network import Network
+from elmbench.models.networks.readout import layer_features
+from elmbench.models.one_vs_rest import HeldOut, OneVsRest, SharedColumns
 from elmbench.models.options import RowLimit, Share
-from elmbench.numerics.least_squares import load_solver
+from elmbench.numerics.least_squares import load_solver, solve_weighted
+from elmbench.numerics.probabilities import error_count
+from elmbench.numerics.ridge import RidgeProblem
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,28 @@ class SearchRows:
     """The rows to fit, then the rows to score."""
     y_fit: Vector
     y_score: Vector
+    weights: Vector | None = None
+    """Of the rows of `x`, for classes."""
+
+    def class_score(self, outputs: Matrix) -> tuple[float, float]:
+        """Return a layer's held-out error rate, with ties broken by the squared error, and its weights' norm."""
+        fitted, own = len(self.y_fit), np.ones(len(self.x)) if self.weights is None else self.weights
+        blocks = [(slice(0, fitted), outputs[:, :fitted])]
+        weights = solve_weighted(blocks, self.y_fit, [len(outputs)], own[:fitted])[0]
+        errors = error_count(weights @ outputs[:, fitted:], self.y_score.T, own[fitted:])
+        return float(errors / own[fitted:].sum()), float(np.linalg.norm(weights))
+
+    def error(self, outputs: Matrix) -> float:
+        """Return a layer's held-out RMSE, or for classes its error rate."""
+        if self.y_fit.ndim > 1:
+            return self.class_score(outputs)[0]
+        return self._held_out_rmse(outputs, self.y_fit, self.y_score)
+
+    @cached_property
+    def _held_out_rmse(self) -> Callable[[Matrix, Vector, Vector], float]:
+        from elmbench.numerics.fitness import held_out_rmse  # planning and tables should not wait for Numba
+
+        return held_out_rmse
 
 
 def curve(values: Vector) -> list[Any]:
@@ -25,7 +54,7 @@ def curve(values: Vector) -> list[Any]:
     return [float(f"{value:.5g}") if np.isfinite(value) else None for value in values]
 
 
-class SearchedNetwork(Model):
+class SearchedNetwork(OneVsRest):
     validation: Share = 0.3
     """Share of the training rows held out to score candidates."""
     search_rows: RowLimit | None = None
@@ -48,4 +77,13 @@ class SearchedNetwork(Model):
     def held_out_rows(self, training: Training) -> SearchRows:
         sample = at_most(training, self.search_rows)
         fit, score = validation_rows(sample, self.validation)
-        return SearchRows(sample.x[np.r_[fit, score]], sample.y[fit], sample.y[score])
+        both = sample.subset(np.r_[fit, score])
+        return SearchRows(both.x, sample.y[fit], sample.y[score], both.weights)
+
+    def held_out_outputs(self, network: Fitted, shared: SharedColumns) -> HeldOut:
+        """Leave each row out of the winner's output weights, since a search for each fold would cost too much."""
+        training, layer = shared.training, cast(Network, network).layer
+        problem = RidgeProblem(layer_features(layer, training.x), [0.0], training.weights)
+        return training.y.T - problem.left_out_errors(training.y, training.groups)[0], np.arange(
+            len(training.y)
+        )

@@ -29,9 +29,7 @@ class WeightSearch(SearchedNetwork):
         raise NotImplementedError
 
     def score(self, outputs: Matrix, rows: SearchRows) -> Any:
-        from elmbench.numerics.fitness import held_out_rmse  # planning and tables should not wait for Numba
-
-        return held_out_rmse(outputs, rows.y_fit, rows.y_score)
+        return rows.error(outputs)
 
     def fit(self, training: Training) -> Network:
         rows = self.held_out_rows(training)
@@ -56,9 +54,11 @@ class NormRuleSearch(WeightSearch):
     """Of two networks whose errors are within this share, the one with smaller output weights wins."""
 
     def score(self, outputs: Matrix, rows: SearchRows) -> tuple[float, float]:
-        """The held-out RMSE, and the norm of the output weights."""
+        """The held-out error, and the norm of the output weights."""
         from elmbench.numerics.compiled import refined_least_squares, residuals
 
+        if rows.y_fit.ndim > 1:
+            return rows.class_score(outputs)
         fitted = len(rows.y_fit)
         weights, trusted = refined_least_squares(outputs, rows.y_fit)
         if not trusted:

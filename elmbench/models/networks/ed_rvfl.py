@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.memory import FLOAT, Need
-from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC, total_squares
+from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC, left_out_losses
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
@@ -17,7 +17,20 @@ from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import Features, RidgeProblem
 from elmbench.numerics.scaling import Scaler
 
-COMBINATIONS: dict[str, Any] = {"median": np.median, "mean": np.mean}
+
+def _vote(outputs: Sequence[Matrix], axis: int) -> Matrix:
+    """Each class's share of the layers' votes. The mean output breaks ties."""
+    stacked = np.array(outputs)
+    wins = stacked == stacked.max(axis=-2, keepdims=True)
+    return 2 * wins.mean(axis=axis) - 1 + 1e-4 * np.tanh(stacked.mean(axis=axis))
+
+
+COMBINATIONS: dict[str, Any] = {"median": np.median, "mean": np.mean, "vote": _vote}
+
+
+def _combined_errors(combine: str, errors: Sequence[Matrix], training: Training) -> Matrix:
+    """The ensemble's errors, from its layers'."""
+    return training.y.T - COMBINATIONS[combine]([training.y.T - own for own in errors], axis=0)
 
 
 def _features_by_layer(
@@ -56,11 +69,13 @@ class DeepEnsemble(Fitted):
     def _predict_block(self, x: Matrix) -> Matrix:
         by_layer = _features_by_layer(self.layers, self.scalers, x)
         readouts = zip(by_layer, self.output_weights, self.intercepts, strict=True)
-        votes = [weights @ features + intercept for features, weights, intercept in readouts]
+        votes = [
+            weights @ features + np.expand_dims(intercept, -1) for features, weights, intercept in readouts
+        ]
         return COMBINATIONS[self.combine](votes, axis=0)
 
     def predict(self, x: Matrix) -> Prediction:
-        return Prediction(np.concatenate([self._predict_block(x[rows]) for rows in spans(len(x))]))
+        return Prediction(np.concatenate([self._predict_block(x[rows]) for rows in spans(len(x))], axis=-1))
 
     def details(self) -> dict[str, Any]:
         return {"active_neurons": sum(layer.neurons for layer in self.layers)}
@@ -79,8 +94,8 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
     """The inverse of the ridge penalty, or one for each layer. `select: loo` chooses it layer by layer."""
     layers: Annotated[int, Field(ge=1, le=1000)] = 10
     """Hidden layers, of `neurons` each."""
-    combine: Literal["median", "mean"] = "median"
-    """How the layers' predictions become one."""
+    combine: Literal["median", "mean", "vote"] = "median"
+    """How the layers' outputs become one. vote is for classes."""
     batch_norm: bool = False
     """Standardise each neuron's outputs by their mean and deviation on the training rows."""
 
@@ -129,6 +144,18 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
             for k, model in enumerate(models)
         ]
 
+    def for_numbers(self) -> Model:
+        if self.combine == "vote":
+            raise ValueError("has combine: vote, which is for classes")
+        return super().for_numbers()
+
+    @classmethod
+    def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
+        by_layer = _features_by_layer(*models[0]._draw_layers(training), training.x)
+        problems = cls._problems(by_layer, cls._costs(models), training)
+        errors = [problem.left_out_errors(training.y, training.groups) for problem in problems]
+        return _combined_errors(models[0].combine, errors, training)
+
     @classmethod
     def best_left_out(cls, models: Sequence[Self], training: Training) -> tuple[Self, float]:
         """No layer depends on the target, so the vote of the layers' left-out errors is the ensemble's."""
@@ -136,8 +163,8 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
         by_layer = _features_by_layer(*models[0]._draw_layers(training), training.x)
         for problem, own in zip(cls._problems(by_layer, costs, training), costs, strict=True):
             errors = problem.left_out_errors(training.y, training.groups)
-            best = total_squares(errors).argmin()
+            best = left_out_losses(errors, training).argmin()
             chosen.append(float(own[best]))
             votes.append(errors[best].copy())
-        total = total_squares(COMBINATIONS[models[0].combine](votes, axis=0))
+        total = left_out_losses(_combined_errors(models[0].combine, votes, training), training)
         return models[0].model_copy(update={"C": tuple(chosen)}), float(total)

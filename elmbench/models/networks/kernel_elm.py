@@ -98,24 +98,24 @@ class KernelElm(GridOverC, ClosedForm):
     @classmethod
     def fit_each(cls, models: Sequence[Self], training: Training) -> list[KernelExpansion]:
         kernel, roots, penalties = cls._system(models, training)
-        coefficients = factorise(kernel, penalties).solve(roots * training.y, penalties) * roots
+        coefficients = factorise(kernel, penalties).solve(roots * training.y.T, penalties) * roots
         centres = training.x.copy()
         return [KernelExpansion(centres, models[0]._gamma(centres), own) for own in coefficients]
 
     @classmethod
     def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
         kernel, roots, penalties = cls._system(models, training)
-        return errors_by_kernel(Eigen.of(kernel), roots * training.y, penalties, training.groups) / roots
+        return errors_by_kernel(Eigen.of(kernel), roots * training.y.T, penalties, training.groups) / roots
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> dict[Self, KernelExpansion]:
         fits = cls.fit_each(models, training)
         coefficients = np.array([fit.coefficients for fit in fits])
         # The training residuals are the coefficients over C, so those rows need no second kernel.
-        residuals = coefficients / [[model.C] for model in models]
+        residuals = (coefficients.T / [model.C for model in models]).T
         residuals /= 1 if training.weights is None else training.weights
         expand = partial(_expand, coefficients, training.x, fits[0].gamma)
-        cache = RowCache(expand, training.x, training.y - residuals)
+        cache = RowCache(expand, training.x, training.y.T - residuals)
         return {
             model: _CachedExpansion(fit.centres, fit.gamma, fit.coefficients, cache, position)
             for position, (model, fit) in enumerate(zip(models, fits, strict=True))

@@ -12,7 +12,7 @@ from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Activation, Neurons
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import Blocks, HiddenLayer, columns_of
-from elmbench.numerics.least_squares import FeatureBlocks, load_solver, solve_nested, solver_bytes
+from elmbench.numerics.least_squares import load_solver, solve_weighted, solver_bytes
 from elmbench.numerics.prediction import Prediction
 
 WeightLaw = Literal["normal", "uniform", "scaled"]
@@ -30,12 +30,8 @@ class Network(Fitted):
 
     @classmethod
     def solve(cls, layer: HiddenLayer, training: Training, **details: Any) -> "Network":
-        blocks: FeatureBlocks = Blocks(layer, columns_of(training.x))
-        target = training.y
-        if training.weights is not None:
-            roots = np.sqrt(training.weights)
-            blocks, target = [(rows, block * roots[rows]) for rows, block in blocks], target * roots
-        return cls(layer, solve_nested(blocks, target, [layer.width()])[0], details)
+        blocks = Blocks(layer, columns_of(training.x))
+        return cls(layer, solve_weighted(blocks, training.y, [layer.width()], training.weights)[0], details)
 
     def predict(self, x: Matrix) -> Prediction:
         return Prediction(self.layer.predict(self.output_weights, columns_of(x)))

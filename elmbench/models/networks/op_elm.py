@@ -4,9 +4,10 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Training
 from elmbench.models.memory import Need
 from elmbench.models.networks.readout import ridge_memory
+from elmbench.models.one_vs_rest import OneVsRest
 from elmbench.models.options import Activation, Neurons
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
@@ -66,13 +67,13 @@ class PrunedNetwork(Fitted):
 
     def predict(self, x: Matrix) -> Prediction:
         blocks = (self.layer.outputs(x[rows]) for rows in spans(len(x)))
-        return Prediction(np.concatenate([self.output_weights @ block for block in blocks]))
+        return Prediction(np.concatenate([self.output_weights @ block for block in blocks], axis=-1))
 
     def details(self) -> dict[str, Any]:
         return {"active_neurons": self.layer.additive.neurons + self.layer.radial.neurons}
 
     def learnt(self) -> dict[str, Any]:
-        output = {"coef": self.output_weights[1:], "intercept": self.output_weights[0]}
+        output = {"coef": self.output_weights[..., 1:], "intercept": self.output_weights[..., 0]}
         return output | {
             "inputs": self.layer.inputs,
             **self.layer.additive.learnt(),
@@ -80,7 +81,7 @@ class PrunedNetwork(Fitted):
         }
 
 
-class OptimallyPrunedElm(Model):
+class OptimallyPrunedElm(OneVsRest):
     """Inputs and neurons ranked by least-angle regression, and cut by leave-one-out (Miche et al. 2010)."""
 
     neurons: Neurons = 100
@@ -105,10 +106,11 @@ class OptimallyPrunedElm(Model):
 
     def fit(self, training: Training) -> PrunedNetwork:
         layer = self.candidates(training)
-        features = Features(lambda rows: layer.outputs(training.x[rows]), len(training.y))
-        triangle = Triangle.of(features, training.y)
+        roots = np.ones(len(training.y)) if training.weights is None else np.sqrt(training.weights)
+        features = Features(lambda rows: layer.outputs(training.x[rows]) * roots[rows], len(roots))
+        triangle = Triangle.of(features, y := (training.y.T * roots).T)
         order = rank_features(triangle)
         ranked = reordered(triangle, order)
-        size = 1 + int(press_of_prefixes(features, training.y, order, ranked).argmin())
+        size = 1 + int(press_of_prefixes(features, y, order, ranked).argmin())
         ascending = order[:size].argsort()
-        return PrunedNetwork(layer.pruned(order[ascending]), prefix_weights(ranked, size)[ascending])
+        return PrunedNetwork(layer.pruned(order[ascending]), prefix_weights(ranked, size)[..., ascending])

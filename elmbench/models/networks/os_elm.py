@@ -1,5 +1,6 @@
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from elmbench.models.base import Fitted, Training
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm
 from elmbench.models.networks.readout import layer_features
-from elmbench.models.options import BY_NAME, Count, Neurons, built_in_or_own
+from elmbench.models.options import BY_NAME, Count, Neurons, Positive, built_in_or_own
 from elmbench.numerics.activations import ACTIVATIONS, activate
 from elmbench.numerics.hidden import BLOCK_ROWS, HiddenLayer, spans, with_ones
 from elmbench.numerics.least_squares import Triangle
@@ -29,22 +30,27 @@ class OnlineNetwork(Fitted):
     output_weights: Vector
 
     @classmethod
-    def empty(cls, layer: HiddenLayer | RadialLayer) -> "OnlineNetwork":
-        return cls(layer, Triangle(np.zeros((layer.neurons + 1,) * 2), 0), np.zeros(layer.neurons))
+    def empty(cls, layer: HiddenLayer | RadialLayer, target_shape: tuple[int, ...] = ()) -> "OnlineNetwork":
+        factor = np.zeros((layer.neurons + math.prod(target_shape),) * 2)
+        return cls(layer, Triangle(factor, 0, target_shape), np.zeros((*target_shape, layer.neurons)))
 
-    def updated(self, x: Matrix, y: Vector, chunk: int = BLOCK_ROWS) -> "OnlineNetwork":
+    def updated(
+        self, x: Matrix, y: Vector, chunk: int = BLOCK_ROWS, weights: Vector | None = None
+    ) -> "OnlineNetwork":
         factor = self.triangle.factor.copy(order="F")
         for rows in spans(len(y), chunk):
-            block = np.vstack([self.layer.outputs(with_ones(x[rows])), y[rows]]).T
+            block = np.vstack([self.layer.outputs(with_ones(x[rows])), y[rows].T]).T
+            if weights is not None:
+                block *= np.sqrt(weights[rows, None])
             factor = lapack.dtpqrt(
                 0, min(16, len(factor)), factor, block, overwrite_a=True, overwrite_b=True
             )[0]
-        triangle = Triangle(factor, self.triangle.rows + len(y))
+        triangle = replace(self.triangle, factor=factor, rows=self.triangle.rows + len(y))
         return OnlineNetwork(self.layer, triangle, triangle.solve(self.layer.neurons))
 
     def predict(self, x: Matrix) -> Prediction:
         blocks = (self.layer.outputs(with_ones(x[rows])) for rows in spans(len(x)))
-        return Prediction(np.concatenate([self.output_weights @ block for block in blocks]))
+        return Prediction(np.concatenate([self.output_weights @ block for block in blocks], axis=-1))
 
     def details(self) -> dict[str, Any]:
         return {"active_neurons": self.layer.neurons}
@@ -62,6 +68,8 @@ class OnlineSequentialElm(ClosedForm):
     """The hidden neurons' function, on weights from U(-1, 1); or rbf, for the paper's radial nodes."""
     chunk: Count = 20
     """Rows in an update. It changes the time taken, and the answer only by rounding."""
+    widths: tuple[Positive, Positive] | None = None
+    """For rbf: the range of the nodes' widths, as a nested list. The default is [[0.2, 4.2]]."""
 
     def warm_up(self) -> None:
         activate(np.zeros((1, 1)))
@@ -72,13 +80,15 @@ class OnlineSequentialElm(ClosedForm):
     def draw_layer(self, training: Training) -> HiddenLayer | RadialLayer:
         drawn = training.streams.rng("member", 0).uniform(-1, 1, (self.neurons, training.x.shape[1] + 1))
         if self.activation == "rbf":
-            return RadialLayer(drawn[:, :-1], 2.2 + 2 * drawn[:, -1])  # spreads from U(0.2, 4.2)
+            low, high = self.widths or (0.2, 4.2)
+            return RadialLayer(drawn[:, :-1], (low + high + (high - low) * drawn[:, -1]) / 2)
         return HiddenLayer(drawn, self.activation)
 
     def fit(self, training: Training) -> OnlineNetwork:
-        return OnlineNetwork.empty(self.draw_layer(training)).updated(training.x, training.y, self.chunk)
+        empty = OnlineNetwork.empty(self.draw_layer(training), training.y.shape[1:])
+        return empty.updated(training.x, training.y, self.chunk, training.weights)
 
     @classmethod
     def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
         features = layer_features(models[0].draw_layer(training), training.x)
-        return RidgeProblem(features, [0.0]).left_out_errors(training.y, training.groups)
+        return RidgeProblem(features, [0.0], training.weights).left_out_errors(training.y, training.groups)

@@ -8,12 +8,12 @@ from elmbench.models.base import Training
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.networks.network import Network, SingleNetwork
-from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.hidden import CompoundLayer, HiddenLayer, with_ones
 from elmbench.numerics.radial import RadialLayer
 from elmbench.numerics.ridge import Features, RidgeProblem
 
 
-def layer_features(layer: HiddenLayer | RadialLayer, x: Matrix) -> Features:
+def layer_features(layer: HiddenLayer | RadialLayer | CompoundLayer, x: Matrix) -> Features:
     return Features(lambda rows: layer.outputs(with_ones(x[rows])), len(x))
 
 

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
+import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
@@ -10,20 +11,22 @@ from elmbench.models.memory import Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
 from elmbench.models.networks.readout import layer_features, ridge_memory
-from elmbench.numerics.hidden import HiddenLayer, columns_of
+from elmbench.numerics.hidden import CompoundLayer, HiddenLayer, columns_of
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import RidgeProblem
 
 
 @dataclass(frozen=True)
 class LinkedNetwork(Fitted):
-    layer: HiddenLayer
+    layer: HiddenLayer | CompoundLayer
     output_weights: Vector
     """For the inputs, then the neurons."""
-    intercept: float
+    intercept: float | Vector
 
     def predict(self, x: Matrix) -> Prediction:
-        return Prediction(self.layer.predict(self.output_weights, columns_of(x)) + self.intercept)
+        return Prediction(
+            self.layer.predict(self.output_weights, columns_of(x)) + np.expand_dims(self.intercept, -1)
+        )
 
     def details(self) -> dict[str, Any]:
         return {"active_neurons": self.layer.neurons}
@@ -32,30 +35,43 @@ class LinkedNetwork(Fitted):
         return {"coef": self.output_weights, "intercept": self.intercept, **self.layer.learnt()}
 
 
-class Rvfl(GridOverC, ClosedForm, RandomNetworks):
-    """A random vector functional link network: ridge on the neurons and the inputs, with a free intercept."""
+class LinkedReadout(GridOverC, ClosedForm):
+    """A ridge on all the outputs of a layer that owes nothing to the target."""
 
-    weights: WeightLaw = Field("scaled", description=WEIGHTS_HELP)
+    has_intercept: ClassVar[bool] = True
+
     C: Cost = 1.0
     """The inverse of the ridge penalty."""
 
-    def memory(self, rows: int, inputs: int) -> Need:
-        return ridge_memory(rows, self.neurons + inputs)
+    def hidden_layer(self, training: Training) -> HiddenLayer | CompoundLayer:
+        raise NotImplementedError
 
     @classmethod
-    def _problem(cls, models: Sequence[Self], training: Training) -> tuple[HiddenLayer, RidgeProblem]:
-        layer = HiddenLayer(models[0].draw_weights(training), models[0].activation, direct_links=True)
-        penalties = [1 / model.C for model in models]
-        return layer, RidgeProblem(
-            layer_features(layer, training.x), penalties, training.weights, intercept=True
-        )
+    def _problem(
+        cls, models: Sequence[Self], training: Training
+    ) -> tuple[HiddenLayer | CompoundLayer, RidgeProblem]:
+        layer, penalties = models[0].hidden_layer(training), [1 / model.C for model in models]
+        features = layer_features(layer, training.x)
+        return layer, RidgeProblem(features, penalties, training.weights, cls.has_intercept)
 
     @classmethod
     def fit_each(cls, models: Sequence[Self], training: Training) -> list[LinkedNetwork]:
         layer, problem = cls._problem(models, training)
         solutions = zip(*problem.solve(training.y), strict=True)
-        return [LinkedNetwork(layer, weights, float(intercept)) for weights, intercept in solutions]
+        return [LinkedNetwork(layer, weights, intercept) for weights, intercept in solutions]
 
     @classmethod
     def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
         return cls._problem(models, training)[1].left_out_errors(training.y, training.groups)
+
+
+class Rvfl(LinkedReadout, RandomNetworks):
+    """A random vector functional link network: ridge on the neurons and the inputs, with a free intercept."""
+
+    weights: WeightLaw = Field("scaled", description=WEIGHTS_HELP)
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        return ridge_memory(rows, self.neurons + inputs)
+
+    def hidden_layer(self, training: Training) -> HiddenLayer | CompoundLayer:
+        return HiddenLayer(self.draw_weights(training), self.activation, direct_links=True)

@@ -1,18 +1,20 @@
 """The model and its options."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Training
+from elmbench.models.classifiers import Classifying
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Neurons, RowLimit
+from elmbench.models.standardised import fit_on_standardised_inputs
 from elmbench.seeds import Streams
 
 
-class StackedCommittee(Model):
+class StackedCommittee(Classifying):
     """Tanh networks and kernel ELMs, tuned by the evidence and stacked on left-out rows, with intervals."""
 
     revision = 2
@@ -39,6 +41,13 @@ class StackedCommittee(Model):
         from elmbench.models.stacked.recipe import Recipe  # planning and tables should not wait for Numba
 
         return Recipe(self.neurons, self.iterations, self.tuning_rows).fit(training)
+
+    def fit_classes(self, training: Training) -> Fitted:
+        from elmbench.models.stacked.class_stack import fit_class_stack
+        from elmbench.models.stacked.recipe import Recipe
+
+        recipe = Recipe(self.neurons, self.iterations, self.tuning_rows)
+        return fit_on_standardised_inputs(partial(fit_class_stack, recipe), self.weighted(training))
 
 
 @cache

@@ -10,6 +10,7 @@ from elmbench.models.stacked.sample import first_rows, row_codes
 
 _NEIGHBOURS = 12  # and so the most near copies of one row that are found
 _BY_CHANCE, _WIDEST_GAP = 0.02, 0.3
+_FEWEST_DISTINCT = 10  # rows: with fewer, all repeat by chance
 _NEAR_TARGET = 0.1  # of the usual difference from the next neighbours' targets
 _FEWEST_NEAR_COPIES = 0.1  # as a share of the rows: fewer do no harm, and may be chance
 
@@ -58,3 +59,16 @@ def near_copy_codes(x: Matrix, y: Vector) -> Indices:
     row, rank = np.nonzero(np.logical_or.accumulate(gaps[:, ::-1], axis=1)[:, ::-1])
     links = coo_array((np.ones(len(row)), (row, near[row, rank])), shape=(rows, rows))
     return row_codes(connected_components(links, directed=False)[1])
+
+
+def distinct_class_rows(x: Matrix, y: Vector) -> Indices:
+    """Return the rows to learn classes from. Rows that repeat by chance stay, since each is evidence."""
+    whole = row_codes(x, y)
+    counts, first = np.bincount(whole), first_rows(whole)
+    if len(first) < _FEWEST_DISTINCT:
+        return np.arange(len(y))
+    if counts.max() > counts.min() and not telling_copies(x, y):
+        return np.sort(np.repeat(first, counts // np.gcd.reduce(counts)))
+    if len(first) > row_codes(x).max() + 1:  # equal inputs with other labels are no near copies
+        return first
+    return first[first_rows(near_copy_codes(x[first], y[first]))]

@@ -12,15 +12,19 @@ from elmbench.models.stacked.sample import Sample
 
 @dataclass(frozen=True)
 class Covariance:
-    """Kernel + group_effect · [same group] + noise / weight, all in units of the kernel's amplitude."""
+    """Kernel + bias + group_effect · [same group] + noise / weight, all in units of the kernel's amplitude."""
 
     kernel: Kernel
     group_effect: float
     """What a group's rows share, and a new group will not. Without it the kernel learns to spot groups."""
     noise: float
+    bias: float = 0.0
+    """What all rows share."""
 
     def factor(self, values: Matrix, sample: Sample) -> Matrix:
         """The lower Cholesky factor, from the upper triangle of the kernel's values, which it overwrites."""
+        if self.bias:
+            values += self.bias
         values.flat[:: len(values) + 1] += self.noise / sample.weights
         if sample.groups is not None:
             np.add(values, self.group_effect, out=values, where=sample.groups[:, None] == sample.groups)

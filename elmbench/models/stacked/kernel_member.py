@@ -9,6 +9,7 @@ from scipy.linalg import blas
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
+from elmbench.models.stacked.kernel import Kernel
 from elmbench.models.stacked.member import Candidate, Member, shares
 from elmbench.models.stacked.partition import Partition, Region, partition_points
 from elmbench.models.stacked.sample import Sample
@@ -71,7 +72,37 @@ class GaussianProcess(Member):
 
 
 @dataclass(frozen=True)
-class _Solved:
+class KernelScores:
+    """A kernel member for classes. It gives a score for each, and needs no variance."""
+
+    kernel: Kernel
+    x: Matrix
+    partition: Partition
+    coefficients: list[Matrix]
+    """For each region, a row for each of its rows and a column for each class."""
+    biases: list[Vector]
+
+    @cached_property
+    def known_points(self) -> Matrix:
+        return self.kernel.place(self.x)
+
+    def scores(self, x: Matrix) -> Matrix:
+        points, found = self.kernel.place(x), np.empty((len(x), len(self.biases[0])))
+        for at, rows in enumerate(self.partition.route(points)):
+            for batch in _batches(rows):
+                values = self.kernel.between(
+                    points[batch], self.known_points[self.partition.regions[at].rows]
+                )
+                found[batch] = values @ self.coefficients[at] + self.biases[at]
+        return found
+
+
+def mean_regions(points: Matrix) -> Partition:
+    return partition_points(points, *(MEAN_REGIONS if len(points) > SOLVED_WHOLE else (len(points),) * 2))
+
+
+@dataclass(frozen=True)
+class Solved:
     """What one region's precision P makes of the columns Z, which are the target and the trend's inputs."""
 
     coefficients: Matrix
@@ -83,19 +114,24 @@ class _Solved:
     variances: Vector
 
 
-def _solve(
-    covariance: Covariance, points: Matrix, sample: Sample, columns: Matrix, region: Region
-) -> _Solved:
+def solve_region(
+    covariance: Covariance,
+    points: Matrix,
+    sample: Sample,
+    columns: Matrix,
+    region: Region,
+    by_group: bool = True,
+) -> Solved:
     """Leaving out the rows G gives the errors P[G, G]⁻¹ (PZ)[G], whose covariance is P[G, G]⁻¹."""
     known, own = sample.subset(region.rows), slice(-region.own, None)
     factor = covariance.sure_factor(points[region.rows], known)
     whitened = blas.dtrsm(1.0, factor, columns[region.rows], lower=1)
     coefficients = blas.dtrsm(1.0, factor, whitened, lower=1, trans_a=1)
     products = whitened[own].T @ whitened[own]
-    if known.groups is None:
+    if known.groups is None or not by_group:
         inverse = inverse_of_triangle(factor[own, own])  # the last rows of P need only the factor's last
         variances = 1 / np.einsum("ij,ij->j", inverse, inverse)
-        return _Solved(coefficients, products, coefficients[own] * variances[:, None], variances)
+        return Solved(coefficients, products, coefficients[own] * variances[:, None], variances)
     inverse, errors, variances = (
         inverse_of_triangle(factor),
         np.empty_like(coefficients),
@@ -104,10 +140,10 @@ def _solve(
     for rows in rows_by_group(known.groups):
         left_out = np.linalg.inv(inverse[:, rows].T @ inverse[:, rows])
         errors[rows], variances[rows] = left_out @ coefficients[rows], left_out.diagonal()
-    return _Solved(coefficients, products, errors[own], variances[own])
+    return Solved(coefficients, products, errors[own], variances[own])
 
 
-def _without_own_part(errors: Vector, whole: _Solved, trend: Trend, groups: Indices | None) -> Vector:
+def _without_own_part(errors: Vector, whole: Solved, trend: Trend, groups: Indices | None) -> Vector:
     """Correct the left-out errors for the part that each row, or its group, had in setting the slopes."""
     left, right = whole.errors[:, 1:] @ trend.root, whole.coefficients[:, 1:] @ trend.root
     if groups is None:
@@ -123,10 +159,10 @@ def solve_kernel(covariance: Covariance, sample: Sample, with_trend: bool = Fals
     kernel, rows = covariance.kernel, len(sample.y)
     features = kernel.features(sample.x)
     points = kernel.points(features)
-    mean_partition = partition_points(points, *(MEAN_REGIONS if rows > SOLVED_WHOLE else (rows, rows)))
+    mean_partition = mean_regions(points)
     variance_partition = partition_points(points, *VARIANCE_REGIONS)
     columns = np.c_[sample.y, trend_inputs(sample.x)] if with_trend else sample.y[:, None]
-    solved = [_solve(covariance, points, sample, columns, region) for region in mean_partition.regions]
+    solved = [solve_region(covariance, points, sample, columns, region) for region in mean_partition.regions]
     trend = fit_trend(np.sum([one.products for one in solved], axis=0), rows) if with_trend else None
     detrending = np.ones(1) if trend is None else np.r_[1, -trend.slopes]
 
@@ -137,7 +173,9 @@ def solve_kernel(covariance: Covariance, sample: Sample, with_trend: bool = Fals
         errors = _without_own_part(errors, solved[0], trend, sample.groups)
     if len(variance_partition.regions) > 1:
         for region in variance_partition.regions:
-            variances[region.own_rows] = _solve(covariance, points, sample, columns[:, :1], region).variances
+            variances[region.own_rows] = solve_region(
+                covariance, points, sample, columns[:, :1], region
+            ).variances
     amplitude = max(float(np.mean(errors**2 / variances)), 1e-100)
     variances += covariance.noise * (1 - 1 / sample.weights)  # of one observation, not of a merged row
     coefficients = [one.coefficients @ detrending for one in solved]

@@ -71,13 +71,16 @@ def _digits(differences: pd.Series) -> int:
 
 
 def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo, names: dict[str, str]) -> Table:
-    digits, rows = _digits(pairs["difference"]), []
+    digits, rows = _digits(pairs["difference"]) - (2 if metric.factor > 1 else 0), []
     for pair in pairs.itertuples():
         finding = "better" if metric.sign * pair.difference < 0 else "worse"
         texts = [
             marked(names[pair.model], pair.model_looks_at_test),
             marked(names[pair.against], pair.against_looks_at_test),
-            *(_difference_text(value, digits) for value in (pair.difference, pair.low, pair.high)),
+            *(
+                _difference_text(metric.factor * value, digits)
+                for value in (pair.difference, pair.low, pair.high)
+            ),
             *map(p_text, (pair.p, pair.p_holm)),
             f"{pair.wins}/{pair.ties}/{pair.losses}",
             finding if pair.p_holm < LEVEL else "",
@@ -85,7 +88,8 @@ def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo, names: di
         rows.append(list(map(Entry, texts)))
     header = ["Model", "Against", "Difference", "Low", "High", "p", "p (Holm)", "W/T/L", "Model is"]
     notes = notes_for_marks(entry.text for row in rows for entry in row[:2])
-    return Table(f"{dataset}: paired differences in {metric.label}", header, rows, 2, notes=notes)
+    unit = ", in percentage points" if metric.factor > 1 else ""
+    return Table(f"{dataset}: paired differences in {metric.label}{unit}", header, rows, 2, notes=notes)
 
 
 def pair_method(comparison: Comparison) -> str:

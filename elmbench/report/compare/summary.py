@@ -83,7 +83,9 @@ class _Summary:
         found = [self._ours(entrant, dataset) for entrant in self.entrants]
         found += [self._theirs(by_dataset.get(dataset)) for by_dataset in self.quoted.values()]
         printed = {
-            loss: float(number(loss, self.criterion.digits)) for loss, _ in found if not math.isnan(loss)
+            loss: float(number(loss * self.criterion.metric.factor, self.criterion.digits))
+            for loss, _ in found
+            if not math.isnan(loss)
         }
         contested = sum(loss in printed for loss, _ in found) > 1
         best = {loss for loss in printed if contested and printed[loss] == min(printed.values())}

@@ -94,7 +94,7 @@ class Arrangement:
         scores, sign = [], self.metric.sign
         for cell in self.cells:
             if not math.isnan(value := self._value(cell, self.test)):
-                losses = sign * value, sign * float(number(value, self.test.digits))
+                losses = sign * value, sign * float(number(value * self.metric.factor, self.test.digits))
                 labels = tuple(self._label(cell, name) for name in options)
                 setting = labels if set(labels) - {_ABSENT} else ()
                 scores.append(Score(cell, *losses, setting))

@@ -16,8 +16,8 @@ from elmbench.results.run import Run
 
 def units_phrase(run: Run, metric: MetricInfo, units: Units) -> str:
     protocol = run.manifest.config["protocol"]
-    if metric.unit == "none":
-        return ""
+    if metric.unit in ("none", "share"):
+        return ", in percent" if metric.unit == "share" else ""
     if metric.unit != "scaled" or units == "original" or protocol["scale"] == "none":
         return ", in the target's own units"
     if protocol["scale"] == "standard":

@@ -33,9 +33,9 @@ def markdown_paragraph(text: str) -> str:
 
 
 def spreadsheet(value: Any) -> Any:
-    """A leading apostrophe stops a spreadsheet from running text as a formula."""
+    """A leading apostrophe stops a spreadsheet from running text as a formula. A plain number is none."""
     risky = isinstance(value, str) and (value.lstrip().startswith(tuple("=+-@")) or value[:1] in ("\t", "\r"))
-    return f"'{value}" if risky else value
+    return f"'{value}" if risky and not re.fullmatch(r"[-+][0-9]+(\.[0-9]+)?", value) else value
 
 
 def csv_text(frame: pd.DataFrame, header: bool = True) -> str:

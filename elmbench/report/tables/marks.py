@@ -5,6 +5,7 @@ from collections.abc import Collection
 from elmbench.report.tables.table import TEST_MARK, number
 from elmbench.results.cell import Cell
 from elmbench.results.columns import TIMES
+from elmbench.results.run import Run
 
 SHARED_MARK, TUNING_MARK = "‡", "§"
 SHARED_NOTE = f"{SHARED_MARK} The time of the whole task, which this cell shares with others."
@@ -20,13 +21,18 @@ def marked_name(cell: Cell, without: Collection[str] = ()) -> str:
     return marked(cell.shown_name(without), cell.looks_at_test)
 
 
+def shown_factor(run: Run, measure: str) -> int:
+    """100 for a column that tables show as a percentage, and 1 for the others."""
+    return next((metric.factor for metric in run.manifest.metrics if measure in metric.columns), 1)
+
+
 def error_text(value: float, digits: int, measure: str, cell: Cell) -> str:
     """A scaled error in the thousands is a blow-up, whose decimals would only widen the table."""
     if value >= 1000 and cell.dataset_info.protocol["scale"] != "none":
         scaled = (metric for metric in cell.run.metrics.values() if metric.unit == "scaled")
         if any(measure in metric.columns for metric in scaled):
             return f"{value:.1e}"
-    return number(value, digits)
+    return number(value * shown_factor(cell.run, measure), digits)
 
 
 def time_marks(measure: str, cell: Cell) -> dict[str, str]:

@@ -27,7 +27,8 @@ def _measures(metric: MetricInfo, layout: Layout) -> list[str]:
 
 def known_statistics(run: Run, layout: Layout) -> dict[str, Statistic]:
     """Each measure that a layout can name, where the run has it."""
-    shown, stat, digits = run.metric(layout.metric), layout.stat, layout.digits
+    shown, stat = run.metric(layout.metric), layout.stat
+    digits = shown.digits if layout.digits is None else layout.digits
     time_digits = digits if shown.name == "seconds" else 3
     columns = {
         "neurons": Statistic("Neurons", "active_neurons", "median", 0),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,7 @@ import pandas as pd
 from elmbench.data.wording import listed
 from elmbench.protocol.scenarios import CLEAN
 from elmbench.report.criterion import Criterion, criterion_of, every_criterion
+from elmbench.report.tables.marks import shown_factor
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
 from elmbench.results.frames import options_frame
@@ -42,7 +44,10 @@ class Quote:
             return "–"
         deviation = self.rows.get(f"{measure.rpartition('_')[0]}_std")
         spread = row.spread or (deviation.printed if deviation else "")
-        text = f"{row.printed} ± {spread}" if with_spread and spread else row.printed
+        figures = [row.printed, spread] if with_spread and spread else [row.printed]
+        if shown_factor(self.cell.run, measure.rpartition("_")[0]) > 1:
+            figures = [f"{Decimal(figure).scaleb(2):f}" for figure in figures]
+        text = " ± ".join(figures)
         return f"{text} (misprint)" if row.misprint else text
 
 

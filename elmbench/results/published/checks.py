@@ -9,6 +9,8 @@ from elmbench.data.cards import card_names
 from elmbench.data.wording import counted, listed, quoted
 from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.load import Experiment
+from elmbench.protocol.metrics import METRICS
+from elmbench.protocol.targets import Target
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
@@ -41,6 +43,11 @@ def _problems(picker: Picker, row: PublishedRow, other_datasets: Collection[str]
     measures = [f"{measure}_{stat}" for measure in picker.run.measures for stat in STATISTICS]
     if row.measure not in measures:
         yield f"unknown measure {quoted(row.measure)}. {suggest(row.measure, measures)}"
+    shares = [
+        column for metric in picker.run.manifest.metrics if metric.factor > 1 for column in metric.columns
+    ]
+    if row.measure.rpartition("_")[0] in shares and row.value > 1:
+        yield f"{row.measure} is a share, so write {row.printed}% if that is meant."
     if cells := picker.cells_of_model(row):
         known = {name for cell in cells for name in picker.settings[cell]}
         known.update(name for cell in cells for name in cell.options.get("select_from", ()))
@@ -102,6 +109,9 @@ def _outline(experiment: Experiment) -> Run:
         for scenario in experiment.scenarios
         for variant in experiment.variants_for(entry.name)
     ]
+    usual = [
+        METRICS[name] for kind in Target.__subclasses__() for name in kind.metrics
+    ]  # no target is read yet
     manifest = Manifest(
         name=experiment.settings.name,
         seed=experiment.settings.seed,
@@ -109,7 +119,7 @@ def _outline(experiment: Experiment) -> Run:
         config={},
         tables=[],
         environments=[],
-        metrics=[MetricInfo.model_validate(metric, from_attributes=True) for metric in experiment.metrics],
+        metrics=list(map(MetricInfo.of, [*usual, *experiment.metrics])),
         datasets=[
             DatasetInfo(name=e.name, card=e.card_name, entry={}, protocol={}) for e in experiment.datasets
         ],

@@ -1,0 +1,216 @@
+"""The classifiers. Each takes the parameters of its regressor, and most take `class_weight` too.
+
+That is "balanced", or a weight for each label, as in scikit-learn.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from elmbench.arrays import Matrix
+from elmbench.estimators.base import Estimator, Given, RandomState
+from elmbench.estimators.committees import committee_name
+from elmbench.estimators.networks import check_kernel_size, rvfl_name
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.standardised import fit_on_standardised_inputs
+from elmbench.seeds import Streams
+
+
+class Classifier(ClassifierMixin, Estimator):
+    """Fitting sets `classes_`. A network's `coef_` has a row for each class, and `temperature_` calibrates it."""
+
+    def _training(self, X: ArrayLike, y: ArrayLike, streams: Streams) -> Training:
+        x, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        found = Training(x, codes.astype(np.float64), streams, classes=len(self.classes_), strata=codes)
+        given = self.get_params(deep=False).get("class_weight")
+        return found if given is None else replace(found, weights=compute_sample_weight(given, labels))
+
+    def _fit_model(self, model: Model, training: Training) -> Fitted:
+        fit = model.for_classes().fit
+        return fit_on_standardised_inputs(fit, training) if self.standardize else fit(training)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        rows = self._rows(X)
+        return self.classes_[self.fitted_.predict_mean(rows).astype(np.intp)]
+
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """The calibrated probability of each class, in the order of `classes_`."""
+        rows = self._rows(X)
+        return self.fitted_.predict(rows).arrays()["probabilities"]
+
+
+class ELMClassifier(Classifier):
+    """One random hidden layer with an output for each class: the model `elm`, or with `C`, `ridge-elm`."""
+
+    def __init__(
+        self,
+        neurons: int = 100,
+        *,
+        C: float | None = None,
+        activation: Given = "tanh",
+        weights: str | None = None,
+        bias: float | str | None = None,
+        direct_links: bool = False,
+        class_weight: str | dict[Any, float] | None = None,
+        standardize: bool = True,
+        random_state: RandomState = None,
+    ) -> None:
+        self.neurons = neurons
+        self.C = C
+        self.activation = activation
+        self.weights = weights
+        self.bias = bias
+        self.direct_links = direct_links
+        self.class_weight = class_weight
+        self.standardize = standardize
+        self.random_state = random_state
+
+    def _model_name(self) -> str:
+        return "elm" if self.C is None else "ridge-elm"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = (
+            self.C is None
+        )  # on few rows it interpolates, whatever their weights
+        return tags
+
+
+class KernelELMClassifier(Classifier):
+    """Ridge classification with the kernel exp(-gamma ‖u - v‖²): `kernel-elm` (Huang et al. 2012)."""
+
+    random_state = 0  # nothing is drawn
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        *,
+        gamma: float | None = None,
+        class_weight: str | dict[Any, float] | None = None,
+        standardize: bool = True,
+    ) -> None:
+        self.C = C
+        self.gamma = gamma
+        self.class_weight = class_weight
+        self.standardize = standardize
+
+    def _model_name(self) -> str:
+        return "kernel-elm"
+
+    def _fit_model(self, model: Model, training: Training) -> Fitted:
+        check_kernel_size(3, training, "ELMClassifier")
+        return super()._fit_model(model, training)
+
+
+class RVFLClassifier(Classifier):
+    """Ridge on the inputs and a random layer: `rvfl`, or with `layers` above 1, the deep ensemble `ed-rvfl`."""
+
+    def __init__(
+        self,
+        neurons: int = 100,
+        *,
+        layers: int = 1,
+        C: float | Sequence[float] = 1.0,
+        combine: str = "median",
+        batch_norm: bool = False,
+        activation: Given = "tanh",
+        weights: str = "scaled",
+        bias: float | str | None = None,
+        class_weight: str | dict[Any, float] | None = None,
+        standardize: bool = True,
+        random_state: RandomState = None,
+    ) -> None:
+        self.neurons = neurons
+        self.layers = layers
+        self.C = C
+        self.combine = combine
+        self.batch_norm = batch_norm
+        self.activation = activation
+        self.weights = weights
+        self.bias = bias
+        self.class_weight = class_weight
+        self.standardize = standardize
+        self.random_state = random_state
+
+    def _model_name(self) -> str:
+        return rvfl_name(self.layers, self.C, self.batch_norm)
+
+
+class CommitteeClassifier(Classifier):
+    """ELMs combined by `rule`, as for `CommitteeRegressor`. The classes share each member's weight."""
+
+    def __init__(
+        self,
+        neurons: int = 100,
+        members: int = 100,
+        *,
+        rule: Given = "bayes",
+        params: dict[str, Any] | None = None,
+        activation: Given = "tanh",
+        weights: str = "normal",
+        bias: float | None = None,
+        leave_one_out: bool = False,
+        class_weight: str | dict[Any, float] | None = None,
+        standardize: bool = True,
+        random_state: RandomState = None,
+    ) -> None:
+        self.neurons = neurons
+        self.members = members
+        self.rule = rule
+        self.params = params
+        self.activation = activation
+        self.weights = weights
+        self.bias = bias
+        self.leave_one_out = leave_one_out
+        self.class_weight = class_weight
+        self.standardize = standardize
+        self.random_state = random_state
+
+    def _model_name(self) -> str:
+        return committee_name(self.rule, self.params)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = (
+            True  # on few rows its members interpolate, whatever the rows' weights
+        )
+        return tags
+
+
+class StackedCommitteeClassifier(Classifier):
+    """Gaussian process classifiers, kernel ELMs and a network, stacked on left-out rows: `stacked-committee`.
+
+    It always standardises. Options left at None take the model's defaults. Fitting sets `member_weights_`.
+    """
+
+    def __init__(
+        self,
+        neurons: int | None = None,
+        *,
+        iterations: int | None = None,
+        tuning_rows: int | None = None,
+        class_weight: str | dict[Any, float] | None = None,
+        random_state: RandomState = None,
+    ) -> None:
+        self.neurons = neurons
+        self.iterations = iterations
+        self.tuning_rows = tuning_rows
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def _model_name(self) -> str:
+        return "stacked-committee"
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """With `groups`, rows are left out a group at a time, and probabilities are for groups not yet seen."""
+        return self._fit(X, y, groups=groups)

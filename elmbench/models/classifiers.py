@@ -1,0 +1,110 @@
+"""What it takes for a model to classify, and the face that the runner sees of one that does."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from elmbench.arrays import Matrix, Vector
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.memory import Need
+from elmbench.numerics.probabilities import ClassPrediction, error_count
+
+
+class FittedClassifier(Fitted):
+    def predict(self, x: Matrix) -> ClassPrediction:
+        raise NotImplementedError
+
+    def loss(self, rows: Training) -> float:
+        found, targets = self.predict(rows.x), np.eye(rows.classes)[rows.labels].T
+        outputs = (
+            np.eye(rows.classes)[found.mean.astype(np.intp)]
+            if found.probabilities is None
+            else found.probabilities
+        )
+        return float(error_count(outputs.T, targets, rows.weights))
+
+
+@dataclass(frozen=True)
+class ClassShares(FittedClassifier):
+    """Gives every row the same probabilities, where the rows are too few or too alike to learn more from."""
+
+    probabilities: Vector
+
+    def predict(self, x: Matrix) -> ClassPrediction:
+        return ClassPrediction.of(np.tile(self.probabilities, (len(x), 1)))
+
+
+def class_shares(training: Training) -> ClassShares:
+    counts = np.bincount(training.labels, training.weights, training.classes) + 0.5
+    return ClassShares(counts / counts.sum())
+
+
+def balanced_weights(training: Training) -> Vector:
+    """Return a weight for each row that gives every class the same total, and keeps the total of all."""
+    weights = np.ones(len(training.y)) if training.weights is None else training.weights
+    totals = np.bincount(training.labels, weights)
+    return weights * weights.sum() / (np.count_nonzero(totals) * totals[training.labels])
+
+
+class Classifying(Model):
+    """A model that has a meaning for classes. It defines `fit_classes`, where `y` holds class codes."""
+
+    class_weight: Literal["balanced"] | None = None
+    """For classes: balanced gives every class the same weight, however few its rows."""
+
+    def fit_classes(self, training: Training) -> Fitted:
+        raise NotImplementedError
+
+    @classmethod
+    def share_classes(cls, models: Sequence[Self], training: Training) -> Any:
+        return None
+
+    def for_classes(self) -> Model:
+        return Classifier(model=self)
+
+    def for_numbers(self) -> Model:
+        if self.class_weight:
+            raise ValueError("has class_weight, which is for classes")
+        return self
+
+    def options(self) -> dict[str, Any]:
+        return {name: value for name, value in super().options().items() if name != "class_weight" or value}
+
+    def weighted(self, training: Training) -> Training:
+        return replace(training, weights=balanced_weights(training)) if self.class_weight else training
+
+
+class Classifier(Model):
+    """A `Classifying` model, whose `fit` and `share` are those for classes."""
+
+    model: Classifying
+
+    def fit(self, training: Training) -> Fitted:
+        return self.model.fit_classes(training)
+
+    @classmethod
+    def share(cls, models: Sequence[Self], training: Training) -> Any:
+        return models[0].model.share_classes([one.model for one in models], training)
+
+    @property
+    def shared_work(self) -> Hashable | None:
+        return self.model.shared_work and (self.model.shared_work, self.model.class_weight)
+
+    @classmethod
+    def shared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
+        return models[0].model.shared_bytes([one.model for one in models], rows, test_rows)
+
+    def warm_up(self) -> None:
+        self.model.warm_up_classes()
+
+    def memory(self, rows: int, inputs: int) -> Need:
+        return self.model.memory(rows, inputs)
+
+    def options(self) -> dict[str, Any]:
+        return self.model.options()
+
+    @property
+    def looks_at_test(self) -> bool:
+        return self.model.looks_at_test

@@ -1,0 +1,133 @@
+"""The six members of the stacked committee for classes. Each gives a row a score for every class."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.models.networks.readout import layer_features
+from elmbench.models.stacked.city_block import CityBlockKernel
+from elmbench.models.stacked.euclidean import EuclideanKernel
+from elmbench.models.stacked.kernel import StagedKernel
+from elmbench.models.stacked.kernel_member import KernelScores, mean_regions, solve_region
+from elmbench.models.stacked.sample import Sample
+from elmbench.models.stacked.softmax_member import Sites, SoftmaxTuner, solve_softmax
+from elmbench.models.stacked.tuning import ColumnTuner
+from elmbench.models.stacked.warps import AsinhWarp, soft_clip
+from elmbench.numerics.hidden import HiddenLayer, columns_of
+from elmbench.numerics.partitions import Division
+from elmbench.numerics.ridge import RidgeProblem
+from elmbench.seeds import Streams
+
+_PENALTIES = 4.0 ** np.arange(-4, 6)
+# The steps of each search's second stage, as a share of the option `iterations`.
+_SOFTMAX_STEPS, _ROUND_STEPS, _LEAST_SQUARES_STEPS = 0.8, 0.4, 0.7
+
+
+@dataclass(frozen=True)
+class NetworkScores:
+    warp: AsinhWarp
+    layer: HiddenLayer
+    output_weights: Matrix
+    shares: Vector
+
+    def scores(self, x: Matrix) -> Matrix:
+        return (
+            self.layer.predict(self.output_weights, columns_of(soft_clip(self.warp.apply(x)))).T + self.shares
+        )
+
+
+Tuning = tuple[KernelScores | NetworkScores, Matrix]
+"""A member under one tuning, and its scores for each training row with that row or its group left out."""
+
+
+@dataclass(frozen=True)
+class ClassCandidate:
+    tunings: list[KernelScores | NetworkScores]
+    """A new row gets the mean of their scores."""
+    left_out: Matrix
+
+
+@dataclass(frozen=True)
+class ClassMembers:
+    """Fits the members to one sample, whose targets are one-hot. The arguments are those of `Members`."""
+
+    sample: Sample
+    divisions: list[Division]
+    neurons: int
+    iterations: int
+    tuning_rows: int
+    streams: Streams
+
+    @cached_property
+    def _euclidean(self) -> EuclideanKernel:
+        return EuclideanKernel.coarse(self.sample.x)
+
+    @cached_property
+    def _shares(self) -> Vector:
+        return self.sample.y.mean(axis=0)
+
+    def _softmax(
+        self, coarse: StagedKernel, rows: Indices, rng: np.random.Generator, is_round: bool = False
+    ) -> Tuning:
+        sites, steps = (
+            Sites.first(self.sample.y),
+            (_ROUND_STEPS if is_round else _SOFTMAX_STEPS) * self.iterations,
+        )
+        tuned = SoftmaxTuner(self.sample, rows, sites, self.tuning_rows, rng, is_round).tune(
+            coarse, math.ceil(steps)
+        )
+        return solve_softmax(tuned, self.sample, sites)
+
+    def _least_squares(self, coarse: StagedKernel, rows: Indices, rng: np.random.Generator) -> Tuning:
+        centred, scores = replace(self.sample, y=self.sample.y - self._shares), np.empty_like(self.sample.y)
+        tuner = ColumnTuner(centred.subset(rows), self.tuning_rows, rng)
+        covariance = tuner.tune(coarse, math.ceil(_LEAST_SQUARES_STEPS * self.iterations))
+        points, coefficients = covariance.kernel.place(centred.x), []
+        partition = mean_regions(points)
+        for region in partition.regions:
+            solved = solve_region(covariance, points, centred, centred.y, region)
+            scores[region.own_rows] = self.sample.y[region.own_rows] - solved.errors
+            coefficients.append(solved.coefficients)
+        bias = [self._shares] * len(coefficients)
+        return KernelScores(covariance.kernel, centred.x, partition, coefficients, bias), scores
+
+    def _network(self, rows: Indices, rng: np.random.Generator) -> Tuning:
+        (x, y), warp, inputs = (self.sample.x, self.sample.y), self._euclidean.warp, self.sample.x.shape[1]
+        layer = HiddenLayer(
+            rng.standard_normal((self.neurons, inputs + 1)) / np.r_[np.full(inputs, inputs**0.5), 1]
+        )
+        problem = RidgeProblem(layer_features(layer, soft_clip(warp.apply(x))), list(_PENALTIES))
+        errors = problem.left_out_errors(y - self._shares, self.sample.groups)
+        best = int(np.sum(errors**2, axis=(1, 2)).argmin())
+        weights = problem.solve(y - self._shares, slice(best, best + 1))[0][0]
+        return NetworkScores(warp, layer, weights, self._shares), y - errors[best].T
+
+    def fit(self, progress: Callable[[float], None]) -> dict[str, ClassCandidate]:
+        """Fit each member in turn. One that fails is left out."""
+        city_block, everything = CityBlockKernel.coarse(self.sample.x), [(np.arange(len(self.sample.y)),) * 2]
+        in_folds: list[tuple[Indices, ...]] = [*self.divisions] or [*everything]
+        members: dict[str, tuple[Callable[..., Tuning], Sequence[tuple[Indices, ...]]]] = {
+            "euclidean, softmax": (partial(self._softmax, self._euclidean), in_folds),
+            "city-block, softmax": (partial(self._softmax, city_block), in_folds),
+            "round, softmax": (partial(self._softmax, self._euclidean, is_round=True), everything),
+            "euclidean": (partial(self._least_squares, self._euclidean), in_folds),
+            "city-block": (partial(self._least_squares, city_block), in_folds),
+            "tanh": (self._network, everything),
+        }
+        found = {}
+        for done, (name, (fit, divisions)) in enumerate(members.items()):
+            progress(done / len(members))
+            tunings, left_out, rng = [], np.empty_like(self.sample.y), self.streams.rng(name)
+            with suppress(ArithmeticError, ValueError):  # LinAlgError is a ValueError
+                for rows, judged in divisions:
+                    member, scores = fit(rows, rng)
+                    tunings.append(member)
+                    left_out[judged] = scores[judged]
+                if np.isfinite(left_out).all():
+                    found[name] = ClassCandidate(tunings, left_out)
+        return found

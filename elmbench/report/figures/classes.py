@@ -1,0 +1,67 @@
+"""Which classes a model confuses, and whether its probabilities mean what they say."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from elmbench.report.criterion import Criterion
+from elmbench.report.figures.style import MOST_LINES, Chart, add_legend, panels, series_style, wrapped_label
+from elmbench.report.selection import by_problem, with_scores
+from elmbench.results.cell import Cell
+from elmbench.results.run import Run
+
+_MOST_WRITTEN, _MOST_NAMED, _FEWEST_IN_A_BIN = 10, 30, 10
+
+
+def _draw_confusion(axes: Axes, cell: Cell) -> None:
+    counts, labels = np.sum(cell.recorded("confusion"), axis=0), cell.dataset_info.classes
+    shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=100)
+    axes.grid(False)
+    axes.set(xlabel="Predicted class", ylabel="True class")
+    if len(labels) <= _MOST_NAMED:
+        names, size = [wrapped_label(label, 12) for label in labels], 7 if len(labels) <= _MOST_WRITTEN else 5
+        axes.set_xticks(
+            range(len(names)), names, fontsize=size, rotation=90 if len("".join(names)) > 36 else 0
+        )
+        axes.set_yticks(range(len(names)), names, fontsize=size)
+    for row, column in np.argwhere(counts) if len(labels) <= _MOST_WRITTEN else ():
+        share = shares[row, column]
+        text, colour = f"{share:.0f}" if share >= 0.5 else "<1", "white" if share > 55 else "black"
+        axes.text(column, row, text, ha="center", va="center", fontsize=7, color=colour)
+
+
+def _draw_reliability(axes: Axes, cells: list[Cell]) -> dict[str, dict]:
+    styles = {}
+    axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.8)
+    for number, cell in enumerate(cells):
+        rows, stated, right = np.sum(cell.recorded("reliability"), axis=0)
+        styles[cell.shown_name()] = style = series_style(number)
+        filled = rows >= min(_FEWEST_IN_A_BIN, rows.max())
+        axes.plot(stated[filled] / rows[filled], right[filled] / rows[filled], clip_on=False, **style)
+    axes.set(
+        xlim=(0, 1),
+        ylim=(0, 1),
+        xlabel="Stated probability of the predicted class",
+        ylabel="Share that are right",
+    )
+    return styles
+
+
+def class_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
+    for problem, cells in by_problem(with_scores(run.cells, criterion.column)).items():
+        ranked = sorted(cells, key=lambda cell: (cell.looks_at_test, criterion.loss(cell)))
+        if not (best := ranked[0]).recorded("confusion"):
+            continue
+        leaders = {cell.model: cell for cell in reversed(ranked) if cell.recorded("reliability")}.values()
+        shown = sorted(sorted(leaders, key=ranked.index)[:MOST_LINES], key=lambda cell: cell.position)
+        figure, grid = panels(
+            [f"Confusions of {best.shown_name()}, in percent", "Reliability"][: 1 + bool(shown)], 2, 3.1
+        )
+        _draw_confusion(grid[0], best)
+        caption = f"{best.shown_problem()}: how the best model classed the test rows of each class, over all repetitions."
+        if shown:
+            add_legend(figure, _draw_reliability(grid[1], shown))
+            caption += " On the right, a model whose probabilities can be trusted lies on the diagonal."
+        yield Chart(f"classes-{problem}", caption, figure, "Confusions and reliability")
