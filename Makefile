@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: run install test lint smoke floors kills visual package bench
+.PHONY: run install test lint smoke floors kills untidy visual package bench
 
 run: $(INSTALLED)
 	ELMBENCH_OFFLINE=1 $(BIN)/elmbench run quickstart
@@ -34,6 +34,7 @@ smoke: $(INSTALLED)-dev
 	$(BIN)/elmbench run huang2006 --out build/smoke/huang2006 --repetitions 1
 	$(BIN)/elmbench run liang2006 --out build/smoke/liang2006 --repetitions 1 --dataset autompg
 	$(BIN)/elmbench run uci --out build/smoke/uci --repetitions 1 --dataset yacht
+	$(BIN)/elmbench run tabarena --out build/smoke/tabarena --dataset airfoil
 	$(BIN)/elmbench run suite --out build/smoke/suite --repetitions 1 --dataset servo
 
 # The smoke configs and a report, with the lowest version allowed of every dependency.
@@ -47,6 +48,9 @@ floors:
 
 kills: $(INSTALLED)
 	$(BIN)/python checks/kill_and_resume.py --kills 20
+
+untidy: $(INSTALLED)
+	$(BIN)/python checks/untidy.py
 
 # Needs Chromium, pdflatex and pdftoppm.
 visual: $(INSTALLED)-dev

@@ -2,7 +2,7 @@
 seed: 0
 repetitions: 5
 
-# Left out: sinc, which has one input and no test noise, and cpu_small, which repeats cpu_act.
+# Left out: sinc, which has one input and no test noise; cpu_small, houses and wine_quality, which repeat others.
 datasets: [abalone, add10, ailerons, airfoil, autompg, autoprice, bank8fm, bodyfat, california, concrete,
   cpu_act, delta_ailerons, delta_elevators, diabetes, elevators, energy, fish_toxicity, house_8l, housing,
   kin8nm, machine_cpu, naval, parkinsons, power, protein, puma32h, servo, stock, triazines, wine_red,

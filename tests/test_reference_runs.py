@@ -28,6 +28,7 @@ NAMES = [
     "outliers",
     "suite",
     "uci",
+    "tabarena",
 ]
 
 

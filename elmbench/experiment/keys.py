@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from elmbench.models.base import Model
+from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.external import UserModel
 from elmbench.models.registry import MODELS
 from elmbench.parts import Part
@@ -26,9 +27,10 @@ def identity(model: Model) -> dict[str, Any]:
     if isinstance(model, UserModel):
         return {"revision": model.revision, "code": model.part.code_id, "options": model.params}
     code = {name: value.code_id for name, value in model if isinstance(value, Part)}
-    # Calibration enters as a correction, so that records with the paper's intervals keep their keys.
-    options = model.model_dump(mode="json", exclude_defaults=True, exclude={"intervals"})
-    return {"revision": model.revision, "options": options | code}
+    return {
+        "revision": model.revision,
+        "options": model.model_dump(mode="json", exclude_defaults=True) | code,
+    }
 
 
 def key_of(
@@ -45,6 +47,10 @@ def key_of(
         "model": kind if kind in MODELS else None,
         "identity": identity(model),
     }
+    if isinstance(
+        model, BayesCommittee
+    ):  # calibration is a correction, so the paper's intervals keep their keys
+        decisive["identity"]["options"].pop("intervals", None)
     if changes := scenario.model_dump(mode="json", exclude_defaults=True):
         decisive["scenario"] = changes
     if corrected := list(corrections):

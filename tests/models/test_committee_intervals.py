@@ -42,8 +42,16 @@ def test_intervals_hold_for_groups_that_were_not_seen(model):
 def test_the_default_intervals_cover_on_small_real_sets(shared_datasets, tmp_path):
     config = {
         "datasets": ["autoprice", "servo"],
-        "models": [{"model": "bayes-committee", "neurons": [20, 100], "members": 20}],
+        "models": [
+            {
+                "model": "bayes-committee",
+                "neurons": [20, 100],
+                "members": 20,
+                "intervals": ["calibrated", "paper"],
+            }
+        ],
         "repetitions": 10,
     }
     scores = elmbench.run(config, tmp_path, jobs=1, progress=False)
-    assert (scores.groupby(["dataset", "neurons"])["coverage"].mean() > 0.91).all()
+    means = scores.groupby(["intervals", "dataset", "neurons"])["coverage"].mean()
+    assert (means["calibrated"] > 0.91).all() and (means["paper"] < 0.91).any()

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -10,9 +11,9 @@ from elmbench.results.frames import summary_frame
 from elmbench.results.run import Run
 
 ROOT = Path(__file__).parents[3]
-OURS = "stacked-committee"
+OURS, TABPFN = "stacked-committee", "TA-TABPFN-3 (default)"
 UNSEEN = ["abalone", "autoprice", "delta_elevators", "diabetes"]
-UNSEEN += ["ailerons", "bank8fm", "california", "delta_ailerons", "fish_toxicity", "stock", "wine_white"]
+UNSEEN += ["ailerons", "bank8fm", "delta_ailerons", "wine_white"]
 
 
 @cache
@@ -78,6 +79,30 @@ def uci_table():
     return "\n".join(lines)
 
 
+def on_tabarena():
+    """Our row of the summary for each data set, and the quoted errors."""
+    quoted = pd.read_csv(ROOT / "configs" / "published" / "tabarena.csv")
+    return summary("tabarena").set_index("dataset"), quoted.pivot(
+        index="dataset", columns="model", values="value"
+    )
+
+
+def tabarena_table():
+    (ours, quoted), lines = on_tabarena(), []
+    for dataset, error in ours["test_rmse_original_mean"].items():
+        peers = quoted.loc[dataset, [TABPFN, "REALMLP_GPU (tuned + ensemble)", "CAT (tuned + ensemble)"]]
+        rank, seconds = 1 + (quoted.loc[dataset] < error).sum(), ours.at[dataset, "seconds_mean"]
+        lines.append(
+            row(dataset, f"{error:.3f}", str(rank), *(f"{peer:.3f}" for peer in peers), f"{seconds:.0f}")
+        )
+    return "\n".join(lines)
+
+
+def against_tabpfn():
+    ours, quoted = on_tabarena()
+    return f"{np.exp(np.log(ours['test_rmse_original_mean'] / quoted[TABPFN]).mean()):.3f} times TabPFN-3's"
+
+
 def coverage_range():
     coverage = measure("suite", "coverage_mean")[OURS]
     return (
@@ -103,6 +128,7 @@ def on_unseen_sets():
 
 
 FIGURES = [models_table, losses_table, uci_table, coverage_range, time_ratio, by_medians, on_unseen_sets]
+FIGURES += [tabarena_table, against_tabpfn]
 
 
 @pytest.mark.parametrize("figures", FIGURES, ids=lambda figures: figures.__name__)
