@@ -72,10 +72,15 @@ CLASSES = {
     "Chosen": "protocol.selection:Chosen",
     "Copula": "protocol.gaps:Copula",
     "LevelEffects": "protocol.level_effects:LevelEffects",
+    "Calendar": "protocol.calendar:Calendar",
+    "ForwardStack": "models.stacked.forward:ForwardStack",
+    "Linear": "models.stacked.forward:Linear",
     "Encoder": "protocol.encoding:Encoder",
     "NumericTarget": "protocol.targets:NumericTarget",
     "Preprocessor": "protocol.preprocessor:Preprocessor",
 }
+NOT_STORED = {"stored": False}
+"""The metadata of a field that is of use only just after fitting. It needs a default."""
 _RENAMED_FIELDS = {
     "bend": "warp",
     "cells": "regions",
@@ -128,9 +133,8 @@ class Packer:
         if type(value) is dict and all(isinstance(key, str) for key in value):
             return {"dict": {key: self.pack(item) for key, item in value.items()}}
         if name := _STORED_NAMES.get(f"{type(value).__module__}:{type(value).__qualname__}"):
-            fields = {
-                field.name: self.pack(getattr(value, field.name)) for field in dataclasses.fields(value)
-            }
+            stored = (field.name for field in dataclasses.fields(value) if field.metadata.get("stored", True))
+            fields = {own: self.pack(getattr(value, own)) for own in stored}
             return {"class": name, "fields": fields}
         self.objects.append(value)
         return {"object": len(self.objects) - 1}

@@ -12,6 +12,7 @@ import pandas as pd
 
 from elmbench.bundles.configs import Config
 from elmbench.data.dataset import Dataset
+from elmbench.data.dates import iso_texts
 from elmbench.data.load import load_dataset
 from elmbench.data.notation import ALWAYS_MISSING
 from elmbench.data.raw import find_name
@@ -32,6 +33,7 @@ _CSV_KEYS = {
     "skip_rows": 0,
     "skip_footer": 0,
 }
+_SERIES_KEYS = {"lags", "horizon", "other_horizons", "season", "calendar"}
 _MISSING = "?"
 
 
@@ -49,6 +51,10 @@ def _frame(entry: DatasetEntry, dataset: Dataset) -> pd.DataFrame:
         columns.append(pd.Series([f"group {code + 1}" for code in dataset.groups], name=name))
     for position, name in enumerate(dataset.input_names):
         values = pd.Series(dataset.inputs[:, position], name=name)
+        if position in dataset.dates:
+            offsets = dataset.time.offsets if dataset.time and dataset.time.name == name else None
+            texts = iso_texts(np.nan_to_num(dataset.inputs[:, position]), offsets)
+            values = pd.Series(texts, name=name).where(values.notna())
         if position in dataset.levels:
             values = values.map(dict(enumerate(map(_spelt, dataset.levels[position]))))
         columns.append(values)
@@ -56,8 +62,7 @@ def _frame(entry: DatasetEntry, dataset: Dataset) -> pd.DataFrame:
     if dataset.classes:
         target = target.map(dict(enumerate(map(_spelt, dataset.classes))))
     frame = pd.concat([*columns, target], axis="columns")
-    every_row = np.arange(1, dataset.rows + len(dataset.dropped_rows) + 1)
-    return frame.set_axis(np.setdiff1d(every_row, dataset.dropped_rows) - 1)
+    return frame.set_axis(dataset.file_rows - 1).sort_index()
 
 
 def _csv_texts(frame: pd.DataFrame, dataset: Dataset) -> dict[str, str]:
@@ -80,6 +85,8 @@ def _role_keys(names: list[str], dataset: Dataset) -> dict[str, Any]:
     keys: dict[str, Any] = {"target": reference(len(names) - 1)}
     if dataset.groups is not None:
         keys["group"] = reference(0)
+    if dataset.time:
+        keys["time"] = reference(names.index(dataset.time.name))
     if dataset.classes:
         keys["classes"] = True
     if dataset.levels:
@@ -109,16 +116,23 @@ def _write_dataset(entry: DatasetEntry, base: Path, folder: Path) -> dict[str, A
     keys = entry.model_dump(mode="json", exclude_none=True)
     if not (entry.path or entry.test_path):
         return keys
-    dataset = load_dataset(entry, base)
+    studied = dataset = load_dataset(entry, base)
+    if studied.series:  # the lags are made again from the values themselves
+        dataset = load_dataset(
+            entry.model_copy(update={"lags": None, "horizon": None, "missing": "impute", "classes": False}),
+            base,
+        )
     frame = _frame(entry, dataset)
     # Beside a card, only the test file is the user's, and the card's columns keep their roles.
-    replaced = TableSpec.model_fields if entry.path else FILE_KEYS
+    replaced = TableSpec.model_fields.keys() - _SERIES_KEYS if entry.path else FILE_KEYS
     keys = {key: value for key, value in keys.items() if key not in replaced}
     for key, text in _csv_texts(frame, dataset).items():
         if key in keys:
             keys[key] = _write_once(folder, keys[key], text)
     keys |= (_role_keys(list(frame.columns), dataset) if entry.path else {}) | _CSV_KEYS
-    if load_dataset(DatasetEntry.model_validate(keys), folder).fingerprint != dataset.fingerprint:
+    if entry.path and studied.series:
+        keys = {key: value for key, value in (keys | {"missing": entry.missing}).items() if value is not None}
+    if load_dataset(DatasetEntry.model_validate(keys), folder).fingerprint != studied.fingerprint:
         raise ResultsError(
             f"{entry.name} would not be read back the same from a bundle. Save its rows as plain CSV, "
             "without any column that has no values, and run the config again."

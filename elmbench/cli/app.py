@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 import elmbench
-from elmbench.cli import analysis, bundle, catalogue, datasets, pack, plot, results, run, saved, verify
+from elmbench.cli import (
+    analysis,
+    bundle,
+    catalogue,
+    datasets,
+    forecast,
+    pack,
+    plot,
+    results,
+    run,
+    saved,
+    verify,
+)
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -26,7 +38,7 @@ def _options(
     ] = False,
     debug: Annotated[bool, typer.Option("--debug", help="Show a traceback with an error.")] = False,
 ) -> None:
-    """Run Extreme Learning Machine regression experiments, and turn their records into tables.
+    """Run Extreme Learning Machine experiments, and turn their records into tables.
 
     Start with: elmbench run quickstart
     """
@@ -34,7 +46,16 @@ def _options(
 
 _COMMANDS: list[Callable[..., None]] = [
     *(run.run, results.table, results.export, verify.verify, analysis.compare, plot.plot, analysis.report),
-    *(saved.fit, saved.predict, bundle.bundle, bundle.rerun, pack.pack, catalogue.models, catalogue.init),
+    *(
+        saved.fit,
+        saved.predict,
+        forecast.forecast,
+        bundle.bundle,
+        bundle.rerun,
+        pack.pack,
+        catalogue.models,
+        catalogue.init,
+    ),
 ]
 for command in _COMMANDS:
     app.command()(command)

@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from elmbench.cli.reading import Classes, Drop, Missing, Read, Target, checked_entry, data_entry, with_flags
+from elmbench.cli.reading import (
+    Classes,
+    Drop,
+    Missing,
+    Read,
+    Target,
+    Time,
+    checked_entry,
+    data_entry,
+    with_flags,
+)
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, suggest
 
 if TYPE_CHECKING:
@@ -82,6 +92,7 @@ def show(
     source: Annotated[str, typer.Argument(metavar="NAME-OR-FILE", help="A card, a data file, or openml:ID.")],
     target: Target = None,
     classes: Classes = False,
+    time: Time = None,
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
@@ -94,7 +105,7 @@ def show(
     from elmbench.data.spec import DataSpec
     from elmbench.data.summary import describe, facts
 
-    read = with_flags(read, classes)
+    read = with_flags(read, classes, time)
     path = Path(source)
     if dataset_id := _openml_id(source):
         entry = checked_entry({"name": source, "openml": dataset_id}, target, drop, missing, read)

@@ -20,6 +20,10 @@ Target = Annotated[
 Classes = Annotated[
     bool, typer.Option("--classes", help="The target's numbers stand for classes. Text needs no such option.")
 ]
+Time = Annotated[
+    str | None,
+    typer.Option("--time", metavar="COL", help="The column of dates or numbers that orders the rows."),
+]
 Drop = Annotated[
     list[str] | None, typer.Option("--drop", metavar="COL", help="A column to leave out. Repeatable.")
 ]
@@ -42,9 +46,23 @@ Read = Annotated[
 ]
 
 
-def with_flags(read: list[str] | None, classes: bool) -> list[str]:
+def with_flags(read: list[str] | None, classes: bool = False, time: str | None = None) -> list[str]:
     """The values of --read, with those that a flag of its own stands for."""
-    return [*(read or []), *(["classes=true"] if classes else [])]
+    return [*(read or []), *(["classes=true"] if classes else []), *([f"time={time}"] if time else [])]
+
+
+def card_or_file_entry(
+    name: str,
+    target: str | list[str] | None,
+    drop: list[str] | None,
+    missing: str | None,
+    read: list[str] | None,
+) -> dict[str, object]:
+    from elmbench.data.cards import card_names
+
+    if name in card_names() and not Path(name).is_file():
+        return checked_entry({"name": name}, target, drop, missing, read)
+    return data_entry(name, target, drop, missing, read)
 
 
 def data_entry(

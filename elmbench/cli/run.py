@@ -10,7 +10,16 @@ from typer import Argument, Option
 
 from elmbench.cli import INTERRUPTED
 from elmbench.cli.options import Force
-from elmbench.cli.reading import Classes, Drop, Missing, Read, Target, data_entry, with_flags
+from elmbench.cli.reading import (
+    Classes,
+    Drop,
+    Missing,
+    Read,
+    Target,
+    Time,
+    data_entry,
+    with_flags,
+)
 from elmbench.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -40,6 +49,7 @@ def run(
     ] = None,
     target: Target = None,
     classes: Classes = False,
+    time: Time = None,
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
@@ -61,10 +71,10 @@ def run(
     force: Force = False,
 ) -> None:
     """Compute what the results folder lacks, then write and print its tables."""
-    read = with_flags(read, classes)
+    read = with_flags(read, classes, time)
     if not data and (target or drop or missing or read):
         raise ConfigError(
-            "--target, --classes, --drop, --missing and --read say how to read a --data file; give one"
+            "--target, --classes, --time, --drop, --missing and --read say how to read a --data file; give one"
         )
     try:
         from elmbench.experiment.load import load_experiment

@@ -7,7 +7,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from elmbench.cli.options import Debug, Force
-from elmbench.cli.reading import Classes, Drop, Missing, Read, Target, checked_entry, data_entry, with_flags
+from elmbench.cli.reading import (
+    Classes,
+    Drop,
+    Missing,
+    Read,
+    Target,
+    Time,
+    card_or_file_entry,
+    data_entry,
+    with_flags,
+)
 from elmbench.errors import ConfigError, RunError
 
 logger = logging.getLogger(__name__)
@@ -33,6 +43,7 @@ def fit(
     seed: Annotated[int | None, Option(metavar="N", help="Default: 0, or the study's.")] = None,
     target: Target = None,
     classes: Classes = False,
+    time: Time = None,
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
@@ -40,7 +51,6 @@ def fit(
     force: Force = False,
 ) -> None:
     """Fit one model to all the rows of a data file, and save it."""
-    from elmbench.data.cards import card_names
     from elmbench.data.load import load_dataset
     from elmbench.data.wording import counted
     from elmbench.experiment.overrides import parse_settings
@@ -48,18 +58,16 @@ def fit(
     from elmbench.protocol.checks import check_magnitudes
     from elmbench.results.inputs import experiment_inputs, run_inputs
     from elmbench.results.run import one_run
+    from elmbench.runner.progress import share_bar
     from elmbench.saved.choice import named_model, studied_model
     from elmbench.saved.file import SAVED_MODEL, save_model
     from elmbench.saved.fitting import fit_model
     from elmbench.saved.rows import rows_notice, subsampled
 
-    read = with_flags(read, classes)
+    read = with_flags(read, classes, time)
     if not out.parent.is_dir():
         raise ConfigError(f"--out {out}: give a file in a folder that exists")
-    if data in card_names() and not Path(data).is_file():
-        entry = checked_entry({"name": data}, target, drop, missing, read)
-    else:
-        entry = data_entry(data, target, drop, missing, read)
+    entry = card_or_file_entry(data, target, drop, missing, read)
     overrides = parse_settings(settings or []) | ({} if seed is None else {"seed": seed})
     run = one_run(study) if study else None
     experiment, variant = (
@@ -72,7 +80,8 @@ def fit(
     for warning in dataset.warnings:
         logger.warning("%s", warning)
     dataset = subsampled(dataset, experiment)
-    saved = fit_model(experiment, variant, dataset)
+    with share_bar() as progress:
+        saved = fit_model(experiment, variant, dataset, progress)
     needs_trust = save_model(saved, out, inputs)
     extent = f"{counted(len(dataset.input_names), 'input')} on {counted(dataset.rows, 'row')}"
     logger.info("%s predicts %r from %s. It is saved in %s.", variant.label, dataset.target_name, extent, out)

@@ -10,7 +10,7 @@ import pandas as pd
 from elmbench.arrays import Indices
 from elmbench.data import limits
 from elmbench.data.columns import ColumnReader
-from elmbench.data.dataset import Dataset, Origin
+from elmbench.data.dataset import Dataset, Origin, Timeline
 from elmbench.data.labels import as_spelt, check_classes, in_order
 from elmbench.data.later_file import described
 from elmbench.data.notation import GAP
@@ -58,7 +58,21 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
     if roles.group is not None:
         groups = columns.pop(roles.group)
         keep = _rows_with(table, groups, f"a group ({names[roles.group]!r})", keep)
+    time = _time_position(table, spec, reader, columns, keep)
+    if time is not None:
+        keep = _rows_with(table, columns[time], f"a time ({names[time]!r})", keep)
+    if spec.calendar is False:
+        columns = {at: one for at, one in columns.items() if at == time or not reader.gives_calendar(at, one)}
+    if not set(columns) - {time if spec.calendar is False and not spec.lags else None}:
+        raise table.error("no column is left to be an input, since `calendar` is false.")
     keep = _rows_with_inputs(table, spec, columns, keep)
+    timeline = None
+    if time is not None:
+        own = columns[time]
+        timeline = Timeline(names[time], own.numbers, own.unit == "dates", own.offsets).taken(
+            np.flatnonzero(keep)
+        )
+        table.notes.append(f"the rows are in the order of {names[time]!r}")
     target, classes = _kept(target, keep), tuple[str, ...]()
     if target.levels is not None:
         check_classes(table, names[roles.target], target := in_order(target))
@@ -76,6 +90,10 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
         inputs=matrix,
         target=target.numbers,
         classes=classes,
+        dates={
+            index: spec.calendar is not False for index, facts in enumerate(each) if "date_style" in facts
+        },
+        time=timeline,
         input_names=tuple(facts["name"] for facts in each),
         target_name=names[roles.target],
         levels={index: facts["levels"] for index, facts in enumerate(each) if facts["levels"] is not None},
@@ -90,6 +108,23 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
     if spec.classes is None and roles.target not in reader.codes and (hint := class_hint(dataset)):
         table.warn(hint)
     return replace(dataset, notes=tuple(table.notes), warnings=tuple(dict.fromkeys(table.warnings)))
+
+
+def _time_position(
+    table: RawTable, spec: TableSpec, reader: ColumnReader, inputs: dict[int, Values], keep: np.ndarray
+) -> int | None:
+    if spec.time is True:
+        dated = [at for at, values in inputs.items() if reader.gives_calendar(at, values)]
+        if len(dated) == 1 and spec.group is None and not inputs[dated[0]].gaps[keep].any():
+            return dated[0] if np.ptp(inputs[dated[0]].numbers[keep]) > 0 else None
+    if spec.time is None or isinstance(spec.time, bool):
+        return None
+    if (position := table.find(spec.time, "time")) not in inputs or inputs[position].levels is not None:
+        raise table.error(
+            f"the time {table.names[position]!r} must be an input that holds dates or numbers. "
+            f"If it holds dates, say how they are written, as in {setting('date_format', '%d.%m.%Y')}."
+        )
+    return position
 
 
 def _reading(table: RawTable, spec: TableSpec, roles: Roles, reader: ColumnReader) -> dict[str, Any]:

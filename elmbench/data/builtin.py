@@ -1,5 +1,6 @@
 """The tables that are computed, and have no file of their own. In each, the target is the last column."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -35,6 +36,17 @@ def diabetes() -> Matrix:
     return np.column_stack(load_diabetes(return_X_y=True, scaled=False)).round(6)
 
 
+def mackey_glass() -> Matrix:
+    """Liang et al.'s series, from a history of 0.3. The inputs lie 50, 56, 62 and 68 steps before the target."""
+    values = [0.3] * 18
+    while len(values) < 18 + 68 + 4500:
+        # Products alone, since the last bit of a power differs between machines and the series is chaotic.
+        pulls = [u / (1 + math.prod([u] * 10)) for u in values[-18:-16]]
+        values.append(1.9 / 2.1 * values[-1] + 0.2 / 2.1 * (pulls[0] + pulls[1]))
+    series = np.array(values[18:])
+    return np.column_stack([series[68 - back : len(series) - back] for back in (50, 56, 62, 68, 0)]).round(9)
+
+
 def houses(california: Matrix) -> Matrix:
     return np.column_stack([california[:, :-1], np.log(california[:, -1]).round(9)])
 
@@ -44,5 +56,5 @@ def wine_quality(red: Matrix, white: Matrix) -> Matrix:
 
 
 BUILTIN: dict[str, Callable[..., Matrix]] = {
-    table.__name__: table for table in (add10, diabetes, houses, sinc, wine_quality)
+    table.__name__: table for table in (add10, diabetes, houses, mackey_glass, sinc, wine_quality)
 }

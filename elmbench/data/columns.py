@@ -11,18 +11,21 @@ import numpy as np
 import pandas as pd
 
 from elmbench.arrays import Indices
+from elmbench.data.dates import read_dates
 from elmbench.data.labels import with_spellings_merged
 from elmbench.data.notation import (
     ALWAYS_MISSING,
     GAP,
     MISSING_AMONG_WORDS,
+    TOP_ROWS,
     is_date,
     is_missing,
     is_number,
+    mostly_numbers,
     split_unit,
 )
 from elmbench.data.numbers import NumberReader, Values
-from elmbench.data.raw import RawColumn, RawTable, folded, label, mapped
+from elmbench.data.raw import RawColumn, RawTable, filled, folded, label, mapped
 from elmbench.data.spec import TableSpec
 from elmbench.data.spellings import known_spellings
 from elmbench.data.wording import counted, setting
@@ -32,6 +35,7 @@ _BOOLEANS = {"false": 0.0, "true": 1.0}
 _MEASUREMENT = re.compile(r"[^\w\s]{0,2} ?[0-9][0-9.,]* ?[^0-9]{0,12}[23]?")
 _FEW_LEVELS = 10
 _FEW_MARKS = 4
+_DATES_TRIED = 200
 
 
 class ColumnReader:
@@ -39,7 +43,7 @@ class ColumnReader:
 
     def __init__(self, table: RawTable, spec: TableSpec, usual_marks: dict[str, str] | None = None) -> None:
         self._table = table
-        self._decimal, self._classes = spec.decimal, spec.classes
+        self._decimal, self._classes, self._date_format = spec.decimal, spec.classes, spec.date_format
         self.numbers = NumberReader(table, spec, usual_marks)
         self._missing_marks = {label(mark) for mark in spec.missing_marks or ()}
         self.text = {table.find(ref, "text") for ref in spec.text or ()}
@@ -77,27 +81,27 @@ class ColumnReader:
         return with_spellings_merged(self._table, self._table.names[position], values, declared)
 
     def input(self, position: int) -> Values | None:
-        """Read an input as what it holds. A column of dates gives None, and a warning."""
+        """Read an input as what it holds. A column of times of day or durations gives None, and a warning."""
         column = self._column(position)
         if (position in self._numeric or position in self.codes) and position not in self.text:
             advice = f" To leave the column out, set {setting('drop', column.name)}."
             is_asked = position in self._numeric
             return self.quantity(position, dates=is_asked, units=is_asked, advice=advice)
-        if self.is_declared_text(position):
+        if self.is_declared_text(position) and not self.holds_dates(position):
             return self.categories(position, declared=True)
+        if self.holds_dates(position):
+            if (dates := self.dates(position)) is None:
+                self._table.warn(
+                    f"{column.name!r} holds times of day or durations, and is left out. "
+                    f"{setting('text', column.name)} makes them categories."
+                )
+            return dates
         values = self._numbers(column)
         advice = f" If the column holds categories, set {setting('text', column.name)}."
         if column.kind == "number" or not _mostly_words(column, values):
             return self._only_numbers(column, values, advice)
         categories = self.categories(position)
         levels = [level for level in categories.levels or () if level != GAP]
-        if column.kind == "date" or sum(map(is_date, levels)) * 2 > len(levels):
-            self._table.warn(
-                f"{column.name!r} holds dates or times and is left out. "
-                f"{setting('numeric', column.name)} reads dates like 2024-01-31 as days, "
-                f"and {setting('text', column.name)} makes them categories."
-            )
-            return None
         if _are_measurements(levels):
             if len(levels) > _FEW_LEVELS or all(map(is_number, levels)):
                 return self.quantity(position, dates=False, units=True, advice=advice)
@@ -106,6 +110,44 @@ class ColumnReader:
             cell = self._table.cell(column, rows[0])
             self._table.warnings.append(f"{cell} is a number, but is read as text.{advice}")
         return categories
+
+    def _filled(self, position: int) -> pd.Series:
+        texts = pd.Series(mapped(self._table.columns[position].cells, label, object), dtype=object)
+        return texts[~texts.isin({text for text in texts.unique() if is_missing(text, self._missing_marks)})]
+
+    def holds_dates(self, position: int) -> bool:
+        """Whether most of a column's different cells are dates, times of day or durations."""
+        column = self._table.columns[position]
+        if column.kind == "date":
+            return True
+        if (
+            column.kind == "unreadable"
+            or position in self.text
+            or (
+                not self._date_format
+                and mostly_numbers(column.cells)
+                and filled(column.cells[:TOP_ROWS]).any()
+            )
+        ):
+            return False
+        texts = self._filled(position).unique()[:_DATES_TRIED]
+        return sum(is_date(text) or self._has_format(text) for text in texts) * 2 > len(texts)
+
+    def _has_format(self, text: str) -> bool:
+        with suppress(ValueError, re.error):
+            return bool(self._date_format and len(text) >= 6 and datetime.strptime(text, self._date_format))
+        return False
+
+    def dates(self, position: int, usual_style: str | None = None) -> Values | None:
+        """Read a column of dates. `usual_style` is the training file's, for a file that cannot tell its own."""
+        column, texts = self._column(position), self._filled(position)
+        if texts.empty:
+            return Values(np.full(len(column.cells), np.nan), unit="dates")
+        return read_dates(self._table, column, texts, self._date_format or usual_style)
+
+    def gives_calendar(self, position: int, values: Values) -> bool:
+        """Whether these values of a column are dates that the user has not asked to have as plain numbers."""
+        return values.unit == "dates" and position not in self._numeric
 
     def is_declared_text(self, position: int) -> bool:
         """Whether the keys or the file say that the column is text, in which NA is an ordinary word."""

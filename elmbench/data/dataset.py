@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -36,6 +37,43 @@ def place_among(origins: Sequence[Origin], row: int) -> str:
 
 
 @dataclass(frozen=True, eq=False)
+class Timeline:
+    """The column that orders the rows."""
+
+    name: str
+    local: Vector
+    """Numbers, or dates as days since 1970 by the local clock."""
+    are_dates: bool
+    offsets: Vector | None = None
+    """The days by which that clock is ahead of UTC, if the dates name their zone."""
+
+    @property
+    def instants(self) -> Vector:
+        return self.local if self.offsets is None else np.round((self.local - self.offsets) * 864e5) / 864e5
+
+    def text(self, row: int) -> str:
+        if not self.are_dates:
+            return f"{self.local[row]:.12g}"
+        return str(np.datetime64(round(self.local[row] * 86_400), "s")).removesuffix("T00:00:00")
+
+    def taken(self, rows: Indices) -> Self:
+        return replace(
+            self, local=self.local[rows], offsets=None if self.offsets is None else self.offsets[rows]
+        )
+
+
+@dataclass(frozen=True)
+class Series:
+    """The last inputs of a data set with lags are those, and then the target one season before."""
+
+    lags: tuple[int, ...]
+    horizon: int
+    season: int
+    lead: int
+    """How many values came before the first row that has its lags."""
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     inputs: Matrix
     """One column for each input. NaN marks a number to impute; a text column holds codes into its levels."""
@@ -58,9 +96,41 @@ class Dataset:
     reading: dict[str, Any] = field(default_factory=dict)
     """What `read_new_rows` needs to read another file the same way, in JSON's types."""
     row_numbers: Indices | None = None
-    """For rows to predict, each one's number below the header, where empty rows count too."""
+    """Each row's number among the file's data rows, if they are not simply those that were not dropped."""
     classes: tuple[str, ...] = ()
     """The labels of a target that holds classes."""
+    dates: dict[int, bool] = field(default_factory=dict)
+    """The inputs that are dates, as days since 1970, and whether each is to give calendar inputs."""
+    time: Timeline | None = None
+    """If there is one, the rows are in its order."""
+    series: Series | None = None
+
+    @property
+    def file_rows(self) -> Indices:
+        """Each row's number among the file's data rows, from 1."""
+        if self.row_numbers is not None:
+            return self.row_numbers
+        return np.setdiff1d(np.arange(1, self.rows + len(self.dropped_rows) + 1), self.dropped_rows)
+
+    def taken(self, rows: Indices) -> Self:
+        """The data set with these rows alone, in this order. Those of a test file must still come last."""
+        starts = np.cumsum([0, *(len(origin.numbers) for origin in self.origins)])
+        within = (rows[(start <= rows) & (rows < stop)] - start for start, stop in pairwise(starts))
+        origins = (
+            replace(one, numbers=np.asarray(one.numbers)[own])
+            for one, own in zip(self.origins, within, strict=True)
+        )
+        return replace(
+            self,
+            inputs=self.inputs[rows],
+            target=self.target[rows],
+            groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
+            fixed_test_rows=int(np.sum(rows >= self.rows - self.fixed_test_rows)),
+            dropped_rows=tuple(sorted([*self.dropped_rows, *np.delete(self.file_rows, rows).tolist()])),
+            origins=tuple(origins),
+            row_numbers=self.file_rows[rows],
+            time=self.time and self.time.taken(rows),
+        )
 
     def place(self, row: int) -> str:
         """The file and line of a row of `inputs`, as in "data.csv, line 12"."""
@@ -75,6 +145,8 @@ class Dataset:
         """A hash of the values alone, so that every source and file format of a table gives the same one."""
         digest = hashlib.sha256(repr((self.inputs.shape, sorted(self.levels), self.fixed_test_rows)).encode())
         digest.update(b"classes" if self.classes else b"")
+        if self.dates or self.time:
+            digest.update(repr((sorted(self.dates.items()), bool(self.time), self.series)).encode())
         for values in (self.inputs, self.target, np.arange(0) if self.groups is None else self.groups):
             for block in np.array_split(values, values.size // 2**16 + 1):
                 # NaN has many bit patterns and zero has two.

@@ -30,14 +30,17 @@ def read_like_training(
     # The other columns stay, since they may show the decimal mark.
     table = replace(table, columns=columns + [column for column in table.columns if column not in found])
     marks = (*reading["missing_marks"], *(options.missing_marks or ()))
-    keys = TableSpec(missing_marks=marks, decimal=options.decimal)
+    keys = TableSpec(missing_marks=marks, decimal=options.decimal, date_format=options.date_format)
     reader = ColumnReader(table, keys, _usual_marks(reading, table.separator))
     read = []
     for position, each in enumerate(wanted):
         if each["codes"]:
             words = map(label, set(columns[position].cells.tolist()))
             reader.codes[position] = known_spellings(words, each["codes"])
-        if each["levels"] is None:
+        if "date_style" in each:
+            if (values := reader.dates(position, each["date_style"])) is None:
+                raise table.error(f"{each['name']!r} held dates in training, and holds none here.")
+        elif each["levels"] is None:
             values = reader.quantity(position, dates=each["unit"] == "dates", units=bool(each["unit"]))
             if values.unit and each["unit"] and values.unit != each["unit"]:
                 raise DataError(other_unit(table, each, values))
@@ -60,7 +63,9 @@ def other_unit(table: RawTable, training: dict[str, Any], values: Values) -> str
 
 def described(name: str, position: int, values: Values, reader: ColumnReader) -> dict[str, Any]:
     """How a column of the training file was read, in JSON's types."""
-    how = {"levels": values.levels, "unit": values.unit, "codes": reader.codes.get(position)}
+    how: dict[str, Any] = {"levels": values.levels, "unit": values.unit, "codes": reader.codes.get(position)}
+    if reader.gives_calendar(position, values):
+        how["date_style"] = values.style
     return {"name": name, "position": position, "declared_text": reader.is_declared_text(position)} | how
 
 

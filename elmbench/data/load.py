@@ -9,9 +9,10 @@ from elmbench.data.file_names import located
 from elmbench.data.openml_source import openml_table
 from elmbench.data.raw import RawTable, renamed
 from elmbench.data.readers.detect import read_file
+from elmbench.data.series import in_time_order, with_lags
 from elmbench.data.sources import builtin_table, card_table
 from elmbench.data.spec import DataSpec, TableSpec
-from elmbench.data.wording import listed
+from elmbench.data.wording import listed, setting
 from elmbench.errors import ConfigError
 
 
@@ -20,8 +21,10 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
 
     Raises DataError for a wrong or ambiguous file, and DataUnavailableError for data that cannot be had.
     """
-    if isinstance(spec.target, tuple):
-        raise ConfigError(f"{spec.name} has several targets: load each entry of its each_target()")
+    if isinstance(spec.target, tuple) or isinstance(spec.horizon, tuple):
+        raise ConfigError(
+            f"{spec.name} has several targets or horizons: load each entry of its each_target()"
+        )
     keys: TableSpec = spec
     test = None
     if spec.path is not None:
@@ -38,7 +41,23 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
             test = builtin_table(card, range(card.rows - card.test_rows, card.rows))
     if spec.test_path is not None:
         test = read_file(located(spec.test_path, base), spec)
-    return assemble(renamed(table, spec.columns), keys, test)
+    if not keys.lags:
+        if given := [key for key in ("horizon", "season") if getattr(spec, key) and not spec.time]:
+            raise ConfigError(f"{spec.name}: `{given[0]}` needs `time` and `lags`.")
+        if spec.horizon:
+            raise ConfigError(f"{spec.name}: `horizon` needs `lags`, such as {setting('lags', 12)}.")
+        return in_time_order(assemble(renamed(table, spec.columns), keys, test))
+    # A row that lacks an input still has a value for later rows' lags, so it is dropped only after they are made.
+    whole = assemble(
+        renamed(table, spec.columns),
+        keys.model_copy(update={"missing": "impute", "classes": keys.classes or False}),
+        test,
+    )
+    if whole.time is None:
+        raise ConfigError(
+            f"{spec.name}: `lags` needs the column that orders the rows: set {setting('time', 'COLUMN')}."
+        )
+    return with_lags(in_time_order(whole), keys)
 
 
 def _overridden(card: Card, spec: DataSpec, table: RawTable) -> TableSpec:

@@ -43,6 +43,10 @@ class Values:
     """The rows that hold neither a number nor a mark for a missing one."""
     unit: str = ""
     levels: tuple[str, ...] | None = None
+    offsets: Vector | None = None
+    """For dates that name their zone: the days by which the local clock is ahead of UTC."""
+    style: str | None = None
+    """For dates: their format, or whether the day or the month came first."""
 
     @property
     def gaps(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The config keys of one data set. Imports nothing heavy, because checking a config needs it."""
 
+import re
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
@@ -11,6 +12,7 @@ ColumnRef: TypeAlias = int | str
 Format: TypeAlias = Literal["text", "arff", "keel", "excel", "matlab", "numpy", "libsvm", "parquet"]
 
 WHITESPACE = " "
+Steps: TypeAlias = Annotated[int, Field(ge=1, le=100_000)]
 LIST_KEYS = ("drop", "other_targets", "text", "numeric", "missing_marks", "columns", "variables")
 FILE_KEYS = ("format", "separator", "encoding", "header", "skip_rows", "skip_footer", "sheet", "variables")
 
@@ -38,6 +40,21 @@ class TableSpec(Schema):
     """Columns to leave out."""
     group: ColumnRef | None = None
     """Rows that share this column's value stay on one side of a split. It is never an input."""
+    time: bool | ColumnRef | None = None
+    """The column whose order the rows are put in. Every split then tests later rows than it fits.
+    true means the only column of dates, if there is just one; that is the default of `fit`."""
+    lags: Steps | tuple[Steps, ...] | None = None
+    """Past values of the target that become inputs: the last N that are known, or a list counted from 1."""
+    horizon: Steps | tuple[Steps, ...] | None = None
+    """How many steps ahead to forecast; a list gives a data set for each. Default: 1."""
+    other_horizons: tuple[Steps, ...] | None = None
+    """Horizons whose test rows this one shares. A list of horizons fills this in."""
+    season: Steps | None = None
+    """The steps to a season. Default: from the spacing of the times."""
+    calendar: bool | None = None
+    """Whether dates become inputs: the time of day, the weekday, the time of year and the time elapsed."""
+    date_format: str | None = None
+    """How dates are written, as for strptime, such as %d/%m/%Y."""
     missing: Literal["drop", "impute"] | None = None
     """Drop the rows that lack an input, or fill missing numbers from the training rows.
     Default: drop those that lack a number. Only `drop` drops a row for a gap in a text input."""
@@ -91,6 +108,29 @@ class TableSpec(Schema):
             raise ValueError("names a column twice")
         return targets if len(targets) > 1 else targets[0]
 
+    @field_validator("time", mode="before")
+    @classmethod
+    def _typed_boolean(cls, value: Any) -> Any:
+        return {"true": True, "false": False}.get(value, value) if isinstance(value, str) else value
+
+    @field_validator("lags", "horizon", mode="before")
+    @classmethod
+    def _typed_list(cls, value: Any) -> Any:
+        if isinstance(value, str) and ("," in value or "[" in value):
+            value = value.strip("[] ").split(",")
+        if isinstance(value, list | tuple) and not value:
+            raise ValueError("must be a number, or a list of them")
+        return value
+
+    @field_validator("date_format")
+    @classmethod
+    def _has_directive(cls, value: str | None) -> str | None:
+        if value is not None and (
+            not re.search("%[Yy]", value) or re.search("%(?![aAbBdfHIjmMpSyYz])", value)
+        ):
+            raise ValueError("must be a format with a year, such as %d/%m/%Y")
+        return value
+
     @field_validator("group", "sheet", mode="before")
     @classmethod
     def _only_one(cls, value: Any) -> Any:
@@ -128,6 +168,8 @@ class TableSpec(Schema):
             for key in ("drop", "text"):
                 if target in (getattr(self, key) or ()):
                     raise ValueError(f"the target {target!r} cannot also be in {key!r}")
+        if self.group is not None and not isinstance(self.time, bool | None):
+            raise ValueError("'time' and 'group' cannot both decide the splits. Leave one out")
         if both := set(self.text or ()) & set(self.numeric or ()):
             raise ValueError(f"{both.pop()!r} cannot be in both 'text' and 'numeric'")
         return self
@@ -159,15 +201,24 @@ class DataSpec(TableSpec):
         return self.name if self.card is None else self.card
 
     def each_target(self) -> list[Self]:
-        """An entry for each target, named NAME:TARGET, in which the other targets are not inputs."""
+        """An entry for each target, named NAME:TARGET, and for each horizon of a list, named NAME:h12."""
         if not isinstance(self.target, tuple):
-            return [self]
+            return self._each_horizon()
         entries = []
         for target in self.target:
             others = (*(other for other in self.target if other != target), *(self.other_targets or ()))
             keys = {"name": f"{self.name}:{target}", "target": target, "other_targets": others}
-            entries.append(self.model_copy(update=keys | {"card": self.card_name}))
+            entries += self.model_copy(update=keys | {"card": self.card_name})._each_horizon()
         return entries
+
+    def _each_horizon(self) -> list[Self]:
+        if not isinstance(horizons := self.horizon, tuple):
+            return [self]
+        shared = {"card": self.card_name, "other_horizons": horizons}
+        return [
+            self.model_copy(update=shared | {"name": f"{self.name}:h{one}", "horizon": one})
+            for one in dict.fromkeys(horizons)
+        ]
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

@@ -5,6 +5,7 @@ from tabulate import tabulate
 
 from elmbench.arrays import Vector
 from elmbench.data.dataset import Dataset
+from elmbench.data.dates import iso_texts
 from elmbench.data.notation import GAP
 from elmbench.data.wording import counted, listed
 
@@ -20,6 +21,8 @@ def facts(dataset: Dataset) -> dict[str, object]:
         "text_inputs": {
             dataset.input_names[position]: list(levels) for position, levels in dataset.levels.items()
         },
+        "date_inputs": [dataset.input_names[position] for position in dataset.dates],
+        "time": dataset.time and dataset.time.name,
         "cells_to_impute": int(np.isnan(dataset.inputs).sum()),
         "groups": _group_count(dataset),
         "test_rows": dataset.fixed_test_rows,
@@ -41,6 +44,9 @@ def describe(dataset: Dataset) -> str:
         _row(name, "input", dataset.inputs[:, position].copy(), dataset.levels.get(position))
         for position, name in enumerate(dataset.input_names)
     ]
+    for position in dataset.dates:
+        ends = np.array([np.nanmin(dataset.inputs[:, position]), np.nanmax(dataset.inputs[:, position])])
+        rows[position][2::2] = "date", " to ".join(iso_texts(ends))
     rows.append(_row(dataset.target_name, "target", dataset.target, None))
     if counts := _class_counts(dataset):
         some = listed((f"{name[:20]} ({count:,})" for name, count in counts.items()), 8)

@@ -41,6 +41,8 @@ def suspicions(dataset: Dataset, footer_rows: int | None) -> Iterator[str]:
         yield f"the target is the sum, difference or mean of {names}. If they are not known first, drop them."
     marks = {dataset.target_name: _missing_mark(target)}
     for position, name in enumerate(dataset.input_names):
+        if position in dataset.dates or (dataset.time and name == dataset.time.name):
+            continue
         values = dataset.inputs[:rows, position].copy()
         marks[name] = _missing_mark(values)
         if position in dataset.levels:

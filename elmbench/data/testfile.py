@@ -39,7 +39,9 @@ def with_test_rows(
         if message := other_unit(test, how, below):
             raise DataError(f"{message}. Write both files alike.")
         numbers = np.concatenate([above.numbers, below.numbers])
-        joined.append(replace(above, numbers=numbers, levels=below.levels))
+        zones = [np.zeros(len(one.numbers)) if one.offsets is None else one.offsets for one in (above, below)]
+        offsets = None if above.offsets is None else np.concatenate(zones)
+        joined.append(replace(above, numbers=numbers, levels=below.levels, offsets=offsets))
     table.origins = table.origins + test.origins
     table.notes += [f"test file: {note}" for note in test.notes]
     table.warnings += test.warnings

@@ -18,7 +18,7 @@ def setting(key: str, *values: object) -> str:
     in_config = f"{key}: [{items}]" if key in LIST_KEYS else f"{key}: {items}"
     if key == "classes":
         return "`classes: true` (--classes)"
-    if key in ("target", "drop", "missing"):
+    if key in ("target", "drop", "missing", "time"):
         return f"`{in_config}` (--{key} {shlex.quote(str(values[0]))})"
     typed = ",".join(map(_as_item, values)) if key in LIST_KEYS else values[0]
     return f"`{in_config}` (--read {shlex.quote(f'{key}={typed}')})"

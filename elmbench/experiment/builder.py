@@ -16,7 +16,7 @@ from elmbench.models.with_part import ModelWithPart
 from elmbench.parts import Part
 from elmbench.protocol.selection import Selection
 
-ENTRY_KEYS = ("model", "label", "datasets", "params", *Selection.model_fields)
+ENTRY_KEYS = ("model", "label", "datasets", "params", "lag_form", *Selection.model_fields)
 _UNLOADED = object()
 
 

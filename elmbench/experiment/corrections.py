@@ -10,7 +10,7 @@ import numpy as np
 
 from elmbench.data.dataset import Dataset
 from elmbench.models.base import Model
-from elmbench.models.baselines import EARLY_STOPPING_ROWS, Boosting
+from elmbench.models.baselines import EARLY_STOPPING_ROWS, Boosting, Ridge
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.lasso import LassoCommittee
@@ -58,6 +58,8 @@ def _has_input_constant_in_training(splitter: Splitter, scenario: Scenario) -> b
 
 
 def _holds_out_rows(model: Model, rows: int) -> bool:
+    if isinstance(model, Ridge):
+        return model.alpha is None
     if isinstance(model, Boosting):
         return rows > EARLY_STOPPING_ROWS
     return isinstance(model, Selected | LassoCommittee | SearchedNetwork) and not model.looks_at_test

@@ -76,9 +76,13 @@ class Experiment:
         return [v for v in self.variants if v.datasets is None or v.datasets & self.names_of(dataset)]
 
     def names_of(self, dataset: str) -> set[str]:
-        """One of several targets, NAME:TARGET, also goes by NAME."""
+        """One of several targets, NAME:TARGET, also goes by NAME, and so does one of several horizons."""
+        horizons = (
+            entry.horizon for entry in self.datasets if entry.name == dataset and entry.other_horizons
+        )
+        names = {dataset, *(dataset.removesuffix(f":h{horizon}") for horizon in horizons)}
         targets = (entry.target for entry in self.datasets if entry.name == dataset and entry.other_targets)
-        return {dataset, *(dataset.removesuffix(f":{target}") for target in targets)}
+        return names | {name.removesuffix(f":{target}") for target in targets for name in names}
 
     def repetitions_for(self, entry: DatasetEntry | None = None) -> int:
         """Each fold counts as one."""

@@ -163,7 +163,7 @@ def _set_option(document: Document, key: str, value: Any, source: str, base: Pat
             continue
         params = entry["params"] if isinstance(entry.get("params"), dict) else {}
         selection = Selection.model_fields if entry.get("select") else ["select"]
-        names = _entry_options(entry, base).union(selection)
+        names = _entry_options(entry, base).union(selection, ["lag_form"])
         known |= names
         if key in names:
             entry.update({"params": params | {key: value}} if key in params else {key: value})

@@ -138,7 +138,7 @@ def asked_metrics(listed: dict[str, Metric], layouts: list[Layout]) -> list[Metr
 def read_layouts(
     document: Document, variants: list[Variant], scenarios: list[Scenario], metrics: Collection[str]
 ) -> list[Layout]:
-    each = [variant.model.options() for variant in variants]
+    each = [variant.options() for variant in variants]
     options = {name for own in each for name in (*own, *own.get("select_from", ()))}
     known = [
         "dataset",

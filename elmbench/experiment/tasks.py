@@ -26,6 +26,8 @@ class PlannedCell:
     repetitions: range
     pooled_folds: int | None = None
     """How many folds are scored together, where they are too small to be scored alone."""
+    has_time: bool = False
+    """Its predictions are then always kept, for the report to draw."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.wording import setting
@@ -18,6 +18,7 @@ from elmbench.experiment.document import Document, Location, brief
 from elmbench.experiment.keys import identity
 from elmbench.experiment.loader import is_own
 from elmbench.models.base import Model
+from elmbench.models.forecasting import LagForm, Lagged, Naive
 from elmbench.models.registry import MODELS
 from elmbench.parts import name_of
 from elmbench.protocol.selection import Selected, Selection
@@ -32,6 +33,11 @@ class Variant:
     label: str
     model: Model
     datasets: frozenset[str] | None
+    lag_form: LagForm | None = None
+    """As the config gives it."""
+
+    def options(self) -> dict[str, Any]:
+        return self.model.options() | ({"lag_form": self.lag_form} if self.lag_form else {})
 
 
 class VariantReader:
@@ -58,7 +64,18 @@ class VariantReader:
                 message = f"the label {name!r} already stands for {self._kinds[name]}. Give each its own."
                 self.document.complain((*location, "label"), message)
             models = self._selected(self._models(reference, place, entry, location), entry, location)
-            self.variants += [Variant(kind, name, model, datasets) for model in models]
+            self.variants += [
+                Variant(kind, name, model, datasets, form)
+                for form in self._lag_forms(entry, location)
+                for model in models
+            ]
+
+    def _lag_forms(self, entry: dict[str, Any], location: Location) -> list[LagForm | None]:
+        forms = grids.axis(entry.get("lag_form"), (*location, "lag_form"), self.document)
+        for form, place in forms:
+            if form not in (None, *get_args(LagForm)):
+                self.document.complain(place, f"lag_form should be changes or levels; found {brief(form)}")
+        return [form for form, _ in forms]
 
     def _datasets(self, entry: dict[str, Any], location: Location) -> frozenset[str] | None:
         if entry.get("datasets") is None:
@@ -124,8 +141,18 @@ class VariantReader:
 def fitted_as(variant: Variant, dataset: Dataset, name: str) -> Model:
     """Return the variant's model as it is fitted to this data set, or raise ConfigError if it cannot be."""
     kind = target_kind(dataset)
+    if dataset.series is None and (variant.lag_form or isinstance(variant.model, Naive)):
+        what = "has lag_form" if variant.lag_form else "repeats a past value"
+        raise ConfigError(f"{variant.label} {what}, but {name} has no lags. Give it `time` and `lags`.")
+    if isinstance(model := variant.model, Selected) and (
+        reason := model.selection.objection(model.candidates[0], bool(dataset.time))
+    ):
+        raise ConfigError(f"{variant.label} on {name}: {reason}")
     try:
-        return kind.adapt(variant.model)
+        model = kind.adapt(model)
+        if dataset.series is None or isinstance(model, Naive):
+            return model
+        return Lagged(model=model, form=variant.lag_form or "changes")
     except ValueError as error:
         advice = "" if dataset.classes else f" If those stand for classes, set {setting('classes', 'true')}."
         raise ConfigError(

@@ -1,9 +1,9 @@
 """What a model is: its options as a typed class, and a way to fit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.memory import FLOAT, Need
@@ -15,6 +15,25 @@ from elmbench.stopwatch import Stopwatch
 
 def ignore_progress(share: float) -> None:
     """The default for `Training.progress`."""
+
+
+@dataclass(frozen=True)
+class SeriesColumns:
+    """Which of a model's inputs are what, where the data set has lags. Lags are scaled as the target is."""
+
+    lags: Indices
+    """The last known value comes first."""
+    seasonal: int
+    """The seasonal naive forecast."""
+    calendar: Indices
+    others: Indices
+
+
+class HeldOut(NamedTuple):
+    """Some of the training rows, and what a model said of each without having seen it."""
+
+    rows: Indices
+    prediction: Prediction
 
 
 @dataclass(frozen=True)
@@ -46,6 +65,13 @@ class Training:
     """How many classes the data set has, if its target holds classes. These rows may lack some."""
     strata: Indices | None = None
     """Each row's class, of which every fold should have its share."""
+    gap: int = 0
+    """For rows in order: how many rows must lie between those that a model is fitted to and judged on."""
+    series: SeriesColumns | None = None
+    forecasts: Mapping[str, int] = field(default_factory=dict)
+    """The inputs, by name, that are themselves forecasts of `y`. See `Model.weighs_forecasts`."""
+    tunings: dict[Any, Any] | None = None
+    """A model may keep its tuning here, and take it from here in a later fit to much the same rows."""
 
     @property
     def labels(self) -> Indices:
@@ -83,6 +109,10 @@ class Fitted(ABC):
         errors = self.predict_mean(rows.x) - rows.y
         return float(errors @ errors)
 
+    def held_out(self, training: Training) -> HeldOut | None:
+        """What it found, while being fitted to `training`, of rows that it had not seen. Most models lack that."""
+        return None
+
     def ignored_rows(self) -> tuple[int, ...]:
         """The training rows that it left out because their targets cannot be right."""
         return ()
@@ -118,6 +148,11 @@ class Model(Schema):
     def memory(self, rows: int, inputs: int) -> Need:
         """An estimate for so many training rows, which the runner checks before it starts."""
         return Need(FLOAT * rows * inputs)
+
+    @property
+    def weighs_forecasts(self) -> bool:
+        """Whether, on a series, it wants the naive forecasts as further inputs."""
+        return False
 
     # What tables say about the model.
 

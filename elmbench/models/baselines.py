@@ -7,9 +7,10 @@ from pydantic import Field
 
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.baseline import Baseline, OnlyForClasses, TwoWayBaseline
-from elmbench.models.held_out import validation_rows
+from elmbench.models.held_out import training_folds, validation_rows
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Count, Positive
+from elmbench.numerics.ridge import Features, RidgeProblem
 
 _PENALTIES = np.logspace(-4, 4, 33)
 EARLY_STOPPING_ROWS, _EARLY_STOPPING_SHARE = 10_000, 0.1  # scikit-learn's, for boosting
@@ -57,6 +58,19 @@ class Ridge(TwoWayBaseline):
         from sklearn.linear_model import RidgeClassifier, RidgeClassifierCV
 
         return RidgeClassifier(self.alpha) if self.alpha else RidgeClassifierCV(_PENALTIES)
+
+    def _trained(self, estimator: Any, training: Training) -> Any:
+        """Leaving a row out would judge it by later ones, so rows in order choose the penalty forwards."""
+        if training.ordered and not self.alpha and len(training.y) > 2:
+            errors = np.zeros(len(_PENALTIES))
+            for fit, held in training_folds(training, 5):
+                problem = RidgeProblem(Features.of(training.x[fit].T), list(_PENALTIES), intercept=True)
+                weights, intercepts = problem.solve(training.y[fit])
+                errors += np.sum(
+                    (training.x[held] @ weights.T + intercepts - training.y[held, None]) ** 2, axis=0
+                )
+            estimator.set_params(alphas=[_PENALTIES[errors.argmin()]])
+        return estimator.fit(training.x, training.y)
 
 
 class Svr(Baseline):

@@ -1,7 +1,7 @@
 """The training rows that a model sets aside to judge itself by."""
 
 from elmbench.models.base import Training
-from elmbench.numerics.partitions import Division, divide, folds, forward_folds
+from elmbench.numerics.partitions import Division, before_gap, divide, folds, forward_folds
 
 
 def at_most(training: Training, rows: int | None) -> Training:
@@ -14,10 +14,12 @@ def at_most(training: Training, rows: int | None) -> Training:
 
 def validation_rows(training: Training, share: float) -> Division:
     rows, rng = len(training.y), None if training.ordered else training.streams.rng("validation")
-    return divide(rows, rows - round(share * rows), training.groups, rng, training.strata)
+    return before_gap(
+        divide(rows, rows - round(share * rows), training.groups, rng, training.strata), training.gap
+    )
 
 
 def training_folds(training: Training, count: int) -> list[Division]:
     if training.ordered:
-        return forward_folds(len(training.y), count, training.groups)
+        return forward_folds(len(training.y), count, training.groups, training.gap)
     return folds(len(training.y), count, training.groups, training.streams.rng("folds"), training.strata)

@@ -39,6 +39,8 @@ MODELS = {
     "elastic-net-committee": "committees.elastic_net:ElasticNetCommittee",
     "tuned-committee": "committees.tuned:TunedCommittee",
     "stacked-committee": "stacked.committee:StackedCommittee",
+    "naive": "forecasting:Naive",
+    "seasonal-naive": "forecasting:SeasonalNaive",
     "ridge": "baselines:Ridge",
     "svr": "baselines:Svr",
     "logistic": "baselines:Logistic",

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted, HeldOut, Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
 
@@ -30,6 +30,10 @@ class Rescaled(Fitted):
 
     def details(self) -> dict[str, Any]:
         return self.fitted.details()
+
+    def held_out(self, training: Training) -> HeldOut | None:
+        found = self.fitted.held_out(training)
+        return found and HeldOut(found.rows, found.prediction.unscaled(self.target))
 
     def ignored_rows(self) -> tuple[int, ...]:
         return self.fitted.ignored_rows()

@@ -78,8 +78,16 @@ def folds(
     ]
 
 
-def forward_folds(rows: int, count: int, groups: Indices | None) -> list[Division]:
+def before_gap(division: Division, gap: int) -> Division:
+    """Drop the `gap` last rows to fit, whose targets are not known when the first test row is forecast."""
+    fit, test = division
+    return fit[: max(np.searchsorted(fit, test[0] - gap), 1)] if gap else fit, test
+
+
+def forward_folds(rows: int, count: int, groups: Indices | None, gap: int = 0) -> list[Division]:
     """The rows in `count` + 1 stretches: for each after the first, the rows before it and its own."""
     order, ends = row_order(rows, groups, None)
     stretches = pairwise(_fold_ends(ends, count + 1, groups))
-    return [(np.sort(order[:start]), np.sort(order[start:stop])) for start, stop in stretches]
+    return [
+        before_gap((np.sort(order[:start]), np.sort(order[start:stop])), gap) for start, stop in stretches
+    ]

@@ -41,6 +41,19 @@ class ClassPrediction(Prediction):
         )
 
 
+def joined(parts: Sequence[Prediction]) -> Prediction:
+    """Put predictions for different rows one after another. Their intervals become Gaussian."""
+    arrays = [part.arrays() for part in parts] or [{"predictions": np.empty(0)}]
+    whole = {
+        name: np.concatenate([own[name] for own in arrays])
+        for name in arrays[0]
+        if all(name in own for own in arrays)
+    }
+    if parts and isinstance(parts[0], ClassPrediction):
+        return ClassPrediction(whole["predictions"], probabilities=whole.get("probabilities"))
+    return Prediction(whole["predictions"], whole.get("stds"))
+
+
 def softmax(scores: Matrix) -> Matrix:
     powers = np.exp(scores - scores.max(axis=1, keepdims=True))
     return powers / powers.sum(axis=1, keepdims=True)

@@ -35,6 +35,12 @@ def check_scenario(splitter: Splitter, scenario: Scenario) -> None:
             raise ConfigError(
                 f"the target of {name} holds {kind.holds}, so {key} cannot apply. Use {usable}."
             )
+    if splitter.dataset.series and (
+        keys := [key for key in (*kind.corruptions, "input_noise") if getattr(scenario, key)]
+    ):
+        raise ConfigError(
+            f"{name} has lags, and {keys[0]} would change a value but not its other copies among them"
+        )
     if scenario.sample_size(rows) < min(2, rows):
         raise ConfigError(
             f"{name} has {rows} training rows, and 'subsample: {scenario.subsample}' leaves fewer than 2"

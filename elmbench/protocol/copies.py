@@ -14,6 +14,8 @@ def kept_together(dataset: Dataset, protocol: Protocol) -> Indices | None:
 
     These are the data set's groups, in which a copy of a whole row lies already, or else its copies.
     """
+    if dataset.time and (is_new := np.diff(dataset.time.instants) > 0).sum() < dataset.rows - 1:
+        return np.r_[0, is_new.cumsum()]  # rows of one time are neither earlier nor later than each other
     if dataset.groups is not None or protocol.copies == "anywhere" or protocol.ordered:
         return dataset.groups
     rows = np.column_stack([dataset.inputs, dataset.target]) + 0.0  # adding zero turns −0 into 0

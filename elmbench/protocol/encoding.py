@@ -6,6 +6,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
+from elmbench.protocol.calendar import Calendar
 
 MOST_LEVELS = 50  # of a text input, for each to get a column of its own
 _COMMON = 1 / MOST_LEVELS  # among more, a level keeps its column if it has this share of the rows
@@ -24,6 +25,8 @@ class Encoder:
     """For each text input, the codes that have a column, in order."""
     marked: list[int] = field(default_factory=list)
     """The numeric inputs that had gaps. Each has a further column at the end, which is 1 in a gap."""
+    calendars: list[Calendar] = field(default_factory=list)
+    """For the inputs that are dates. Their columns come after the marks."""
 
     @classmethod
     def fit(cls, dataset: Dataset, train: Indices) -> "Encoder":
@@ -40,7 +43,10 @@ class Encoder:
             elif known.size:
                 fills[position] = np.median(known)
                 marked += [position] if known.size < len(train) else []
-        return cls(fills, levels, marked)
+        for position in (at for at, has_calendar in dataset.dates.items() if not has_calendar):
+            levels[position] = np.empty(0)  # and so it has no column
+        dated = (at for at, has_calendar in dataset.dates.items() if has_calendar and not np.isnan(fills[at]))
+        return cls(fills, levels, marked, [Calendar.fit(at, dataset.inputs[train, at]) for at in dated])
 
     @property
     def _widths(self) -> list[int]:
@@ -49,13 +55,16 @@ class Encoder:
     @property
     def sources(self) -> Indices:
         """The input that each encoded column comes from."""
-        return np.r_[np.repeat(np.arange(len(self.levels)), self._widths), self.marked].astype(np.intp)
+        of_calendars = [one.position for one in self.calendars for _ in range(one.width)]
+        return np.r_[np.repeat(np.arange(len(self.levels)), self._widths), self.marked, of_calendars].astype(
+            np.intp
+        )
 
     def apply(self, inputs: Matrix) -> Matrix:
         """Encode `inputs` into a new row-major array, since the layout decides the last bits of sums."""
         filled = np.where(np.isnan(inputs), self.fills, inputs)
         filled[:, np.isnan(self.fills)] = 0.0
-        if all(seen is None for seen in self.levels) and not self.marked:
+        if all(seen is None for seen in self.levels) and not (self.marked or self.calendars):
             return np.ascontiguousarray(filled)
         encoded, starts = np.zeros((len(inputs), len(self.sources))), np.cumsum([0, *self._widths])
         for column, seen, start in zip(filled.T, self.levels, starts[:-1], strict=True):
@@ -64,5 +73,6 @@ class Encoder:
             else:
                 rows = np.flatnonzero(np.isin(column, seen))
                 encoded[rows, start + np.searchsorted(seen, column[rows])] = 1.0
-        encoded[:, starts[-1] :] = np.isnan(inputs[:, self.marked])
+        cycles = (one.apply(filled[:, one.position]) for one in self.calendars)
+        encoded[:, starts[-1] :] = np.hstack([np.isnan(inputs[:, self.marked]), *cycles])
         return encoded

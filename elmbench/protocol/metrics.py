@@ -47,6 +47,8 @@ class Metric:
     """It is scored on the training rows too."""
     always: bool = False
     """Every fit is scored by it as it is made, and one that cannot be has failed."""
+    relative: bool = False
+    """It is divided by the naive forecast's error on the training rows, and so needs a series with lags."""
     of_classes: bool = False
     """It scores classes, and not numbers. A user's function may do either."""
     part: Part | None = None
@@ -180,6 +182,14 @@ METRICS = {
             scale_free=True,
         ),
         Metric("mape", "MAPE", _mape, unit="none", pooling="mean"),
+        Metric(
+            "mase",
+            "MASE",
+            lambda y, p: np.mean(np.abs(p.mean - y)),
+            unit="none",
+            pooling="mean",
+            relative=True,
+        ),
         Metric("medae", "median absolute error", lambda y, p: np.median(np.abs(p.mean - y))),
         Metric(
             "log_likelihood",

@@ -6,7 +6,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix
 from elmbench.data.dataset import Dataset
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted, SeriesColumns, Training
 from elmbench.models.held_out import training_folds
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
@@ -20,6 +20,13 @@ from elmbench.seeds import Streams
 _EFFECT_FOLDS = 10
 
 
+def _with_season_filled(inputs: Matrix, lags: int) -> Matrix:
+    """Before a whole season has passed, the last known value stands in for the one a season before."""
+    if not lags:
+        return inputs
+    return np.c_[inputs[:, :-1], np.where(np.isnan(inputs[:, -1]), inputs[:, -1 - lags], inputs[:, -1])]
+
+
 @dataclass(frozen=True)
 class Preprocessor:
     encoder: Encoder
@@ -29,6 +36,8 @@ class Preprocessor:
     """For the text inputs with many levels. Their columns come last."""
     copula: Copula | None = None
     """Without one, a gap in a new row is filled with the median, and widens no interval."""
+    lags: int = 0
+    """How many inputs before the last are lags. They and the last are scaled as the target is."""
 
     def __post_init__(self) -> None:
         if isinstance(self.target, Scaler):  # as saved models of format 1 hold it
@@ -38,7 +47,13 @@ class Preprocessor:
     def fit(cls, dataset: Dataset, protocol: Protocol, train: Indices, scale_rows: Indices) -> "Preprocessor":
         """The encoding is learnt from the rows `train`, and the scaling from `scale_rows`."""
         target = target_kind(dataset).fit(dataset, scale_rows, protocol)
-        found = cls(Encoder.fit(dataset, train), Scaler(), target)
+        lags = len(dataset.series.lags) if dataset.series else 0
+        found = cls(
+            Encoder.fit(replace(dataset, inputs=_with_season_filled(dataset.inputs, lags)), train),
+            Scaler(),
+            target,
+            lags=lags,
+        )
         if many := [at for at in dataset.levels if len(np.unique(dataset.inputs[train, at])) > MOST_LEVELS]:
             inputs, residuals = dataset.inputs[train], found._residuals(dataset, train)
             found = replace(found, effects=[LevelEffects.fit(at, inputs, residuals) for at in many])
@@ -61,7 +76,7 @@ class Preprocessor:
         return linear_residuals(self.encoder.apply(dataset.inputs[rows]), targets)
 
     def _encoded(self, inputs: Matrix) -> Matrix:
-        encoded = self.encoder.apply(inputs)
+        encoded = self.encoder.apply(_with_season_filled(inputs, self.lags))
         return np.hstack([encoded, *(one.apply(inputs) for one in self.effects)]) if self.effects else encoded
 
     def training(
@@ -71,15 +86,48 @@ class Preprocessor:
         inputs = dataset.inputs[rows]
         found = self.target.training(self.features(inputs), dataset.target[rows], streams)
         found = replace(found, groups=None if groups is None else groups[rows], ordered=ordered)
+        found = replace(
+            found,
+            gap=dataset.series.horizon - 1 if dataset.series else 0,
+            series=self._series_columns(dataset),
+        )
         if not self.effects:
             return found
         divisions, residuals = training_folds(found, _EFFECT_FOLDS), self._residuals(dataset, rows)
         effects = (cross_fitted(one.position, inputs, residuals, divisions) for one in self.effects)
-        return replace(found, x=self.inputs.apply(np.hstack([self.encoder.apply(inputs), *effects])))
+        return replace(
+            found,
+            x=self._scaled(np.hstack([self.encoder.apply(_with_season_filled(inputs, self.lags)), *effects])),
+        )
 
     def features(self, inputs: Matrix) -> Matrix:
         encoded = self._encoded(inputs)
-        return self.inputs.apply(encoded, out=encoded)
+        return self._scaled(encoded)
+
+    def _scaled(self, encoded: Matrix) -> Matrix:
+        if not self.lags:
+            return self.inputs.apply(encoded, out=encoded)
+        scaled, past = self.inputs.apply(encoded), self.sources >= len(self.encoder.fills) - self.lags - 1
+        scaled[:, past] = self.target.encode(encoded[:, past])
+        return scaled
+
+    def _series_columns(self, dataset: Dataset) -> SeriesColumns | None:
+        if not self.lags or dataset.time is None:
+            return None
+        sources, inputs = self.sources, len(self.encoder.fills)
+        past, is_time = (
+            np.flatnonzero(sources >= inputs - self.lags - 1),
+            sources == dataset.input_names.index(dataset.time.name),
+        )
+        others = np.setdiff1d(np.flatnonzero(~is_time), past)
+        # The time's first column is the time elapsed, for which the last known value stands in.
+        return SeriesColumns(past[:-1], int(past[-1]), np.flatnonzero(is_time)[1:], others)
+
+    def predict(self, fitted: Fitted, inputs: Matrix) -> Prediction:
+        """Ask `fitted` about rows as a data set has them, and answer in the data set's units."""
+        return self.target.decode(
+            self.with_gaps_allowed_for(fitted.predict(self.features(inputs)), fitted, inputs)
+        )
 
     def with_gaps_allowed_for(self, found: Prediction, fitted: Fitted, inputs: Matrix) -> Prediction:
         """Amend what `fitted` has predicted for `inputs` by what it says for other fillings of their gaps."""

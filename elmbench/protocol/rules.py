@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PlainValidator, field_validator, model_validator
 
 from elmbench.arrays import Matrix
+from elmbench.data.dataset import Dataset
 from elmbench.numerics.scaling import Scaler
 from elmbench.schema import Schema
 
@@ -39,6 +40,8 @@ class Protocol(Schema):
     """False trains on the first rows."""
     folds: Annotated[int, Field(ge=2, le=10_000)] | None = None
     """Repeated K-fold, in place of `train`."""
+    origins: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    """For rows in order: this many stretches cover the rows after `train`, each fitted on all before it."""
     splits: str | None = None
     """In place of `train`: a file of splits, a shipped one's name, or `uci` for the UCI suite's."""
     copies: Literal["together", "anywhere"] | None = None
@@ -50,6 +53,8 @@ class Protocol(Schema):
     def _one_way_to_split(self) -> Self:
         if self.splits and (self.folds or (self.splits == "uci" and not self.shuffle)):
             raise ValueError(f"splits: {self.splits} fixes the splits, so folds and shuffle cannot apply")
+        if self.origins and (self.folds or self.splits):
+            raise ValueError("origins fixes the splits, so folds and splits cannot apply")
         if self.copies == "together" and (self.splits or not self.shuffle):
             raise ValueError("copies: together is for random splits, so splits and shuffle cannot apply")
         return self
@@ -64,7 +69,11 @@ class Protocol(Schema):
     @property
     def ordered(self) -> bool:
         """Whether the rows are a sequence, in which no fit may see rows later than those that judge it."""
-        return not self.shuffle
+        return not self.shuffle or bool(self.origins)
+
+    def for_data(self, dataset: Dataset) -> Self:
+        """The same protocol, but that a data set with a time is never shuffled."""
+        return self.model_copy(update={"shuffle": False}) if dataset.time else self
 
     @property
     def splits_per_repetition(self) -> int:

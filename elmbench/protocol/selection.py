@@ -49,7 +49,7 @@ class Selection(Schema):
         if not isinstance(_unwrapped(model), ClosedForm):
             return "this model has no closed form for select: loo. Use select: cv."
         if ordered:
-            return "with shuffle: false, select: loo would predict each row from later ones. Use select: cv."
+            return "with rows in order, select: loo would predict each row from later ones. Use select: cv."
         return None
 
 
@@ -115,6 +115,10 @@ class Selected(Model):
         return Selected(
             selection=self.selection, candidates=tuple(one.for_classes() for one in self.candidates)
         )
+
+    @property
+    def weighs_forecasts(self) -> bool:
+        return self.candidates[0].weighs_forecasts
 
     def warm_up(self) -> None:
         for candidate in self.candidates:

@@ -81,7 +81,7 @@ def read_splits(path: Path, name: str, dataset: Dataset) -> list[Division]:
             f"{table.place(again.index[0])}: an earlier line gives row {row:.0f} another side "
             "in this repetition. Keep one line for a row, and so the lines of one scenario."
         )
-    kept = np.setdiff1d(np.arange(1, last_row + 1), dataset.dropped_rows)
+    kept = dataset.file_rows
     divisions = []
     for number, (_, listed) in enumerate(lines.groupby("repetition"), start=1):
         listed, where = listed[listed["repetition"] == number], table.place(listed.index[0])

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.data.dataset import Dataset
 from elmbench.models.base import Training
+from elmbench.numerics.partitions import before_gap
 from elmbench.protocol.preprocessor import Preprocessor
 from elmbench.protocol.scenarios import CLEAN, Scenario
 from elmbench.protocol.splitters import Splitter
@@ -24,12 +26,21 @@ class Split:
     preprocessor: Preprocessor
     error_unit: float
     """How many of the target's own units make one unit of a recorded error: its scale with no scenario."""
+    naive_error: float | None = None
+    """For a series with lags: the seasonal naive forecast's mean absolute error on the training rows."""
+
+
+def _naive_error(dataset: Dataset, train: Indices) -> float | None:
+    if dataset.series is None:
+        return None
+    last, seasonal = dataset.inputs[train][:, [-1 - len(dataset.series.lags), -1]].T
+    return float(np.nanmean(np.abs((last if np.isnan(seasonal).all() else seasonal) - dataset.target[train])))
 
 
 def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) -> Split:
     """Divide the rows, apply the scenario to the training rows, and fit the preprocessor to what is left."""
     dataset, protocol, kind = splitter.dataset, splitter.protocol, target_kind(splitter.dataset)
-    clean_train, test = splitter.divide(repetition)
+    clean_train, test = before_gap(splitter.divide(repetition), splitter.gap)
     if protocol.max_test and protocol.max_test < len(test):
         rng = splitter.streams(splitter.round_of(repetition)).rng("test rows")
         test = np.sort(rng.permutation(test)[: protocol.max_test])
@@ -47,4 +58,14 @@ def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) 
     training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)
     x_test, y_test = preprocessor.features(test_inputs), preprocessor.target.encode(seen.target[test])
     clean = kind.fit(dataset, scale_rows(clean_train), protocol)
-    return Split(train, test, training, test_inputs, x_test, y_test, preprocessor, clean.unit)
+    return Split(
+        train,
+        test,
+        training,
+        test_inputs,
+        x_test,
+        y_test,
+        preprocessor,
+        clean.unit,
+        _naive_error(dataset, clean_train),
+    )

@@ -79,6 +79,21 @@ class Splitter(ABC):
         return False
 
     @property
+    def gap(self) -> int:
+        """How many rows before a test stretch are not fitted, since their targets are not yet known."""
+        return self.dataset.series.horizon - 1 if self.dataset.series else 0
+
+    @property
+    def consecutive(self) -> bool:
+        """Whether the test rows of each split follow those of the one before."""
+        return False
+
+    @property
+    def fixed_repetitions(self) -> int | None:
+        """How many repetitions it takes whatever the config asks for, if it decides that."""
+        return None
+
+    @property
     def captions(self) -> list[str]:
         """Notes for a table. `{datasets}` stands for the names of the data sets that share the note."""
         if self.period is None:
@@ -94,7 +109,7 @@ class Splitter(ABC):
 
     @property
     def _has_copies(self) -> bool:
-        return self.groups is not None and self.dataset.groups is None
+        return self.groups is not None and self.dataset.groups is None and not self.ordered
 
     @property
     def most_repetitions(self) -> int | None:
@@ -170,7 +185,58 @@ class Holdout(_Drawn):
     def training_rows(self) -> int:
         train = self.protocol.train
         # A share is rounded up, so training takes the odd row.
-        return train if isinstance(train, int) else math.ceil(round(train * self.dataset.rows, 6))
+        lead = (
+            self.dataset.series.lead if self.dataset.series else 0
+        )  # these count, though they give only lags
+        return (
+            train if isinstance(train, int) else math.ceil(round(train * (self.dataset.rows + lead), 6))
+        ) - lead
+
+
+class RollingOrigins(Holdout):
+    """For rows in order: consecutive stretches after `train`, each tested by a fit to all the rows before it."""
+
+    @cached_property
+    def _stretches(self) -> list[Indices]:
+        later = divide(self.dataset.rows, super().training_rows, self.groups, None)[1]
+        units = later if self.groups is None else self.groups[later]
+        return [
+            later[np.isin(units, own)] for own in np.array_split(np.unique(units), self.fixed_repetitions)
+        ]
+
+    def divide(self, repetition: int) -> Division:
+        test = self._stretches[(repetition - 1) % self.fixed_repetitions]
+        return np.arange(test[0]), test
+
+    def check(self) -> None:
+        Holdout(self.name, self.dataset, self.protocol, self.seed, self.base).check()
+        if self.groups is not None and (np.diff(self.groups) < 0).any():
+            raise ConfigError(f"{self.name}: origins need the rows of each group to follow one another")
+        if not len(self._stretches[-1]):
+            rows = sum(map(len, self._stretches))
+            raise ConfigError(
+                f"{self.name} has {rows} rows after `train`: too few for {self.protocol.origins} origins"
+            )
+
+    @property
+    def training_rows(self) -> int:
+        return int(self._stretches[-1][0])
+
+    @property
+    def fixed_repetitions(self) -> int:
+        return self.protocol.origins or 1
+
+    @property
+    def period(self) -> int:
+        return self.fixed_repetitions
+
+    @property
+    def consecutive(self) -> bool:
+        return True
+
+    @property
+    def captions(self) -> list[str]:
+        return ["Each repetition tests the next stretch of rows, by a fit to all the rows before it."]
 
 
 class KFold(_Drawn):
@@ -229,6 +295,10 @@ class ForwardFolds(KFold):
         return [*super().captions, "Each fold is fitted on earlier rows only."]
 
     @property
+    def consecutive(self) -> bool:
+        return True
+
+    @property
     def identity(self) -> dict[str, Any]:
         return {"forward": True}
 
@@ -244,6 +314,8 @@ class UciSplits(Splitter):
         return np.sort(order[: self.training_rows]), np.sort(order[self.training_rows :])
 
     def check(self) -> None:
+        if self.dataset.time:
+            raise ConfigError(f"{self.name} has a time, whose order splits: uci would ignore")
         if self.dataset.groups is not None or self.dataset.fixed_test_rows:
             own = "test rows" if self.dataset.fixed_test_rows else "groups"
             raise ConfigError(f"{self.name} has {own} of its own, which splits: uci would ignore")
@@ -267,8 +339,9 @@ class FixedTest(Splitter):
         return rows[: self.training_rows], rows[self.training_rows :]
 
     def check(self) -> None:
-        if self.protocol.folds:
-            raise ConfigError(f"{self.name} has test rows of its own, so folds cannot apply")
+        if self.protocol.folds or self.protocol.origins:
+            key = "folds" if self.protocol.folds else "origins"
+            raise ConfigError(f"{self.name} has test rows of its own, so {key} cannot apply")
 
     @property
     def training_rows(self) -> int:
@@ -295,6 +368,10 @@ class FileSplits(Splitter):
 
     def check(self) -> None:
         groups, divisions = self.groups, self._divisions
+        if self.dataset.time and any(train[-1] > test[0] for train, test in divisions):
+            raise ConfigError(
+                f"{self.protocol.splits} tests rows of {self.name} that are earlier than some that it fits. Mend it, or leave out `time`."
+            )
         if groups is not None and any(
             np.isin(groups[train], groups[test]).any() for train, test in divisions
         ):
@@ -334,6 +411,9 @@ class FileSplits(Splitter):
 def splitter_for(name: str, dataset: Dataset, protocol: Protocol, seed: int, base: Path = Path()) -> Splitter:
     """The splitter that the protocol's keys ask for. Raises ConfigError if the data set does not allow it."""
     kind: type[Splitter]
+    protocol = protocol.for_data(dataset)
+    if dataset.time and protocol.scale_on == "all":
+        raise ConfigError(f"{name} has a time, and scale_on: all would scale its rows by later ones")
     if protocol.splits:
         kind = UciSplits if protocol.splits == "uci" else FileSplits
     elif dataset.fixed_test_rows:
@@ -341,7 +421,7 @@ def splitter_for(name: str, dataset: Dataset, protocol: Protocol, seed: int, bas
     elif protocol.folds:
         kind = ForwardFolds if protocol.ordered else KFold
     else:
-        kind = Holdout
+        kind = RollingOrigins if protocol.origins else Holdout
     splitter = kind(name, dataset, protocol, seed, base)
     splitter.check()
     return splitter

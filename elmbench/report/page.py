@@ -22,6 +22,7 @@ from elmbench.report.criterion import criterion_of
 from elmbench.report.figures.agreement import agreement_charts
 from elmbench.report.figures.classes import class_charts
 from elmbench.report.figures.coverage import coverage_charts
+from elmbench.report.figures.forecasts import forecast_charts
 from elmbench.report.figures.gallery import FIGURE, Gallery, make_folder
 from elmbench.report.figures.held_out import held_out_charts
 from elmbench.report.figures.ranks import rank_charts
@@ -52,6 +53,7 @@ def _run_charts(comparison: Comparison) -> Iterator[Chart]:
     yield from search_charts(run)
     yield from coverage_charts(run)
     yield from class_charts(run, criterion)
+    yield from forecast_charts(run, criterion)
     yield from size_charts(run, criterion)
     yield from spread_charts(run, criterion.metric)
 

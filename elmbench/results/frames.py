@@ -76,6 +76,8 @@ def summary_frame(runs: dict[str, Run], only: Collection[Cell] | None = None) ->
 
 def _row_numbers(info: DatasetInfo) -> np.ndarray:
     """Each kept row's number among the data rows of the file, from 1."""
+    if info.row_order:
+        return np.array(info.row_order)
     return np.setdiff1d(np.arange(1, (info.rows or 0) + len(info.dropped_rows) + 1), info.dropped_rows)
 
 

@@ -33,6 +33,8 @@ class SplitInfo(_Stored):
     folds: int = 1
     period: int | None = None
     ordered: bool = False
+    consecutive: bool = False
+    gap: int = 0
     pooled: bool = False
     captions: list[str] = []
     identity: dict[str, Any] = {}
@@ -52,6 +54,10 @@ class DatasetInfo(_Stored):
     target: str | None = None
     classes: list[str] = []
     """The labels, if the target holds classes. Records hold their codes."""
+    has_dates: bool = False
+    """Whether the `times` in its records are days since 1970."""
+    row_order: list[int] = []
+    """Each row's number in the file, if they were sorted into another order."""
     dropped_rows: list[int] = []
     input_names: list[str] = []
     fixed_test_rows: int = 0

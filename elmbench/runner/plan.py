@@ -60,7 +60,8 @@ class Plan:
     def _task(self, repetition: int, cells: list[PlannedCell]) -> Task:
         pooled = cells[0].pooled_folds is not None
         metrics = [m for m in self.metrics if not pooled or m.pooling != "predictions"]
-        return Task(repetition, cells, self.experiment.settings.save_predictions or pooled, metrics)
+        saving = self.experiment.settings.save_predictions or pooled or cells[0].has_time
+        return Task(repetition, cells, saving, metrics)
 
     def manifest(self, environments: list[dict[str, Any]]) -> Manifest:
         return Manifest(

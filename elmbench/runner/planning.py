@@ -4,6 +4,8 @@ import logging
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
+
 from elmbench.data.cards import load_card
 from elmbench.data.load import load_dataset
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
@@ -111,6 +113,12 @@ def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool) -> Spli
     protocol, seed = experiment.protocol_for(entry), experiment.settings.seed
     splitter = splitter_for(entry.name, dataset, protocol, seed, experiment.base)
     check_magnitudes(entry.name, dataset)
+    if dataset.series is None and (
+        relative := [metric.name for metric in experiment.metrics if metric.relative]
+    ):
+        raise ConfigError(
+            f"{relative[0]} is for a series, but {entry.name} has no lags. Give it `time` and `lags`."
+        )
     for scenario in experiment.scenarios:
         check_scenario(splitter, scenario)
     if wanted:
@@ -126,7 +134,9 @@ def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool) -> Spli
 
 def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitter | None) -> DatasetInfo:
     protocol, asked = experiment.protocol_for(entry), experiment.repetitions_for(entry)
-    repetitions = min(asked, (splitter and splitter.most_repetitions) or asked)
+    repetitions = (splitter and splitter.fixed_repetitions) or min(
+        asked, (splitter and splitter.most_repetitions) or asked
+    )
     facts: dict[str, Any] = {"split": SplitInfo(folds=protocol.splits_per_repetition)}
     if splitter:
         dataset = splitter.dataset
@@ -135,6 +145,8 @@ def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitte
             "rows": dataset.rows,
             "inputs": len(dataset.input_names),
             "target": dataset.target_name,
+            "has_dates": bool(dataset.time and dataset.time.are_dates),
+            "row_order": dataset.file_rows.tolist() if (np.diff(dataset.file_rows) < 0).any() else [],
             "classes": list(dataset.classes),
             "dropped_rows": list(dataset.dropped_rows),
             "input_names": list(dataset.input_names),
@@ -153,7 +165,9 @@ def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitte
 
 
 def _distinct_variants(experiment: Experiment, dataset: str) -> Collection[Variant]:
-    return {(v.label, stable_hash(identity(v.model))): v for v in experiment.variants_for(dataset)}.values()
+    return {
+        (v.label, v.lag_form, stable_hash(identity(v.model))): v for v in experiment.variants_for(dataset)
+    }.values()
 
 
 def _cell_info(key: str | None, dataset: str, variant: Variant, scenario: Scenario) -> CellInfo:
@@ -162,7 +176,7 @@ def _cell_info(key: str | None, dataset: str, variant: Variant, scenario: Scenar
         dataset=dataset,
         model=variant.label,
         kind=variant.kind,
-        options=variant.model.options(),
+        options=variant.options(),
         looks_at_test=variant.model.looks_at_test,
         note=variant.model.note,
         scenario=scenario.model_dump(mode="json", exclude_unset=True),
@@ -183,10 +197,20 @@ def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Coll
         for variant in variants:
             model = fitted_as(variant, splitter.dataset, entry.name)
             corrected = [*of_data, *model_corrections(variant.model, splitter, most_rows)]
+            corrected += ["lags as levels"] if variant.lag_form == "levels" else []
             key = key_of(splitter, scenario, variant.kind, variant.model, corrected)
             plan.listed.append(_cell_info(key, entry.name, variant, given))
             if labels is not None and (not labels or variant.label in labels):
-                cell = PlannedCell(key, variant.label, model, entry.name, scenario, repetitions, pooled_folds)
+                cell = PlannedCell(
+                    key,
+                    variant.label,
+                    model,
+                    entry.name,
+                    scenario,
+                    repetitions,
+                    pooled_folds,
+                    bool(splitter.dataset.time),
+                )
                 plan.cells.append(cell)
 
 

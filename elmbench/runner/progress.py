@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from tqdm import tqdm
 
@@ -46,3 +48,17 @@ class Progress:
             f"\r{line}" if self._live else line, end="" if self._live and not last else "\n", file=sys.stderr
         )
         sys.stderr.flush()
+
+
+@contextmanager
+def share_bar(shown: bool = True) -> Iterator[Callable[[float], None]]:
+    """Show a bar for one piece of work, which tells the function that is yielded what share of it is done."""
+    bar = Progress(1, shown)
+
+    def advance(share: float) -> None:
+        bar.advance(0, share)
+        bar.draw()
+
+    yield advance
+    bar.finish(0)
+    bar.draw(last=True)

@@ -33,6 +33,8 @@ class Rescoring:
     targets: Vector
     predictions: dict[str, Prediction]
     """By the cell's key."""
+    unit: float = 1.0
+    """What the score is divided by."""
 
     @property
     def needs(self) -> set[str]:
@@ -44,7 +46,9 @@ class Rescoring:
         scores = {key: CellEntry() for key in self.predictions}
         with np.errstate(all="ignore"):
             for key, prediction in self.predictions.items():
-                add_score(scores[key], self.metric, self.targets, prediction, self.seed, caught)
+                add_score(
+                    scores[key], self.metric, self.targets, prediction, self.seed, caught, unit=self.unit
+                )
         return {"repetitions": self.repetitions, "scores": scores}
 
     def failed(self, error: str) -> TaskRecord:
@@ -77,4 +81,11 @@ def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
                 if due:
                     tasks = [records.by_cell[next(iter(due))][repetition] for repetition in repetitions]
                     seed = metric_seed(plan.experiment.settings.seed, repetitions[0])
-                    yield Rescoring(metric, seed, repetitions, _joined(tasks, "targets"), due)
+                    yield Rescoring(
+                        metric,
+                        seed,
+                        repetitions,
+                        _joined(tasks, "targets"),
+                        due,
+                        tasks[0]["naive_error"] if metric.relative else 1.0,
+                    )

@@ -41,7 +41,7 @@ def add_score(
     if metric.needs_distribution and prediction.std is None:
         return
     try:
-        if (value := metric.score(targets, prediction, seed)) is not None:
+        if (value := metric.score(targets, prediction, seed)) is not None and unit:
             entry[key or metric.key] = value / unit
         elif not metric.always or metric.pooling == "predictions":
             entry[key or metric.key] = None  # it is not defined, so no later run need try again
@@ -102,7 +102,7 @@ class Scorer:
                 y, predicted, unit = split.y_test, test, split.error_unit / target.unit
             else:
                 y, predicted, unit = self.targets, target.decode(test), split.error_unit
-            unit = unit if metric.unit == "scaled" else 1.0
+            unit = unit if metric.unit == "scaled" else (split.naive_error or 0.0) if metric.relative else 1.0
             if metric.on_training:
                 key = f"train_{metric.name}"
                 add_score(entry, metric, split.training.y, train, self.seed, self.caught, key=key, unit=unit)

@@ -89,6 +89,10 @@ def _split_facts(task: Task, dataset: Dataset, split: Split) -> TaskRecord:
     }
     if len(split.train) + len(split.test) < dataset.rows:
         facts["train_mask"] = pack_rows(split.train, dataset.rows)
+    if dataset.time:
+        facts["times"] = pack_floats(dataset.time.local[split.test])
+    if split.naive_error is not None:
+        facts["naive_error"] = split.naive_error
     if task.save_predictions:
         facts["targets"] = pack_floats(targets)
     return facts

@@ -51,14 +51,16 @@ def _the_one(experiment: Experiment, variants: list[Variant]) -> Chosen:
     return experiment, variants[0]
 
 
-def _keeping_gaps(data: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's rows with gaps are kept unless the user says otherwise. A card has its own rule."""
-    return dict(data) if "name" in data and "path" not in data else {"missing": "impute", **data}
+def _with_defaults(data: Mapping[str, Any]) -> dict[str, Any]:
+    """By default a file's rows with gaps are kept, and a lone column of dates is its time. Not so a card's."""
+    return (
+        dict(data) if "name" in data and "path" not in data else {"missing": "impute", "time": True, **data}
+    )
 
 
 def named_model(name: str | None, data: Mapping[str, Any], overrides: Mapping[str, Any]) -> Chosen:
     """Set up the model `name`, or the default one, for the config entry `data`, with the keys of --set."""
-    config = {"datasets": [_keeping_gaps(data)], "models": [{"model": name or DEFAULT_MODEL}]}
+    config = {"datasets": [_with_defaults(data)], "models": [{"model": name or DEFAULT_MODEL}]}
     experiment = load_experiment(config, overrides)
     return _the_one(experiment, experiment.variants)
 
@@ -96,7 +98,7 @@ def studied_model(
         protocol["copies"] = copies
     own = {
         "seed": run.manifest.seed,
-        "datasets": [_keeping_gaps(data)],
+        "datasets": [_with_defaults(data)],
         "protocol": protocol,
         "models": [entry | {"datasets": None} for entry in entries],
     }

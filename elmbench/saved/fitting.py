@@ -2,23 +2,29 @@
 
 import logging
 import sys
-from contextlib import redirect_stdout
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
+from elmbench.arrays import Indices
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError, RunError, noting_convergence
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.user_code import error_line
 from elmbench.experiment.variants import Variant, fitted_as
-from elmbench.models.base import NeedsTestRowsError
+from elmbench.models.base import Fitted, HeldOut, Model, NeedsTestRowsError, Training, ignore_progress
+from elmbench.models.calibration import calibration_folds
+from elmbench.numerics.probabilities import joined
 from elmbench.parts import using_parts
 from elmbench.protocol.copies import kept_together
 from elmbench.protocol.preprocessor import Preprocessor
 from elmbench.protocol.splitters import repetition_streams
 from elmbench.runner.budget import fit_need
-from elmbench.runner.progress import Progress
 from elmbench.runner.provenance import environment
 from elmbench.saved.model import SavedModel
 
@@ -39,40 +45,96 @@ def _about(variant: Variant, dataset: Dataset, seed: int) -> dict[str, object]:
     }
 
 
-def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> SavedModel:
-    """Of the experiment's protocol, only the scaling, `copies` and the order of the rows count."""
-    model, seed = fitted_as(variant, dataset, experiment.datasets[0].name), experiment.settings.seed
-    protocol = experiment.protocol_for(experiment.datasets[0])
-    try:
-        if model.looks_at_test:
-            raise NeedsTestRowsError(variant.label)
-        fit_need([model], dataset, dataset.rows, 0).check(variant.label)
-    except ValueError as error:
-        raise ConfigError(str(error)) from None
-    rows, bar, warnings = np.arange(dataset.rows), Progress(1), list[str]()
+@dataclass(frozen=True)
+class Fit:
+    """A model fitted to all the rows of a data set, with what it was fitted from."""
 
-    def progress(share: float) -> None:
-        bar.advance(0, share)
-        bar.draw()
+    dataset: Dataset
+    preprocessor: Preprocessor
+    model: Model
+    training: Training
+    fitted: Fitted
+    label: str
 
-    preprocessor = Preprocessor.fit(dataset, protocol, rows, rows).expecting_gaps(dataset, rows)
-    streams, groups = repetition_streams(seed, dataset, 1), kept_together(dataset, protocol)
-    training = preprocessor.training(dataset, rows, streams, groups, protocol.ordered)
+    @classmethod
+    def of(cls, experiment: Experiment, variant: Variant, dataset: Dataset, **means: Any) -> "Fit":
+        """Fit it. Of the experiment's protocol, only the scaling, `copies` and the order of the rows count.
+
+        `means` are further fields of the `Training`, such as `progress`.
+        """
+        entry, rows = experiment.datasets[0], np.arange(dataset.rows)
+        model, protocol = (
+            fitted_as(variant, dataset, entry.name),
+            experiment.protocol_for(entry).for_data(dataset),
+        )
+        try:
+            if model.looks_at_test:
+                raise NeedsTestRowsError(variant.label)
+            fit_need([model], dataset, dataset.rows, 0).check(variant.label)
+        except ValueError as error:
+            raise ConfigError(str(error)) from None
+        preprocessor = Preprocessor.fit(dataset, protocol, rows, rows).expecting_gaps(dataset, rows)
+        streams, groups = (
+            repetition_streams(experiment.settings.seed, dataset, 1),
+            kept_together(dataset, protocol),
+        )
+        training = preprocessor.training(dataset, rows, streams, groups, protocol.ordered)
+        with _running(model, variant.label, training) as warnings:
+            fitted = model.fit(replace(training, **means))
+            if not np.isfinite(fitted.predict_mean(training.x[:10])).all():
+                raise ValueError("its predictions are NaN or infinite")
+        for warning in dict.fromkeys(warnings):
+            logger.warning("%s did not converge: %s", variant.label, warning)
+        return cls(dataset, preprocessor, model, training, fitted, variant.label)
+
+    def running(self) -> AbstractContextManager[list[str]]:
+        return _running(self.model, self.label, self.training)
+
+    @cached_property
+    def refits(self) -> list[tuple[Fitted, Indices]]:
+        """The model fitted again without each fold, and that fold's rows. Folds respect groups and time."""
+        with self.running():
+            folds = calibration_folds(self.training, 5)
+            return [(self.model.fit(replace(fold, needs_intervals=True)), held) for fold, held in folds]
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        """Predictions for training rows that the model had not seen, in the data set's units."""
+        if (found := self.fitted.held_out(self.training)) is None:
+            rows = np.concatenate([np.arange(0), *(held for _, held in self.refits)])
+            with self.running():
+                found = HeldOut(
+                    rows, joined([one.predict(self.training.x[held]) for one, held in self.refits])
+                )
+        return HeldOut(found.rows, self.preprocessor.target.decode(found.prediction))
+
+
+@contextmanager
+def _running(model: Model, label: str, training: Training) -> Iterator[list[str]]:
+    """Run a model's code on one thread: what it prints goes to standard error, and what it raises names it."""
+    warnings = list[str]()
     try:
         with (
             redirect_stdout(sys.stderr),
-            using_parts(model, streams.integer("parts")),
+            using_parts(model, training.streams.integer("parts")),
             noting_convergence(warnings),
+            threadpool_limits(1),
         ):
-            fitted = model.fit(replace(training, progress=progress))
-            if not np.isfinite(fitted.predict(training.x[:10]).mean).all():
-                raise ValueError("its predictions are NaN or infinite")
+            yield warnings
     except (Exception, SystemExit) as error:
-        raise RunError(f"{variant.label} failed: {error_line(error)}") from error
-    bar.finish(0)
-    bar.draw(last=True)
-    for warning in dict.fromkeys(warnings):
-        logger.warning("%s did not converge: %s", variant.label, warning)
+        raise RunError(f"{label} failed: {error_line(error)}") from error
+
+
+def fit_model(
+    experiment: Experiment,
+    variant: Variant,
+    dataset: Dataset,
+    progress: Callable[[float], None] = ignore_progress,
+) -> SavedModel:
+    if dataset.series:
+        raise ConfigError("a saved model cannot have lags. `elmbench forecast` forecasts a series.")
+    fit, seed = Fit.of(experiment, variant, dataset, progress=progress), experiment.settings.seed
+    fitted, preprocessor = fit.fitted, fit.preprocessor
     for row in fitted.ignored_rows():
         logger.warning(
             "%s: the target %g is far from all that the other rows suggest, so the row is left out. "
@@ -81,5 +143,5 @@ def fit_model(experiment: Experiment, variant: Variant, dataset: Dataset) -> Sav
             dataset.target[row],
         )
     ranges = np.column_stack([np.fmin.reduce(dataset.inputs), np.fmax.reduce(dataset.inputs)])
-    ranges[list(dataset.levels)] = np.nan
+    ranges[[*dataset.levels, *dataset.dates]] = np.nan
     return SavedModel(_about(variant, dataset, seed), dataset.reading, ranges, preprocessor, fitted)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.arrays import Indices, Matrix
+from elmbench.arrays import Matrix
 from elmbench.data.dataset import Dataset
 from elmbench.data.wording import counted, listed
 from elmbench.models.base import Fitted
@@ -42,11 +42,9 @@ class SavedModel:
         parts = []
         for inputs in np.array_split(new.inputs, -(-new.rows // _ROWS_AT_ONCE)):
             with redirect_stdout(sys.stderr):
-                found = self.fitted.predict(self.preprocessor.features(inputs))
-                found = self.preprocessor.with_gaps_allowed_for(found, self.fitted, inputs)
-            target = self.preprocessor.target
-            parts.append(pd.DataFrame(target.printed(target.decode(found), level)))
-        numbers = _row_numbers(new)
+                found = self.preprocessor.predict(self.fitted, inputs)
+            parts.append(pd.DataFrame(self.preprocessor.target.printed(found, level)))
+        numbers = new.file_rows
         frame = pd.concat(parts).set_axis(numbers).reindex(range(1, numbers[-1] + 1))
         return frame.rename_axis("row").reset_index()
 
@@ -74,9 +72,5 @@ class SavedModel:
                     low,
                     high,
                     counted(rows.size, "row"),
-                    listed(_row_numbers(new)[rows]),
+                    listed(new.file_rows[rows]),
                 )
-
-
-def _row_numbers(new: Dataset) -> Indices:
-    return np.arange(1, new.rows + 1) if new.row_numbers is None else new.row_numbers

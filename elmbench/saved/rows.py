@@ -1,10 +1,8 @@
 """Which rows `fit` trains on, and whether the saved model gives them away."""
 
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from typing import Any
-
-import numpy as np
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
@@ -31,20 +29,7 @@ def subsampled(dataset: Dataset, experiment: Experiment) -> Dataset:
     )
     if len(rows) < 2:
         raise ConfigError(f"--set subsample leaves 1 row of {dataset.rows:,}, and a model needs 2 or more.")
-    if len(rows) == dataset.rows:
-        return dataset
-    ends = np.cumsum([len(origin.numbers) for origin in dataset.origins])
-    masks = np.split(np.isin(np.arange(dataset.rows), rows), ends)
-    return replace(
-        dataset,
-        inputs=dataset.inputs[rows],
-        target=dataset.target[rows],
-        groups=None if dataset.groups is None else np.unique(dataset.groups[rows], return_inverse=True)[1],
-        fixed_test_rows=0,
-        origins=tuple(
-            one.kept(mask) for one, mask in zip(dataset.origins, masks, strict=False) if mask.any()
-        ),
-    )
+    return dataset if len(rows) == dataset.rows else dataset.taken(rows)
 
 
 def _contents(value: Any) -> Iterator[Any]:

@@ -121,4 +121,6 @@ def as_studied(run: Run, data: Mapping[str, Any]) -> tuple[Entry, str]:
     if _position(str(info.target), names) == _position(target, names):
         entry = _keys_of(info, ("classes",)) | entry
     reading = _READING_KEYS if _has_same_source(info, data) else ()
-    return _keys_of(info, (*reading, "missing", "missing_marks")) | entry, info.name
+    return _keys_of(
+        info, (*reading, "missing", "missing_marks", "time", "calendar", "date_format")
+    ) | entry, info.name

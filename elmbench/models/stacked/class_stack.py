@@ -1,6 +1,6 @@
 """The stacked committee for classes: the softmax of a weighted sum of its members' scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -8,15 +8,18 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.special import logsumexp
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted, HeldOut, Training, ignore_progress
 from elmbench.models.classifiers import FittedClassifier, class_shares
-from elmbench.models.stacked.class_members import ClassMembers, NetworkScores
+from elmbench.models.stacked.class_members import ClassCandidate, ClassMembers, NetworkScores
 from elmbench.models.stacked.copies import distinct_class_rows
+from elmbench.models.stacked.forward import forward_divisions
 from elmbench.models.stacked.kernel_member import KernelScores
-from elmbench.models.stacked.recipe import FEWEST_ROWS, Recipe, groups_to_leave_out
+from elmbench.models.stacked.recipe import FEWEST_ROWS, Recipe
 from elmbench.models.stacked.sample import Sample
-from elmbench.numerics.partitions import folds
+from elmbench.models.stacked.tidy import groups_to_leave_out
+from elmbench.numerics.partitions import Division, folds
 from elmbench.numerics.probabilities import ClassPrediction, softmax
+from elmbench.stored import NOT_STORED
 
 _ROWS_FOR_AN_INPUT, _FOLDS = 5, 3  # with no more rows than that, members are tuned in folds
 # Without folds, a pull towards equal weights and softer scores pay for tuning on the rows that are left out.
@@ -33,6 +36,10 @@ class ClassStack(FittedClassifier):
     offsets: Vector
     """What is added to each class's score. It is the logarithm of the class's weight."""
     weights: dict[str, float]
+    judged: HeldOut | None = field(default=None, metadata=NOT_STORED)
+
+    def held_out(self, training: Training) -> HeldOut | None:
+        return self.judged
 
     def predict(self, x: Matrix) -> ClassPrediction:
         x = x[:, self.columns]
@@ -68,6 +75,22 @@ def class_weights(scores: Matrix, labels: Matrix, pull: float) -> Vector:
     return minimize(objective, start, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(start)).x
 
 
+def _judged_forwards(
+    candidates: dict[str, ClassCandidate], members: ClassMembers, divisions: list[Division]
+) -> dict[str, ClassCandidate]:
+    """Put in place of each member's left-out scores those that it gives later rows when fitted to earlier ones."""
+    fits = [replace(members, sample=members.sample.subset(fit)).fit(ignore_progress) for fit, _ in divisions]
+    later = [members.sample.x[judged] for _, judged in divisions]
+    return {
+        name: replace(
+            one,
+            left_out=np.vstack([fit[name].tunings[0].scores(x) for fit, x in zip(fits, later, strict=True)]),
+        )
+        for name, one in candidates.items()
+        if all(name in fit for fit in fits)
+    }
+
+
 def fit_class_stack(recipe: Recipe, training: Training) -> Fitted:
     """Fit it to standardised inputs. The rows' weights multiply the odds of their classes."""
     columns, streams = np.flatnonzero(np.ptp(training.x, axis=0)), training.streams.child("stacked")
@@ -76,18 +99,26 @@ def fit_class_stack(recipe: Recipe, training: Training) -> Fitted:
     x, labels = training.x[:, columns], np.eye(training.classes)[training.labels]
     kept = distinct_class_rows(x, training.y)
     sample, rows = Sample(x, labels, np.ones(len(x)), groups_to_leave_out(training)).subset(kept), len(kept)
-    is_wide = 3 * _FOLDS <= sample.independent_rows <= _ROWS_FOR_AN_INPUT * len(columns)
-    divisions = (
-        folds(rows, _FOLDS, sample.groups, streams.rng("folds"), training.labels[kept]) if is_wide else []
-    )
-    members = ClassMembers(sample, divisions, recipe.neurons, recipe.iterations, recipe.tuning_rows, streams)
-    if rows < FEWEST_ROWS or not (candidates := members.fit(training.progress)):
+    members = ClassMembers(sample, [], recipe.neurons, recipe.iterations, recipe.tuning_rows, streams)
+    forwards = forward_divisions(training.subset(kept)) if training.ordered else []
+    is_wide = not forwards and 3 * _FOLDS <= sample.independent_rows <= _ROWS_FOR_AN_INPUT * len(columns)
+    if is_wide:
+        members = replace(
+            members, divisions=folds(rows, _FOLDS, sample.groups, streams.rng("folds"), training.labels[kept])
+        )
+    candidates = members.fit(training.progress) if rows >= FEWEST_ROWS else {}
+    if forwards:
+        candidates = _judged_forwards(candidates, members, forwards)
+    if not candidates:
         return class_shares(training)
 
-    gains = np.array([member_gain(one.left_out, sample.y) for one in candidates.values()])
+    judged = np.concatenate([own for _, own in forwards]) if forwards else np.arange(rows)
+    is_fair = is_wide or bool(forwards)  # no tuning saw the rows that judge it
+    gains = np.array([member_gain(one.left_out, sample.y[judged]) for one in candidates.values()])
     scores = gains[:, None, None] * np.array([one.left_out for one in candidates.values()])
-    weights = class_weights(scores, sample.y, _PULL_WITH_FOLDS if is_wide else _PULL)
-    factors = weights * gains / (1 if is_wide else 1 + _SOFTENING_ROWS / sample.independent_rows)
+    weights = class_weights(scores, sample.y[judged], _PULL_WITH_FOLDS if is_fair else _PULL)
+    softening = 1 if is_fair else 1 + _SOFTENING_ROWS / sample.independent_rows
+    factors = weights * gains / softening
     used = [(one.tunings, factor) for one, factor in zip(candidates.values(), factors, strict=True) if factor]
     row_weights = np.ones(len(x)) if training.weights is None else training.weights
     mean_weights = (row_weights @ labels + 1e-9) / (labels.sum(axis=0) + 1e-9)
@@ -96,5 +127,9 @@ def fit_class_stack(recipe: Recipe, training: Training) -> Fitted:
         tunings=[tuning for tunings, _ in used for tuning in tunings],
         factors=np.array([factor / len(tunings) for tunings, factor in used for _ in tunings]),
         offsets=np.log(mean_weights),
+        judged=HeldOut(
+            kept[judged],
+            ClassPrediction.of(softmax(np.tensordot(weights, scores, 1) / softening + np.log(mean_weights))),
+        ),
         weights=dict(zip(candidates, (weights / (weights.sum() or 1.0)).tolist(), strict=True)),
     )

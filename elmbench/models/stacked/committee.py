@@ -37,6 +37,10 @@ class StackedCommittee(Classifying):
             FLOAT * (20 * rows * inputs + 400 * rows + kernels + networks), "Use fewer rows or neurons."
         )
 
+    @property
+    def weighs_forecasts(self) -> bool:
+        return True
+
     def fit(self, training: Training) -> Fitted:
         from elmbench.models.stacked.recipe import Recipe  # planning and tables should not wait for Numba
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted
+from elmbench.models.base import Fitted, HeldOut, Training
 from elmbench.models.stacked.extrapolation import Bound, Extrapolation
 from elmbench.models.stacked.intervals import Skew, warped_opinion
 from elmbench.models.stacked.member import Member
@@ -16,6 +16,7 @@ from elmbench.models.stacked.second_stage import SecondStage
 from elmbench.models.stacked.shape import StudentShape
 from elmbench.models.stacked.stacking import mixture
 from elmbench.numerics.prediction import Prediction
+from elmbench.stored import NOT_STORED
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,17 @@ class Stack(Fitted):
     ceiling: Bound = field(default_factory=Bound)
     wild_rows: tuple[int, ...] = ()
     """The training rows that were left out for their targets."""
+    judged: HeldOut | None = field(default=None, metadata=NOT_STORED)
+    """The predictions that its weights and intervals were fitted to."""
+
+    def held_out(self, training: Training) -> HeldOut | None:
+        return self.judged
+
+    def _means(self, x: Matrix) -> Matrix:
+        return np.array([member.mean(x) for member in self.members.values()])
+
+    def _moments(self, x: Matrix) -> Matrix:
+        return np.array([member.moments(x) for member in self.members.values()]).swapaxes(0, 1)
 
     def _used_weights(self) -> Vector:
         return np.array([self.weights[name] for name in self.members])
@@ -63,14 +75,12 @@ class Stack(Fitted):
     def predict_mean(self, x: Matrix) -> Vector:
         x = x[:, self.columns]
         inside = self._inside(x)
-        mean = self._combined(inside, np.array([member.mean(inside) for member in self.members.values()]))
+        mean = self._combined(inside, self._means(inside))
         change = np.zeros(len(x)) if self.extrapolation is None else self.extrapolation.beyond(x)[0]
         return np.clip(self._recalled(x, mean) + change, *self._bounds(mean, change))
 
     def _predict_inside(self, inside: Matrix) -> Prediction:
-        means, variances = np.array([member.moments(inside) for member in self.members.values()]).swapaxes(
-            0, 1
-        )
+        means, variances = self._moments(inside)
         opinion = self._combined(inside, means), *mixture(self._used_weights(), means, variances)[1:]
         scale = self.noise.scale(inside, warped_opinion(opinion, self.skew.warp if self.skew else None))
         deviation = np.maximum(self.widening * (self.scale_to_deviation * scale), SMALLEST_ERROR)

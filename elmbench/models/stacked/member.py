@@ -12,7 +12,6 @@ from elmbench.models.stacked.warps import AsinhWarp
 from elmbench.stored import RenamedFields
 
 _TARGET_WIDTHS = (30.0, 3.0, 1.0, 0.3, 0.1)
-_STRAIGHT = 0.98  # a warp that correlates better than this with the target is not worth more members
 _REACH = 0.3  # how far a warped prediction may pass the training targets, in their deviations
 _ERRORS = 64
 
@@ -104,10 +103,9 @@ def precision_weighted(first: Candidate, second: Candidate) -> Candidate:
     return Candidate(PrecisionWeighted([first.member, second.member]), *moments, first.relevance)
 
 
-def target_warp(y: Vector) -> AsinhWarp | None:
-    """Find a warp that makes a skewed or heavy-tailed target more normal. Other targets get None."""
-    warp = AsinhWarp.towards_normal(y[:, None], _TARGET_WIDTHS)
-    return warp if np.corrcoef(y, warp.apply(y))[0, 1] < _STRAIGHT else None
+def target_warp(y: Vector) -> AsinhWarp:
+    """Find the warp that makes a target most nearly normal."""
+    return AsinhWarp.towards_normal(y[:, None], _TARGET_WIDTHS)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Which members the committee fits, and on which rows each is tuned."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from elmbench.models.stacked.joined import with_city_block, with_second_metric
 from elmbench.models.stacked.kernel import StagedKernel
 from elmbench.models.stacked.kernel_member import solve_kernel
 from elmbench.models.stacked.member import Candidate, averaged, precision_weighted, target_warp, unwarped
-from elmbench.models.stacked.network_member import fit_network
+from elmbench.models.stacked.network_member import solve_network, tune_network
 from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.stacking import stacking_weights
 from elmbench.models.stacked.tuning import Tuner
@@ -28,6 +28,7 @@ from elmbench.seeds import Streams
 
 SMALL_SAMPLE, ROWS_FOR_AN_INPUT = 1000, 30
 WARPED = ", warped target"
+_STRAIGHT = 0.98  # a warp that correlates better than this with the target is not worth more members
 _NO_NOISE = 1e-6  # of a kernel's amplitude
 _NETWORKS, _TUNING_NEURONS = 2, 150
 # Each search's steps, as a share of the option `iterations`.
@@ -53,6 +54,7 @@ class Members:
         iterations: The steps of the longest search.
         tuning_rows: A member is tuned on at most this many rows.
         streams: The source of all random numbers.
+        tunings: Each member's tuning in each fold. It is filled as they are fitted, and one that is there is used.
     """
 
     sample: Sample
@@ -61,8 +63,7 @@ class Members:
     iterations: int
     tuning_rows: int
     streams: Streams
-    _tuned: dict[str, list[Covariance]] = field(default_factory=dict)
-    """Each kernel member's covariance in each fold, from which later members start."""
+    tunings: dict[str, list[Any]] = field(default_factory=dict)
 
     @cached_property
     def _coarse(self) -> dict[str, StagedKernel]:
@@ -73,12 +74,15 @@ class Members:
         }
 
     @cached_property
-    def _warp(self) -> AsinhWarp | None:
+    def _warp(self) -> AsinhWarp:
         return target_warp(self.sample.y)
+
+    @property
+    def _is_skewed(self) -> bool:
+        return bool(np.corrcoef(self.sample.y, self._warped.y)[0, 1] < _STRAIGHT)
 
     @cached_property
     def _warped(self) -> Sample:
-        assert self._warp
         return replace(self.sample, y=self._warp.apply(self.sample.y))
 
     def _tuning_rows(self) -> list[Indices]:
@@ -96,25 +100,27 @@ class Members:
             tuning_rows=self.tuning_rows,
         )
         warp = cast(EuclideanKernel, self._coarse["euclidean"]).warp
-        tunings = self._tuning_rows() * (1 if self.divisions else _NETWORKS)
-        return self._averaged(
-            fit_network(committee, self.sample, warp, rows, self.streams.child(name, at))
-            for at, rows in enumerate(tunings)
-        )
+        if name not in self.tunings:
+            each = enumerate(self._tuning_rows() * (1 if self.divisions else _NETWORKS))
+            self.tunings[name] = [
+                tune_network(committee, self.sample.subset(rows), warp, self.streams.child(name, at))
+                for at, rows in each
+            ]
+        return self._averaged(solve_network(weights, self.sample, warp) for weights in self.tunings[name])
 
     def _covariance(self, kind: str, suffix: str, fold: int, tuner: Tuner) -> Covariance:
         steps = math.ceil(_STEPS[kind] * self.iterations)
         if kind in self._coarse:
-            if suffix and kind in self._tuned:
-                return tuner.retune(self._tuned[kind][fold], steps * 3 // 4)
+            if suffix and kind in self.tunings:
+                return tuner.retune(self.tunings[kind][fold], steps * 3 // 4)
             return tuner.tune(self._coarse[kind], steps)
         if kind == "smooth":
             return tuner.tune(cast(EuclideanKernel, self._coarse["euclidean"]).smooth(), steps)
-        start = self._tuned["euclidean" + suffix][fold]
+        start = self.tunings["euclidean" + suffix][fold]
         euclidean = cast(EuclideanKernel, start.kernel)
         if kind == "two metrics":
             return tuner.retune(replace(start, kernel=with_second_metric(euclidean)), steps)
-        other = self._tuned["city-block" + suffix][fold]
+        other = self.tunings["city-block" + suffix][fold]
         kernel, noise = with_city_block(euclidean, other.kernel), math.sqrt(start.noise * other.noise)
         return tuner.retune(Covariance(kernel, start.group_effect, noise), steps)
 
@@ -122,24 +128,41 @@ class Members:
         kind, suffix, _ = name.partition(WARPED)
         sample, rng = self._warped if suffix else self.sample, self.streams.rng(name)
         tuners = [Tuner(sample.subset(rows), self.tuning_rows, rng) for rows in self._tuning_rows()]
-        self._tuned[name] = [self._covariance(kind, suffix, fold, tuner) for fold, tuner in enumerate(tuners)]
+        self.tunings[name] = self.tunings.get(name) or [
+            self._covariance(kind, suffix, fold, tuner) for fold, tuner in enumerate(tuners)
+        ]
         found = self._averaged(
-            solve_kernel(tuned, sample, with_trend=not suffix) for tuned in self._tuned[name]
+            solve_kernel(tuned, sample, with_trend=not suffix) for tuned in self.tunings[name]
         )
-        return unwarped(found, self._warp, sample.y) if suffix and self._warp else found
+        return unwarped(found, self._warp, sample.y) if suffix else found
+
+    def _tried(self, name: str) -> dict[str, Candidate]:
+        """Fit one member, unless that fails, or it starts from one that failed."""
+        with suppress(ArithmeticError, KeyError, ValueError):  # LinAlgError is a ValueError
+            candidate = self._networks(name) if name == "tanh" else self._kernels(name)
+            if np.isfinite([candidate.means, candidate.variances]).all():
+                return {name: candidate}
+        return {}
+
+    def fit_quickly(self, names: Collection[str] | None) -> dict[str, Candidate]:
+        """Fit a shorter list of members, or those of it that are among `names`."""
+        wants_warp = self._is_skewed if names is None else "euclidean" + WARPED in names
+        usual = [
+            "tanh",
+            *self._coarse,
+            *([kind + WARPED for kind in self._coarse] if wants_warp else ["joined"]),
+        ]
+        return {name: one for tried in map(self._tried, usual) for name, one in tried.items()}
 
     def fit(self, progress: Callable[[float], None]) -> dict[str, Candidate]:
         """Fit each member in turn. One that fails is left out, and so are those that start from it."""
         found: dict[str, Candidate] = {}
-        suffixes = ["", WARPED] if self._warp else [""]
+        suffixes = ["", WARPED] if self._is_skewed else [""]
         first = ["tanh", *(kind + suffix for suffix in suffixes for kind in self._coarse)]
 
         def add(name: str) -> None:
             progress(len(found) / (len(first) + 3))
-            with suppress(ArithmeticError, KeyError, ValueError):  # LinAlgError is a ValueError
-                candidate = self._networks(name) if name == "tanh" else self._kernels(name)
-                if np.isfinite([candidate.means, candidate.variances]).all():
-                    found[name] = candidate
+            found.update(self._tried(name))
 
         for name in first:
             add(name)
@@ -150,7 +173,7 @@ class Members:
             add("joined" + suffix)
             add("two metrics" + suffix)
         # Without noise the evidence has two peaks, and a search that starts rough can miss the smooth one.
-        if "euclidean" in found and self._tuned["euclidean"][0].noise < _NO_NOISE:
+        if "euclidean" in found and self.tunings["euclidean"][0].noise < _NO_NOISE:
             best = min(found.values(), key=lambda one: np.sum((one.means - self.sample.y) ** 2))
             add("smooth")
             if "smooth" in found:  # it is nearly exact on most rows, and knows the few where it is far off

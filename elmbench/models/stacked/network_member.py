@@ -74,13 +74,15 @@ def groups_left_out(network: BayesianNetwork, sample: Sample, groups: Indices) -
     return means, variances
 
 
-def fit_network(
-    committee: TunedCommittee, sample: Sample, warp: AsinhWarp, tuning: Indices, streams: Streams
-) -> Candidate:
-    """Fit the first member of `committee`: its scales on the rows `tuning`, and its weights on all."""
+def tune_network(committee: TunedCommittee, sample: Sample, warp: AsinhWarp, streams: Streams) -> np.ndarray:
+    """Draw the input weights of the first member of `committee`, and tune their scales on `sample`."""
+    layer = committee.tuned_layers(Training(soft_clip(warp.apply(sample.x)), sample.y, streams))[0]
+    return layer.weights.astype(np.float32)
+
+
+def solve_network(weights: np.ndarray, sample: Sample, warp: AsinhWarp) -> Candidate:
+    """Fit the output weights for these input weights."""
     warped = replace(sample, x=soft_clip(warp.apply(sample.x)))
-    tuned = committee.tuned_layers(Training(warped.x[tuning], sample.y[tuning], streams))[0]
-    weights = tuned.weights.astype(np.float32)
     fit = fit_weighted(HiddenLayer(weights.astype(np.float64)), with_ones(warped.x), sample.y, sample.weights)
     if sample.groups is None:
         left_out = fit.left_out.mean, np.asarray(fit.left_out.std) ** 2
@@ -90,5 +92,7 @@ def fit_network(
     member = TanhNetwork(warp, weights, posterior.mean, posterior.alpha, posterior.noise_variance, sample)
     vars(member)["network"] = fit.network  # it is at hand, so it need not be rebuilt
     return Candidate(
-        member, *_damped(fit.network, *left_out), shares(np.abs(tuned.weights[:, :-1]).mean(axis=0))
+        member,
+        *_damped(fit.network, *left_out),
+        shares(np.abs(weights[:, :-1]).mean(axis=0, dtype=np.float64)),
     )

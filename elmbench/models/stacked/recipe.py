@@ -1,71 +1,32 @@
 """Fitting the stacked committee: tidy the rows, fit the members, weigh them, and fit the intervals."""
 
 from dataclasses import dataclass, replace
-from typing import cast
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
-from elmbench.arrays import Indices, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted, HeldOut, Training
 from elmbench.models.stacked import second_stage
-from elmbench.models.stacked.copies import near_copy_codes, telling_copies, without_copies
 from elmbench.models.stacked.extrapolation import Bound, Extrapolation
 from elmbench.models.stacked.fitted import Stack
+from elmbench.models.stacked.forward import ForwardRecipe, forward_divisions
 from elmbench.models.stacked.intervals import calibrate
 from elmbench.models.stacked.kernel_member import GaussianProcess
 from elmbench.models.stacked.member import Average, Candidate, constant, shares
 from elmbench.models.stacked.members import Members, tuning_folds
 from elmbench.models.stacked.outliers import wild_rows
 from elmbench.models.stacked.repeats import fit_repeats
-from elmbench.models.stacked.sample import Sample, first_rows, merged, row_codes
+from elmbench.models.stacked.sample import Sample, first_rows, row_codes
 from elmbench.models.stacked.stacking import mixture, stacking_weights
-from elmbench.models.standardised import Rescaled, fit_standardised
+from elmbench.models.stacked.tidy import TidyRows, varying_inputs
+from elmbench.models.standardised import fit_standardised
+from elmbench.numerics.partitions import Division
 from elmbench.numerics.scaling import Scaler
 from elmbench.seeds import Streams
 
 FEWEST_ROWS = 3  # with fewer, the only member is their mean
-FEWEST_TO_MERGE = 10  # distinct inputs: with fewer, leaving one out says little, so replicates stay apart
-STRETCHES = 20  # of rows in time order, each left out as a group
 _LATE_PARAMETERS = 4  # about as many weights and scales are fitted to the left-out errors themselves
-
-
-def groups_to_leave_out(training: Training) -> Indices | None:
-    """None where groups would change nothing, or where there is only one."""
-    rows, groups = len(training.y), training.groups
-    if groups is not None and row_codes(groups, training.x, training.y).max() == row_codes(groups).max():
-        groups = None  # each holds only copies of one row
-    if groups is None and training.ordered:
-        groups = np.arange(rows) * STRETCHES // rows
-    return None if groups is None or np.ptp(groups) == 0 else row_codes(groups)
-
-
-@dataclass(frozen=True)
-class TidyRows:
-    """The training rows as the members get them."""
-
-    sample: Sample
-    observed: Vector
-    """The targets that went into the sample, without copies."""
-    places: Indices
-    """The row of the sample that each of those went into."""
-    used: np.ndarray
-    """Whether each input is in the sample."""
-    copies: int
-    """What `telling_copies` counts."""
-
-    @classmethod
-    def of(cls, training: Training) -> "TidyRows":
-        used = np.ptp(training.x, axis=0) > 0
-        used[0] |= not used.any()
-        x, y, groups = training.x[:, used], training.y, groups_to_leave_out(training)
-        rows = Sample(x, y, np.ones(len(y)), groups).subset(without_copies(x, y))
-        places = row_codes(rows.x, rows.groups)
-        if places.max() + 1 < FEWEST_TO_MERGE:
-            return cls(rows, rows.y, np.arange(len(rows.y)), used, 0)
-        distinct = merged(rows, places)
-        kept = np.isin(places, first_rows(near_copy_codes(distinct.x, distinct.y)))
-        rows, places = rows.subset(np.flatnonzero(kept)), row_codes(places[kept])
-        return cls(merged(rows, places), rows.y, places, used, telling_copies(x, y))
 
 
 @dataclass(frozen=True)
@@ -80,12 +41,30 @@ class Recipe:
         whole = row_codes(x, y)
         first = first_rows(whole)
         is_wild = np.isin(whole, wild_rows(x[first], y[first], training.streams.rng("stacked", "wild")))
-        found: Rescaled = fit_standardised(self._fit, training.subset(np.flatnonzero(~is_wild)))
-        stack = replace(cast(Stack, found.fitted), wild_rows=tuple(np.flatnonzero(is_wild).tolist()))
-        return replace(found, fitted=stack)
+        kept = np.flatnonzero(~is_wild)
+        found = fit_standardised(partial(self._fit, training.subset(kept)), training.subset(kept))
+        stack = cast(Stack, found.fitted)
+        judged = stack.judged and HeldOut(kept[stack.judged.rows], stack.judged.prediction)
+        return replace(
+            found, fitted=replace(stack, wild_rows=tuple(np.flatnonzero(is_wild).tolist()), judged=judged)
+        )
 
-    def _fit(self, training: Training) -> Stack:
-        tidy, streams = TidyRows.of(training), training.streams.child("stacked")
+    def _fit_forwards(self, unscaled: Training, training: Training, divisions: list[Division]) -> Stack:
+        inputs, target, lines = Scaler.standard(unscaled.x), Scaler.standard(unscaled.y), {}
+        for name, column in training.forecasts.items():  # standardising has put each in units of its own
+            weights = np.eye(training.x.shape[1])[column] * inputs.unit[column] / target.unit
+            lines[name] = weights, float((inputs.origin[column] - target.origin) / target.unit)
+
+        def members(sample: Sample, tunings: dict[str, Any]) -> Members:
+            streams = training.streams.child("stacked")
+            return Members(sample, [], self.neurons, self.iterations, self.tuning_rows, streams, tunings)
+
+        return ForwardRecipe(members, lines).fit(training, divisions)
+
+    def _fit(self, unscaled: Training, training: Training) -> Stack:
+        if training.ordered and (divisions := forward_divisions(training)):
+            return self._fit_forwards(unscaled, training, divisions)
+        tidy, streams = TidyRows.of(training, varying_inputs(training.x)), training.streams.child("stacked")
         sample, candidates, optimism = tidy.sample, {}, 1.0
         rows, inputs = sample.x.shape
         if rows >= FEWEST_ROWS and np.ptp(sample.y) > 1e-12 and np.ptp(sample.x, axis=0).any():
@@ -140,6 +119,7 @@ def stack(
         repeats = replace(repeats, deviations=repeats.deviations / found.widening)
 
     trend = candidates.get("euclidean", next(iter(candidates.values()))).member
+    optimism += _LATE_PARAMETERS / sample.independent_rows
     by_input = np.zeros(len(tidy.used))
     by_input[tidy.used] = relevance
     return Stack(
@@ -151,10 +131,11 @@ def stack(
         scale_to_deviation=found.scale_to_deviation,
         repeats=repeats,
         shape=found.shape,
-        widening=found.widening * (optimism + _LATE_PARAMETERS / sample.independent_rows),
+        widening=found.widening * optimism,
         skew=found.skew,
         second_stage=stage,
         extrapolation=Extrapolation.of(sample.x, trend, relevance),
         floor=floor,
         ceiling=ceiling,
+        judged=HeldOut(tidy.sources[first_rows(tidy.places)], found.left_out),
     )

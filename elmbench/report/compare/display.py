@@ -93,9 +93,11 @@ def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo, names: di
 
 
 def pair_method(comparison: Comparison) -> str:
+    names = {False: "the Nadeau–Bengio corrected t-test", True: "the Diebold–Mariano test"}
+    tests = dict.fromkeys(names[info.split.consecutive] for info in comparison.run.manifest.datasets)
     return (
         "Difference: the mean of model minus against on the same splits. Low to high: its 95% interval, for "
-        "that pair alone. p: the Nadeau–Bengio corrected t-test. Holm's correction is over all "
+        f"that pair alone. p: {' or '.join(tests)}. Holm's correction is over all "
         f"{comparison.pairs['p'].count()} tests shown, and a model is called better or worse where the "
         f"corrected p is under {LEVEL}. W/T/L: its wins, ties and losses over the repetitions."
     )

@@ -1,5 +1,6 @@
 """Which cells of a data set are set against each other, and how each pair comes out."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import combinations, product
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.report.compare.statistics import corrected_t_test, holm
+from elmbench.report.compare.statistics import corrected_t_test, diebold_mariano, holm
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
 from elmbench.results.manifest import DatasetInfo, MetricInfo
@@ -88,13 +89,16 @@ def _outcome(model: Cell, against: Cell, metric: MetricInfo) -> dict[str, Any]:
     # Repetitions on one split say nothing new about other data, so each split counts once.
     if period := model.dataset_info.split.period:
         repetitions = model.run.by_repetition(metric.column, by_fold=not pooled).index[both]
-        differences = pd.Series(differences).groupby(repetitions % period).mean().to_numpy()
+        differences = pd.Series(differences).groupby((repetitions - 1) % period).mean().to_numpy()
     if not both.any():
         return row | {"splits": 0}
     if pooled:
         return row | {"splits": 1, "difference": differences.mean()}
     test_rows, train_rows = (model.scores(side, by_fold=True)[both] for side in ("test_rows", "train_rows"))
-    test = corrected_t_test(differences, test_rows.sum() / train_rows.sum())
+    if (split := model.dataset_info.split).consecutive:
+        test = diebold_mariano(differences, 1 + math.ceil(split.gap / test_rows.min()))
+    else:
+        test = corrected_t_test(differences, test_rows.sum() / train_rows.sum())
     return row | {
         "splits": len(differences),
         "difference": test.mean,

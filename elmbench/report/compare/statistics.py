@@ -33,6 +33,24 @@ def corrected_t_test(differences: Vector, test_to_train: float) -> Difference:
     return Difference(mean, mean - margin, mean + margin, 2 * special.stdtr(count - 1, -abs(mean) / error))
 
 
+def diebold_mariano(differences: Vector, horizon: int) -> Difference:
+    """Their test on differences that follow one another, with Harvey, Leybourne and Newbold's correction.
+
+    Forecasts `horizon` steps ahead share shocks with the `horizon` − 1 before them, which is allowed for.
+    """
+    count, mean = len(differences), float(np.mean(differences))
+    if count <= horizon:
+        return Difference(mean)
+    centred = differences - mean
+    sums = [centred[lag:] @ centred[: count - lag] for lag in range(horizon)]
+    variance = sums[0] + 2 * sum(sums[1:])
+    if variance <= 0:  # their estimate can be negative, and then no overlap is assumed
+        return corrected_t_test(differences, 0.0)
+    error = math.sqrt(variance / count / (count + 1 - 2 * horizon + horizon * (horizon - 1) / count))
+    margin = error * special.stdtrit(count - 1, 1 - LEVEL / 2)
+    return Difference(mean, mean - margin, mean + margin, 2 * special.stdtr(count - 1, -abs(mean) / error))
+
+
 def holm(p_values: Vector) -> Vector:
     """NaN stands for no test: it stays, and does not count towards the family."""
     order = np.argsort(p_values)[: np.isfinite(p_values).sum()]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from elmbench.errors import ConfigError
 from elmbench.files import FileKind, check_output, holds, safe_name, write_atomically
-from elmbench.report.figures.painting import our_settings, paint, preview
+from elmbench.report.figures.painting import FORMATS, our_settings, paint, preview
 from elmbench.report.figures.style import Chart
 
 logger = logging.getLogger(__name__)
@@ -41,6 +41,24 @@ def warn_of_boxes(name: str, characters: set[str]) -> None:
     if characters:
         message = "%s: no font here has %r, so the figures show boxes. Use another label or name."
         logger.warning(message, name, "".join(sorted(characters)))
+
+
+def check_figure_path(option: str, path: Path, inputs: Iterable[Path], force: bool | None = None) -> None:
+    if path.suffix.lower().removeprefix(".") not in FORMATS:
+        raise ConfigError(f"{option} {path}: end the name with .pdf, .png or .svg")
+    check_output(path, FIGURE, inputs, force)
+
+
+def write_figure(path: Path, draw: Callable[[], Chart]) -> Chart:
+    """Draw one chart under our settings, and write it in the format that the path's name ends with."""
+    suffix = path.suffix.lower().removeprefix(".")
+    with our_settings():
+        chart = draw()
+        files, missing = paint(chart.figure, [suffix])
+    warn_of_boxes(str(path), missing)
+    make_folder(path.parent)
+    write_atomically(path, files[suffix])
+    return chart
 
 
 @dataclass

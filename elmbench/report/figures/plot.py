@@ -7,13 +7,14 @@ from pathlib import Path
 
 from elmbench.data.wording import listed
 from elmbench.errors import ConfigError, check_names, suggest
-from elmbench.files import check_output, write_atomically
 from elmbench.report.criterion import Criterion
 from elmbench.report.figures.curves import curve_chart, curve_panels, line_names
-from elmbench.report.figures.gallery import FIGURE, make_folder, warn_of_boxes
+from elmbench.report.figures.gallery import (
+    check_figure_path,
+    write_figure,
+)
 from elmbench.report.figures.keys import in_order, settings_of
 from elmbench.report.figures.maps import map_chart, map_panels
-from elmbench.report.figures.painting import FORMATS, our_settings, paint
 from elmbench.report.figures.searches import search_chart, search_curves
 from elmbench.report.figures.style import WIDTH, Chart
 from elmbench.report.figures.times import time_chart, time_panels
@@ -125,13 +126,5 @@ class Plot:
 
     def write(self, out: Path, x: str, y: str | None = None, inputs: Sequence[Path] = ()) -> None:
         """Write the figure, but never over one of `inputs`, and log its caption for the paper to use."""
-        if (suffix := out.suffix.lower().removeprefix(".")) not in FORMATS:
-            raise ConfigError(f"--out {out}: end the name with .pdf, .png or .svg")
-        check_output(out, FIGURE, inputs)
-        with our_settings():
-            chart = self.chart(x, y)
-            files, missing = paint(chart.figure, [suffix])
-        warn_of_boxes(str(out), missing)
-        make_folder(out.parent)
-        write_atomically(out, files[suffix])
-        logger.info("%s", chart.caption)
+        check_figure_path("--out", out, inputs)
+        logger.info("%s", write_figure(out, lambda: self.chart(x, y)).caption)

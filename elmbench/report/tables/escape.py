@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -38,10 +39,21 @@ def spreadsheet(value: Any) -> Any:
     return f"'{value}" if risky and not re.fullmatch(r"[-+][0-9]+(\.[0-9]+)?", value) else value
 
 
-def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
-    """Numbers at full precision, and text that stays text."""
+def _rounded(value: float, digits: int) -> str:
+    """With so many significant digits, or more if the whole part has more."""
+    whole = len(f"{abs(value):.0f}")
+    return f"{value:.{max(digits, whole if whole < 16 else 0)}g}"
+
+
+def csv_text(frame: pd.DataFrame, header: bool = True, digits: int | None = None) -> str:
+    """Numbers at full precision or with so many significant `digits`, and text that stays text."""
     safe = frame.copy()
     for name in frame.columns:
         if not pd.api.types.is_numeric_dtype(frame[name]):
             safe[name] = pd.Series([spreadsheet(value) for value in frame[name]], frame.index, dtype=object)
-    return safe.rename(columns=spreadsheet).to_csv(index=False, header=header, lineterminator="\n")
+    return safe.rename(columns=spreadsheet).to_csv(
+        index=False,
+        header=header,
+        float_format=digits and partial(_rounded, digits=digits),
+        lineterminator="\n",
+    )

@@ -102,7 +102,7 @@ def _outline(experiment: Experiment) -> Run:
             dataset=entry.name,
             model=variant.label,
             kind=variant.kind,
-            options=variant.model.options(),
+            options=variant.options(),
             scenario=scenario.model_dump(mode="json", exclude_unset=True),
         )
         for entry in experiment.datasets

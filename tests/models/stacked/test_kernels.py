@@ -16,7 +16,7 @@ from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
 from elmbench.models.stacked.euclidean import EuclideanKernel
 from elmbench.models.stacked.joined import with_city_block, with_second_metric
 from elmbench.models.stacked.kernel_member import solve_kernel
-from elmbench.models.stacked.network_member import fit_network, groups_left_out
+from elmbench.models.stacked.network_member import groups_left_out, solve_network, tune_network
 from elmbench.models.stacked.partition import partition_points
 from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.trend import fit_trend, trend_inputs
@@ -134,7 +134,7 @@ def test_left_out_predictions_are_those_of_real_refits(kind, grouped, regions, m
 def test_a_networks_groups_are_left_out_as_by_real_refits():
     sample = sample_of(70, grouped=True)
     committee, warp = TunedCommittee(neurons=8, members=1), AsinhWarp.towards_normal(sample.x)
-    member = fit_network(committee, sample, warp, np.arange(70), Streams((0,))).member
+    member = solve_network(tune_network(committee, sample, warp, Streams((0,))), sample, warp).member
     np.testing.assert_allclose(replace(member).moments(sample.x), member.moments(sample.x))  # when rebuilt
     network, warped = member.network, replace(sample, x=soft_clip(member.warp.apply(sample.x)))
     outputs, posterior = network.layer.outputs(with_ones(warped.x)).T, network.posterior

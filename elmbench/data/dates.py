@@ -1,0 +1,104 @@
+"""Dates as people write them, read by pandas as days since 1970."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from elmbench.arrays import Vector
+from elmbench.data.numbers import Values
+from elmbench.data.raw import RawColumn, RawTable
+from elmbench.data.wording import counted, setting
+from elmbench.errors import DataError
+
+DAY_FIRST, MONTH_FIRST = "day first", "month first"
+_EPOCH, _DAY = np.datetime64("1970-01-01"), np.timedelta64(1, "D")
+_TWO_NUMBERS = r"^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)(?!\d)"
+_ZONE = r"(?i)^(.*:\d\d(?:[.,]\d+)?(?: ?[ap]m)?) ?(?:z|utc|([-+])(\d\d):?(\d\d)?)$"
+_HAS_DATE = r"(?i)\d[-/.]\d+[-/.]\d|\d{4}|[a-z]{3}[-. ]"
+_MONTH_AND_YEAR = r"(?i)^([a-z]{3,9})[- ](\d\d)$"
+
+
+def as_moments(days: Vector) -> pd.DatetimeIndex:
+    return pd.DatetimeIndex(np.round(days * 86_400_000).astype("datetime64[ms]"))
+
+
+def iso_texts(days: Vector, offsets: Vector | None = None) -> list[str]:
+    """Write local dates as ISO text, with the time of day if any has one, and with their zones' `offsets`."""
+    moments = as_moments(days)
+    if offsets is None:
+        return list(moments.astype(str).str.replace(" ", "T"))
+    minutes = np.round(np.nan_to_num(offsets) * 1440).astype(int).tolist()
+    zones = (f"{'-' if one < 0 else '+'}{abs(one) // 60:02}:{abs(one) % 60:02}" for one in minutes)
+    return [moment.isoformat() + zone for moment, zone in zip(moments, zones, strict=True)]
+
+
+def _parsed(texts: pd.Series, **how: object) -> Vector:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        moments = pd.to_datetime(texts, errors="coerce", utc=True, **how).dt.tz_localize(None)
+    return (moments.to_numpy() - _EPOCH) / _DAY
+
+
+def _day_order(table: RawTable, column: RawColumn, texts: pd.Series, usual: str | None) -> str | None:
+    """Say whether the day or the month comes first. None if no cell leaves that open."""
+    parts = texts.str.extract(_TWO_NUMBERS).dropna()
+    first, second = (parts[at].astype(int) for at in (0, 2))
+    days, months = parts.index[first > 12], parts.index[second > 12]
+    if len(days) and len(months):
+        raise DataError(
+            f"{table.cell(column, days[0])} has its day first, but {table.place(months[0])} has its month "
+            "first. Write all the dates alike."
+        )
+    if len(days) or len(months):
+        return DAY_FIRST if len(days) else MONTH_FIRST
+    if usual in (DAY_FIRST, MONTH_FIRST) or (first == second).all():
+        return usual if usual in (DAY_FIRST, MONTH_FIRST) else None
+    row = parts.index[first != second][0]
+    mark, year = parts.at[row, 1], "%Y" if len(parts.at[row, 3]) == 4 else "%y"
+    day_first, month_first = (
+        setting("date_format", mark.join([*two, year])) for two in (("%d", "%m"), ("%m", "%d"))
+    )
+    raise DataError(
+        f"{table.cell(column, row)} could have its day or its month first, and no other cell tells which. "
+        f"Set {day_first} or {month_first}."
+    )
+
+
+def read_dates(table: RawTable, column: RawColumn, texts: pd.Series, style: str | None) -> Values | None:
+    """Read a column of dates, as the clocks showed them. None if it holds only times of day or durations.
+
+    Args:
+        table: The file, for messages.
+        column: The column, for messages.
+        texts: Its filled cells, indexed by row.
+        style: A format as for `strptime`, or the order that the training file had, if either is known.
+    """
+    zones = texts.str.extract(_ZONE)
+    local = zones[0].fillna(texts)
+    days = np.full(len(texts), np.nan)
+    if style and "%" in style:
+        days = _parsed(local, format=style.replace("%z", "").strip())
+        if (
+            np.isnan(days).any() and "%d" in style and "%m" in style
+        ):  # a time of day may follow the format's date
+            style = DAY_FIRST if style.index("%d") < style.index("%m") else MONTH_FIRST
+    if np.isnan(days).any():
+        if not (is_dated := local.str.contains(_HAS_DATE)).any():
+            return None
+        style = _day_order(table, column, local, style)
+        local = local.str.replace(_MONTH_AND_YEAR, lambda m: f"1 {m[1]} {m[2]}", regex=True).where(is_dated)
+        is_year_first = local.str.match(r"\d{4}", na=False).to_numpy(bool)
+        days = np.full(len(texts), np.nan)
+        days[is_year_first] = _parsed(local[is_year_first], format="mixed")
+        days[~is_year_first] = _parsed(local[~is_year_first], format="mixed", dayfirst=style == DAY_FIRST)
+    if len(wrong := texts.index[np.isnan(days)]):
+        others = f" ({counted(len(wrong) - 1, 'more cell')} like it)" if len(wrong) > 1 else ""
+        raise DataError(
+            f"{table.cell(column, wrong[0])} is not a date{others}. Correct it, or leave the column out with "
+            f"{setting('drop', column.name)}."
+        )
+    numbers, offsets = np.full((2, len(column.cells)), np.nan)
+    hours = zones[2].astype(float).fillna(0) + zones[3].astype(float).fillna(0) / 60
+    numbers[texts.index], offsets[texts.index] = days, hours.where(zones[1] != "-", -hours) / 24
+    return Values(numbers, unit="dates", offsets=offsets if zones[0].notna().any() else None, style=style)

@@ -1,0 +1,167 @@
+"""`forecast`: from a file of times and values to the values that follow, with a backtest."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elmbench.arrays import Matrix
+from elmbench.data.cards import load_card
+from elmbench.data.columns import ColumnReader
+from elmbench.data.dataset import Dataset
+from elmbench.data.dates import iso_texts
+from elmbench.data.file_names import located
+from elmbench.data.load import load_dataset
+from elmbench.data.notation import mostly_numbers
+from elmbench.data.raw import renamed
+from elmbench.data.readers.detect import read_file
+from elmbench.data.series import lag_list, past_values, steps_back, with_lags
+from elmbench.data.sources import card_table
+from elmbench.data.spacing import steps_of
+from elmbench.data.spec import DataSpec
+from elmbench.data.wording import counted, listed
+from elmbench.errors import ConfigError, DataError
+from elmbench.experiment.load import Experiment
+from elmbench.experiment.variants import Variant
+from elmbench.saved.fitting import Fit
+
+MOST_STEPS = 1000
+_MOST_LAGS, _FEWEST_VALUES = 48, 12
+_TUNING_RATIO = 2.6  # a horizon is tuned afresh once it is this many times the last one that was
+
+
+def series_entry(entry: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """Name the time and the target in a config entry, and drop the other columns. Also return their names."""
+    spec = DataSpec.model_validate(entry)
+    if spec.path is None:
+        card = load_card(spec.name)
+        table, spec = (
+            card_table(card),
+            spec.model_copy(update={"time": spec.time or card.time, "target": spec.target or card.target}),
+        )
+    else:
+        table = read_file(located(spec.path, Path()), spec)
+    table = renamed(table, spec.columns)
+    everything, reader = range(len(table.names)), ColumnReader(table, spec)
+    if isinstance(spec.target, tuple):
+        raise ConfigError("a forecast has one target. Run it once for each.")
+    if isinstance(spec.time, bool | None):
+        if len(dated := [at for at in everything if reader.holds_dates(at)]) != 1:
+            found = (
+                f"has the columns of dates {listed(repr(table.names[at]) for at in dated)}"
+                if dated
+                else "has no column of dates"
+            )
+            raise table.error(f"{found}. Name the column that holds the time with --time COLUMN.")
+        time = dated[0]
+    else:
+        time = table.find(spec.time, "time")
+    numeric = [at for at in everything if at != time and mostly_numbers(table.columns[at].cells)]
+    if spec.target is None and not numeric:
+        raise table.error("has no column of numbers to forecast. Name one with --target COLUMN.")
+    target = numeric[-1] if spec.target is None else table.find(spec.target, "target")
+    others = [at for at in everything if at not in (time, target)]
+    keys = {"time": time + 1, "target": target + 1, "drop": [at + 1 for at in others], "classes": False}
+    return dict(entry) | keys, [table.names[at] for at in others]
+
+
+def usual_lags(season: int, values: int) -> tuple[int, ...]:
+    """A whole season of lags where that is few enough, and never more than a quarter of the series."""
+    count = {1: 12, 4: 5, 5: 10, 7: 14, 12: 13}.get(season, season if season <= _MOST_LAGS else 12)
+    lags = [*range(1, count + 1), *([season, season + 1] if season > _MOST_LAGS else [])]
+    return tuple(lag for lag in lags if lag <= max(values // 4, 1))
+
+
+@dataclass(frozen=True)
+class Forecast:
+    history: Dataset
+    future: Matrix
+    """The times, the forecasts, and the low and high ends of their intervals."""
+    backtest: pd.DataFrame
+    """For each past row that was forecast at some horizon: its error, the naive ones, and if it was covered."""
+    lags: tuple[int, ...]
+    season: int
+
+    def frame(self) -> pd.DataFrame:
+        time, times = self.history.time, self.future[0]
+        assert time
+        offsets = None if time.offsets is None else np.full(len(times), time.offsets[-1])
+        texts = iso_texts(times, offsets) if time.are_dates else [f"{one:.12g}" for one in times]
+        return pd.DataFrame(
+            {"time": texts} | dict(zip(("prediction", "low", "high"), self.future[1:], strict=True))
+        )
+
+    def account(self, model: str, level: float) -> list[str]:
+        """Say in a few sentences how it was made, and how it did on the series' own past."""
+        errors, steps = self.backtest.drop(columns="covered").abs().mean(), self.future.shape[1]
+        season = f" and a season of {self.season}" if self.season > 1 else ""
+        rivals = f"{errors['naive']:.4g} for the naive forecast, which repeats the last value"
+        rivals += f", and {errors['seasonal']:.4g} for the seasonal naive one" if season else ""
+        gain = 1 - errors["ours"] / (errors[["naive", "seasonal"]].min() or 1e-300) if errors["naive"] else 0
+        verdict = (
+            f"It was {gain:.0%} closer than the better of those." if season else f"It was {gain:.0%} closer."
+        )
+        ahead = "1 step" if steps == 1 else f"1 to {steps} steps"
+        return [
+            f"{model} forecasts {self.history.target_name!r} from {counted(self.history.rows, 'value')}, "
+            f"with {counted(len(self.lags), 'lag')}{season}.",
+            f"Backtest, {ahead} ahead: it missed by {errors['ours']:.4g} on average, against {rivals}.",
+            verdict if gain >= 0.01 else "It did no better than a naive forecast.",
+            f"Its {100 * level:g}% intervals held {self.backtest['covered'].mean():.0%} of those values.",
+        ]
+
+
+def _one_horizon(fit: Fit, row: Matrix, level: float) -> tuple[list[float], pd.DataFrame]:
+    """Return the forecast for the inputs `row` with its interval, and the backtest."""
+    found, held = fit.preprocessor.predict(fit.fitted, row), fit.held_out
+    truth, inputs = fit.dataset.target[held.rows], fit.dataset.inputs[held.rows]
+    errors = held.prediction.mean - truth
+    if found.std is None:  # a model without intervals gets those that its backtest's errors show
+        reach = np.quantile(np.abs(errors), min(level * (1 + 1 / len(errors)), 1))
+        ends, covered = [found.mean[0] - reach, found.mean[0] + reach], np.abs(errors) <= reach
+    else:
+        low, high = held.prediction.interval(level)
+        ends, covered = [end[0] for end in found.interval(level)], (low <= truth) & (truth <= high)
+    assert fit.dataset.series
+    last = inputs[:, -1 - len(fit.dataset.series.lags)]
+    seasonal = np.where(np.isnan(inputs[:, -1]), last, inputs[:, -1])
+    backtest = {"ours": errors, "naive": last - truth, "seasonal": seasonal - truth, "covered": covered}
+    return [found.mean[0], *ends], pd.DataFrame(backtest)
+
+
+def forecast(
+    experiment: Experiment, variant: Variant, steps: int, level: float, progress: Callable[[float], None]
+) -> Forecast:
+    """Fit a model for each of the next `steps` times of the experiment's one data set, and ask it."""
+    entry = experiment.datasets[0]
+    history = load_dataset(entry.model_copy(update={"lags": None, "horizon": None}), Path.cwd())
+    assert history.time
+    if history.rows < max(_FEWEST_VALUES, 2 * steps + 2):
+        most = (
+            f"--steps {(history.rows - 2) // 2} is the most that it allows"
+            if history.rows >= _FEWEST_VALUES
+            else f"A forecast needs {_FEWEST_VALUES}"
+        )
+        raise DataError(f"{history.origins[0].source}: has only {counted(history.rows, 'value')}. {most}.")
+    spacing, known = steps_of(history, history.time)
+    season = entry.season or (entry.card_name and load_card(entry.card_name).season) or spacing.season
+    season = season if 2 * season <= history.rows else 1
+    lags, times = entry.lags or usual_lags(season, history.rows), spacing.after(history.time.local[-1], steps)
+    tunings, tuned_at, future, backtests = dict[Any, Any](), 0, [], []
+    for horizon, time in enumerate(times, start=1):
+        if horizon >= math.ceil(_TUNING_RATIO * tuned_at):
+            tunings, tuned_at = {}, horizon
+        keys = {"lags": lags, "horizon": horizon, "season": season, "missing": "impute"}
+        dataset = with_lags(history, entry.model_copy(update=keys))
+        assert dataset.series
+        fit = Fit.of(experiment, variant, dataset, tunings=tunings)
+        past = past_values(history.target, known, known[-1] + horizon - steps_back(dataset.series))[0]
+        answer, backtest = _one_horizon(fit, np.r_[time, past][None], level)
+        progress(horizon / steps)
+        future.append([time, *answer])
+        backtests.append(backtest)
+    return Forecast(history, np.array(future).T, pd.concat(backtests), lag_list(lags), season)

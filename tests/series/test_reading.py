@@ -1,0 +1,130 @@
+"""Dates, time order and lags, as files really have them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from elmbench.data.dates import as_moments
+from elmbench.data.load import load_dataset
+from elmbench.data.new_rows import read_new_rows
+from elmbench.data.spacing import steps_of
+from elmbench.data.spec import DataSpec
+from elmbench.errors import ConfigError, DataError
+from elmbench.protocol.calendar import Calendar
+
+HOURS = pd.date_range("2021-03-10 05:00", periods=40, freq="7h")
+MONTHS = pd.date_range("2019-01-01", periods=30, freq="MS")
+
+
+def loaded(tmp_path, times, values=None, **keys):
+    values = np.arange(len(times)) ** 2 if values is None else values
+    pd.DataFrame({"when": times, "y": values}).to_csv(tmp_path / "t.csv", index=False)
+    return load_dataset(DataSpec(name="t", path="t.csv", **keys), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("times", "written"),
+    [
+        *(
+            (HOURS, one)
+            for one in ("%Y-%m-%dT%H:%M:%S", "%Y/%m/%d %H:%M", "%d/%m/%Y %H:%M", "%d.%m.%y %H:%M")
+        ),
+        *(
+            (HOURS, one)
+            for one in ("%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M", "%Y-%m-%d %H:%M+01:00", "%Y-%m-%dT%H:%MZ")
+        ),
+        *((MONTHS, one) for one in ("%Y-%m", "%b %Y", "%m/%Y", "%b-%y", "%B %d, %Y")),
+    ],
+)
+def test_every_way_to_write_a_date_gives_the_same_date(tmp_path, times, written):
+    data = loaded(tmp_path, times.strftime(written))
+    assert list(as_moments(data.inputs[:, 0])) == list(times) and not data.warnings
+
+
+def test_a_workbooks_dates_are_dates(tmp_path):
+    pd.DataFrame({"when": HOURS, "y": np.arange(40) ** 2}).to_excel(tmp_path / "t.xlsx", index=False)
+    assert list(as_moments(load_dataset(DataSpec(name="t", path="t.xlsx"), tmp_path).inputs[:, 0])) == list(
+        HOURS
+    )
+
+
+def test_an_order_that_no_cell_settles_needs_a_format_which_new_rows_then_follow(tmp_path):
+    with pytest.raises(DataError, match=r"line 3.*date_format=%d/%m/%Y"):
+        loaded(tmp_path, MONTHS.strftime("%d/%m/%Y"))
+    data = loaded(tmp_path, MONTHS.strftime("%d/%m/%Y"), date_format="%d/%m/%Y")
+    (tmp_path / "new.csv").write_text("when,y\n02/03/2022,1\n2022-04-05,1\n")
+    new = read_new_rows(tmp_path / "new.csv", data.reading)
+    assert list(as_moments(data.inputs[:, 0])) == list(MONTHS)
+    assert list(as_moments(new.inputs[:, 0]).astype(str)) == ["2022-03-02", "2022-04-05"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("03/25/2021 10:00", "has its month first"), ("31/02/2021 10:00", "line 5.* is not a date")],
+)
+def test_a_wrong_date_is_named(tmp_path, cell, message):
+    times = list(HOURS.strftime("%d/%m/%Y %H:%M"))
+    with pytest.raises(DataError, match=message):
+        loaded(tmp_path, [*times[:3], cell, *times[4:]])
+
+
+@pytest.mark.parametrize(
+    ("freq", "count", "cycles"),
+    [("h", 100, ["day"]), ("h", 400, ["day", "week"]), ("D", 800, ["week", "year"]), ("MS", 30, ["year"])],
+)
+def test_a_cycle_is_an_input_if_the_rows_span_it_twice_and_resolve_it(freq, count, cycles):
+    days = (pd.date_range("2020-01-01", periods=count, freq=freq) - pd.Timestamp(0)) / pd.Timedelta(days=1)
+    assert Calendar.fit(0, days.to_numpy()).cycles == cycles
+
+
+@pytest.mark.parametrize(
+    ("freq", "season"),
+    [("30min", 48), ("D", 7), ("B", 5), ("W", 52), ("MS", 12), ("ME", 12), ("QS", 4), ("YS", 1)],
+)
+def test_the_spacing_gives_the_season_and_the_next_times(tmp_path, freq, season):
+    times = pd.date_range("2019-01-01", periods=33, freq=freq)
+    data = loaded(tmp_path, times[:30].delete(4), time="when")
+    spacing, steps = steps_of(data, data.time)
+    assert spacing.season == season and list(steps) == [0, 1, 2, 3, *range(5, 30)]
+    assert list(as_moments(spacing.after(data.time.local[-1], 3))) == list(times[30:])
+
+
+def test_lags_are_those_of_pandas_whatever_the_order_of_the_rows(tmp_path):
+    series = pd.Series(np.arange(30.0) ** 2, MONTHS)
+    shuffled = series.sample(frac=1, random_state=0)
+    data = loaded(tmp_path, shuffled.index, shuffled.to_numpy(), time="when", lags=[1, 2, 5], horizon=3)
+    expected = np.column_stack([series.shift(back) for back in (3, 4, 7, 12)])[7:]
+    np.testing.assert_array_equal(data.inputs[:, 1:], expected)
+    np.testing.assert_array_equal(shuffled.to_numpy()[data.file_rows - 1], data.target)
+
+
+def test_a_gap_gives_missing_lags_and_the_advice_fills_them(tmp_path):
+    times, values = MONTHS.delete(10), np.delete(np.arange(30.0) ** 2, 10)
+    dropping, filling = (
+        loaded(tmp_path, times, values, time="when", lags=2, missing=how) for how in (None, "impute")
+    )
+    assert "dropped 2 rows" in dropping.warnings[0] and "line 12" in dropping.warnings[0]
+    assert {121, 144}.isdisjoint(dropping.target)
+    assert list(filling.inputs[filling.target == 144][0, 1:3]) == [121, 81]
+
+
+def test_a_change_of_clocks_is_right_with_zones_and_named_without(tmp_path):
+    times = pd.date_range("2021-10-30 20:00", periods=14, freq="h", tz="Europe/Berlin")
+    data = loaded(tmp_path, times, np.arange(14) * 1.5, time="when", lags=1)
+    np.testing.assert_array_equal(data.target - data.inputs[:, 1], 1.5)
+    with pytest.raises(DataError, match=r"line 9.*2021-10-31T02:00.*clocks"):
+        loaded(tmp_path, times.tz_localize(None), time="when", lags=1)
+
+
+@pytest.mark.parametrize(
+    ("times", "keys", "message"),
+    [
+        ([0, 2, 4, 6, 7, 9, 11, 13, 15], {"lags": 1}, "line 6.*evenly spaced"),
+        (range(9), {"lags": 8}, "9 values, too few for a lag of 8"),
+        (range(9), {"horizon": 2}, "needs `lags`"),
+        (list("abcabcabc"), {}, "dates or numbers"),
+    ],
+)
+def test_a_series_that_cannot_be_lagged_says_why(tmp_path, times, keys, message):
+    with pytest.raises((DataError, ConfigError), match=message):
+        loaded(tmp_path, times, time="when", **keys)
