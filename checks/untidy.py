@@ -16,10 +16,8 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+import elmbench
 from elmbench.arrays import Matrix, Vector
-from elmbench.data.dataset import Dataset
-from elmbench.saved.choice import named_model
-from elmbench.saved.fitting import fit_model
 
 INPUTS, NEW_ROWS, NOISE = 4, 500, 0.5
 SEEDS = {20: 12, 50: 12, 200: 4, 2000: 1}  # by the rows of a table, since small ones vary most
@@ -122,10 +120,8 @@ KINDS: dict[str, Callable[[Case, Rng], Case]] = {"clean": lambda case, rng: case
 
 def predictions(case: Case) -> pd.DataFrame:
     """What `elmbench fit` and `elmbench predict` give by default."""
-    names = tuple(f"x{at}" for at in range(case.x.shape[1]))
-    experiment, variant = named_model(None, {"name": "table", "path": "table.csv"}, {})
-    model = fit_model(experiment, variant, Dataset(case.x, case.y, names, "y"))
-    return model.predict(Dataset(case.new_x, case.new_y, names, "y"), 0.95)
+    model = elmbench.fit(pd.DataFrame(case.x).add_prefix("x").assign(y=case.y), jobs=1, progress=False)
+    return model.predict(pd.DataFrame(case.new_x).add_prefix("x"))
 
 
 def trial(kind: str, rows: int, seed: int) -> dict[str, object]:

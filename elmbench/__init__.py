@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         StackedCommitteeRegressor,
         TunedCommitteeRegressor,
     )
+    from elmbench.saved.api import fit, load_model
 
 __version__ = "0.2.0"
 __all__ = [
@@ -42,6 +43,8 @@ __all__ = [
     "StackedCommitteeClassifier",
     "StackedCommitteeRegressor",
     "TunedCommitteeRegressor",
+    "fit",
+    "load_model",
     "load_predictions",
     "load_results",
     "run",
@@ -59,7 +62,9 @@ def __getattr__(name: str) -> Any:
         if name.endswith("Error")
         else "api"
     )
-    return getattr(import_module(f"elmbench.{module}"), name)
+    return getattr(
+        import_module("elmbench.saved.api" if name in ("fit", "load_model") else f"elmbench.{module}"), name
+    )
 
 
 def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ Saved models and pickled estimators are both stored this way. Unpacking builds o
 """
 
 import dataclasses
+import hashlib
 import math
 from collections.abc import Sequence
 from importlib import import_module
@@ -114,7 +115,7 @@ class Packer:
     def __init__(self) -> None:
         self.arrays: list[np.ndarray] = []
         self.objects: list[Any] = []
-        self._positions: dict[int, int] = {}
+        self._positions: dict[Any, int] = {}
 
     def pack(self, value: Any) -> Any:
         value = value.item() if isinstance(value, np.generic) else value
@@ -123,10 +124,12 @@ class Packer:
         if value is None or isinstance(value, bool | int | float | str):
             return value
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            if id(value) not in self._positions:  # members may share their training rows
-                self._positions[id(value)] = len(self.arrays)
+            # Members hold the same training rows, and as copies if other processes fitted them.
+            content = value.dtype.str, value.shape, value.strides, hashlib.sha256(value.tobytes()).digest()
+            if content not in self._positions:
+                self._positions[content] = len(self.arrays)
                 self.arrays.append(value)
-            return {"array": self._positions[id(value)]}
+            return {"array": self._positions[content]}
         if type(value) in (list, tuple):
             items = list(map(self.pack, value))
             return items if isinstance(value, list) else {"tuple": items}

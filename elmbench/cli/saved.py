@@ -1,12 +1,13 @@
 """`elmbench fit` and `elmbench predict`."""
 
+import json
 import logging
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from elmbench.cli.options import Debug, Force
+from elmbench.cli.options import Debug, Force, Level, checked_level
 from elmbench.cli.reading import (
     Classes,
     Drop,
@@ -18,10 +19,9 @@ from elmbench.cli.reading import (
     data_entry,
     with_flags,
 )
-from elmbench.errors import ConfigError, RunError
+from elmbench.errors import ConfigError, ElmbenchError, RunError
 
 logger = logging.getLogger(__name__)
-USUAL_LEVEL = 0.95
 
 
 def fit(
@@ -47,79 +47,115 @@ def fit(
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Also write a page with pictures.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the scores and the importance as JSON.")] = False,
+    jobs: Annotated[int | None, Option(metavar="N", help="Processes. Default: one for each core.")] = None,
     debug: Debug = False,
     force: Force = False,
 ) -> None:
-    """Fit one model to all the rows of a data file, and save it."""
-    from elmbench.data.load import load_dataset
+    """Fit one model to a table, say how good it is, and save it.
+
+    Example: elmbench fit homes.xlsx --target price --out price.elm
+    """
     from elmbench.data.wording import counted
     from elmbench.experiment.overrides import parse_settings
     from elmbench.files import check_output
-    from elmbench.protocol.checks import check_magnitudes
+    from elmbench.report.tables.escape import one_line
     from elmbench.results.inputs import experiment_inputs, run_inputs
     from elmbench.results.run import one_run
-    from elmbench.runner.progress import share_bar
+    from elmbench.saved.api import fit_model, training_data
     from elmbench.saved.choice import named_model, studied_model
     from elmbench.saved.file import SAVED_MODEL, save_model
-    from elmbench.saved.fitting import fit_model
-    from elmbench.saved.rows import rows_notice, subsampled
+    from elmbench.saved.rows import rows_notice
 
-    read = with_flags(read, classes, time)
     if not out.parent.is_dir():
         raise ConfigError(f"--out {out}: give a file in a folder that exists")
-    entry = card_or_file_entry(data, target, drop, missing, read)
+    entry = card_or_file_entry(data, target, drop, missing, with_flags(read, classes, time))
     overrides = parse_settings(settings or []) | ({} if seed is None else {"seed": seed})
     run = one_run(study) if study else None
     experiment, variant = (
         studied_model(run, model, entry, overrides) if run else named_model(model, entry, overrides)
     )
     inputs = experiment_inputs(experiment)
-    check_output(out, SAVED_MODEL, [*inputs, *(run_inputs(run) if run else [])], force)
-    dataset = load_dataset(experiment.datasets[0], Path.cwd())
-    check_magnitudes(data, dataset)
-    for warning in dataset.warnings:
-        logger.warning("%s", warning)
-    dataset = subsampled(dataset, experiment)
-    with share_bar() as progress:
-        saved = fit_model(experiment, variant, dataset, progress)
-    needs_trust = save_model(saved, out, inputs)
+    protected = [*inputs, *(run_inputs(run) if run else [])]
+    check_output(out, SAVED_MODEL, protected, force)
+    if report:
+        from elmbench.report.page import REPORT
+        from elmbench.saved.page import write_page
+
+        if report.resolve() == out.resolve():
+            raise ConfigError(f"--report and --out are both {out}. Give the page another name.")
+        check_output(report, REPORT, protected, force)
+    dataset = training_data(experiment)
+    saved, fitting = fit_model(experiment, variant, dataset, jobs, progress=True)
+    needs_trust, card = save_model(saved, out, inputs), saved.card
+    assert card
+    print(json.dumps(card.as_json()) if as_json else "\n".join(map(one_line, card.sentences())))
     extent = f"{counted(len(dataset.input_names), 'input')} on {counted(dataset.rows, 'row')}"
     logger.info("%s predicts %r from %s. It is saved in %s.", variant.label, dataset.target_name, extent, out)
     if notice := rows_notice(saved.fitted):
         logger.info("%s", notice)
     if needs_trust:
         logger.info("The file holds a pickle, so `elmbench predict` will need --trust.")
+    if report:
+        write_page(report, fitting, card, list(inputs))
 
 
 def predict(
     file: Annotated[Path, Argument(help="A model that `elmbench fit` saved.")],
     new: Annotated[str, Argument(help="A data file with the model's input columns.")],
-    level: Annotated[float | None, Option(metavar="SHARE", help="Of the intervals. Default: 0.95.")] = None,
+    level: Level = None,
+    keep: Annotated[
+        list[str] | None, Option(metavar="COL", help="Copy this column to the output. Repeatable.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the CSV here, and not to the terminal.")
+    ] = None,
     trust: Annotated[
         bool, Option("--trust", help="Open a file that holds a pickle or code, and so run that.")
     ] = False,
     read: Read = None,
     debug: Debug = False,
+    force: Force = False,
 ) -> None:
-    """Print a saved model's predictions for new rows as CSV, with intervals where it has them."""
-    if level is not None and not 0 < level < 1:
-        raise ConfigError(f"--level should lie between 0 and 1, such as 0.9; found {level:g}")
+    """Print a saved model's predictions for new rows as CSV.
+
+    Example: elmbench predict price.elm new.xlsx --keep id --out prices.csv
+    """
+    share = checked_level(level)
     from elmbench.data.file_names import located
-    from elmbench.data.new_rows import read_new_rows
+    from elmbench.data.new_rows import new_rows_of
     from elmbench.data.spec import DataSpec
+    from elmbench.data.wording import counted
     from elmbench.experiment.user_code import error_line
+    from elmbench.files import check_output, write_atomically
+    from elmbench.protocol.metrics import METRICS
     from elmbench.report.tables.escape import csv_text
     from elmbench.saved.file import load_model
 
-    model = load_model(file, trust)
     spec = DataSpec.model_validate(data_entry(new, None, None, None, read))
-    rows = read_new_rows(located(str(spec.path), Path()), model.reading, spec)
-    for warning in rows.warnings:
-        logger.warning("%s", warning)
+    path = located(str(spec.path), Path())
+    if out:
+        check_output(out, None, [file, path], force)
+    model = load_model(file, trust)
+    rows = new_rows_of(path, model.reading, spec)
     try:
-        frame = model.predict(rows, level or USUAL_LEVEL)
+        answers = model.answers(rows, share, keep or ())
+    except ElmbenchError:
+        raise
     except Exception as error:
         raise RunError(f"{file}: the model failed on {new}: {error_line(error)}") from error
-    if level is not None and "low" not in frame:
+    if level is not None and "low" not in answers.frame:
         logger.warning("%s gives no intervals, so --level changes nothing", model.about["model"])
-    print(csv_text(frame), end="")
+    text = csv_text(answers.frame, digits=answers.digits)
+    if out:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(out, text.encode(), [path])
+    else:
+        print(text, end="")
+    if answers.scores:
+        titles = {name: "coverage" if name == "coverage" else METRICS[name].title for name in answers.scores}
+        scores = ", ".join(f"{titles[name]} {value:.4g}" for name, value in answers.scores.items())
+        logger.info("On the %s with a target: %s.", counted(answers.scored_rows, "row"), scores)

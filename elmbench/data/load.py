@@ -16,8 +16,8 @@ from elmbench.data.wording import listed, setting
 from elmbench.errors import ConfigError
 
 
-def load_dataset(spec: DataSpec, base: Path) -> Dataset:
-    """Reads, checks and assembles the data set. Its paths are relative to `base`.
+def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> Dataset:
+    """Reads, checks and assembles the data set. Its paths are relative to `base`. `table` stands for its file.
 
     Raises DataError for a wrong or ambiguous file, and DataUnavailableError for data that cannot be had.
     """
@@ -28,7 +28,7 @@ def load_dataset(spec: DataSpec, base: Path) -> Dataset:
     keys: TableSpec = spec
     test = None
     if spec.path is not None:
-        table = read_file(located(spec.path, base), spec)
+        table = table or read_file(located(spec.path, base), spec)
     elif spec.openml is not None:
         table = openml_table(spec.openml)
     else:

@@ -1,36 +1,86 @@
 """Reading rows to predict, with the training file's choices as defaults."""
 
+import logging
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from elmbench.arrays import Vector
 from elmbench.data.dataset import Dataset
 from elmbench.data.later_file import other_unit, read_like_training
 from elmbench.data.notation import GAP, is_number
 from elmbench.data.numbers import Values
-from elmbench.data.raw import RawTable, filled, folded, renamed
+from elmbench.data.raw import RawTable, filled, folded, label, positions_of, renamed
 from elmbench.data.readers.detect import read_file
+from elmbench.data.readers.frame import read_frame
 from elmbench.data.spec import TableSpec
-from elmbench.data.wording import listed, quoted
+from elmbench.data.wording import counted, listed, quoted
 from elmbench.errors import DataError
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """The filled rows of a table, coded like the inputs that a model was trained on.
+
+    A gap among numbers is NaN. A category that training lacked gets a code past the known ones.
+    """
+
+    dataset: Dataset
+    table: RawTable
+    is_filled: np.ndarray
+    options: TableSpec
+
+    def as_spelt(self, names: Sequence[str]) -> dict[str, list[str]]:
+        """Return these columns of the table as text."""
+        columns = (self.table.columns[self.table.find(name, "--keep")] for name in names)
+        cells = {column.name: column.cells[self.is_filled].tolist() for column in columns}
+        return {
+            name: [one if isinstance(one, str) else label(one) for one in own] for name, own in cells.items()
+        }
+
+    def targets(self, reading: dict[str, Any]) -> Vector:
+        """Return the rows' targets, coded as in training. They are NaN if the table has none that can be read."""
+        how = reading.get("target")
+        if how and self.table.named and positions_of(how["name"], self.table.names):
+            try:
+                (values,) = read_like_training(replace(self.table, warnings=[]), reading, [how], self.options)
+            except DataError as error:
+                logger.warning("the predictions are not scored: %s", error)
+            else:
+                numbers = np.where(values.gaps, np.nan, values.numbers)[self.is_filled]
+                if (is_new := numbers >= len(how["levels"] or ())).any() and how["levels"]:
+                    logger.warning(
+                        "%s of a class that training lacked cannot be scored", counted(is_new.sum(), "row")
+                    )
+                    numbers[is_new] = np.nan
+                return numbers
+        return np.full(self.dataset.rows, np.nan)
 
 
 def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None = None) -> Dataset:
-    """Read every filled row of a file, coded like the inputs that a model was trained on.
+    return new_rows_of(path, reading, options).dataset
 
-    A gap among numbers is NaN, and so is the target. A category that training lacked gets a code past the
-    known ones.
+
+def new_rows_of(
+    path: Path | pd.DataFrame, reading: dict[str, Any], options: TableSpec | None = None
+) -> NewRows:
+    """Read the rows to predict.
 
     Args:
-        path: The file of new rows.
+        path: Their file, or a DataFrame.
         reading: The `reading` of the training data.
         options: The keys that the user gives for this file. They win over those of the training file.
     """
     options = options or TableSpec()
+    if isinstance(path, pd.DataFrame):
+        return _rows(renamed(read_frame(path), options.columns), reading, options)
     try:
         return _rows(_table(path, reading, options), reading, options)
     except DataError:
@@ -68,7 +118,7 @@ def _table(path: Path, reading: dict[str, Any], options: TableSpec) -> RawTable:
     return renamed(table, options.columns)
 
 
-def _rows(table: RawTable, reading: dict[str, Any], options: TableSpec) -> Dataset:
+def _rows(table: RawTable, reading: dict[str, Any], options: TableSpec) -> NewRows:
     inputs = reading["inputs"]
     columns = read_like_training(table, reading, inputs, options)
     keep = np.ones(table.main_rows, dtype=bool)
@@ -82,7 +132,7 @@ def _rows(table: RawTable, reading: dict[str, Any], options: TableSpec) -> Datas
             _warn_of_new_levels(table, each, replace(values, numbers=values.numbers[keep]))
         elif message := other_unit(table, each, values):
             table.warnings.append(message)
-    return Dataset(
+    dataset = Dataset(
         inputs=np.column_stack([values.numbers[keep] for values in columns]),
         target=np.full(np.count_nonzero(keep), np.nan),
         input_names=tuple(each["name"] for each in inputs),
@@ -90,7 +140,9 @@ def _rows(table: RawTable, reading: dict[str, Any], options: TableSpec) -> Datas
         warnings=tuple(table.warnings),
         origins=(table.origins[0].kept(keep),),
         row_numbers=row_numbers[keep],
+        levels={at: values.levels for at, values in enumerate(columns) if values.levels is not None},
     )
+    return NewRows(dataset, table, keep, options)
 
 
 def _warn_of_new_levels(table: RawTable, training: dict[str, Any], values: Values) -> None:

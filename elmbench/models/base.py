@@ -1,7 +1,7 @@
 """What a model is: its options as a typed class, and a way to fit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -70,6 +70,8 @@ class Training:
     series: SeriesColumns | None = None
     forecasts: Mapping[str, int] = field(default_factory=dict)
     """The inputs, by name, that are themselves forecasts of `y`. See `Model.weighs_forecasts`."""
+    map: Callable[..., Iterator[Any]] = map
+    """Like the built-in, but it may use several processes. See `Model.spreads_work`."""
     tunings: dict[Any, Any] | None = None
     """A model may keep its tuning here, and take it from here in a later fit to much the same rows."""
 
@@ -113,6 +115,14 @@ class Fitted(ABC):
         """What it found, while being fitted to `training`, of rows that it had not seen. Most models lack that."""
         return None
 
+    @property
+    def has_stand_in(self) -> bool:
+        return type(self).stand_in is not Fitted.stand_in
+
+    def stand_in(self, training: Training) -> "Fitted | None":
+        """A quick model that leans on the inputs as this one does, fitted to these rows alone. Most have none."""
+        return None
+
     def ignored_rows(self) -> tuple[int, ...]:
         """The training rows that it left out because their targets cannot be right."""
         return ()
@@ -152,6 +162,11 @@ class Model(Schema):
     @property
     def weighs_forecasts(self) -> bool:
         """Whether, on a series, it wants the naive forecasts as further inputs."""
+        return False
+
+    @property
+    def spreads_work(self) -> bool:
+        """Whether its `fit` hands work to `Training.map`."""
         return False
 
     # What tables say about the model.

@@ -35,6 +35,15 @@ class Rescaled(Fitted):
         found = self.fitted.held_out(training)
         return found and HeldOut(found.rows, found.prediction.unscaled(self.target))
 
+    @property
+    def has_stand_in(self) -> bool:
+        return self.fitted.has_stand_in
+
+    def stand_in(self, training: Training) -> Fitted | None:
+        scaled = replace(training, x=self.inputs.apply(training.x), y=self.target.apply(training.y))
+        found = self.fitted.stand_in(scaled)
+        return found and Rescaled(found, self.inputs, self.target)
+
     def ignored_rows(self) -> tuple[int, ...]:
         return self.fitted.ignored_rows()
 

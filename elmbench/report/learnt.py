@@ -1,4 +1,4 @@
-"""What a model learnt, where its records keep it: its members' weights, and its inputs' relevance."""
+"""What a model learnt, where its records keep it: its members' weights, and its inputs' importance."""
 
 from collections.abc import Iterator
 
@@ -44,16 +44,18 @@ def _leading_inputs(names: list[str], shares: np.ndarray) -> str:
     return "; ".join(parts)
 
 
-def _relevance_tables(run: Run) -> Iterator[Table]:
-    for model, cells in _by_model(run, "relevance").items():
+def _importance_tables(run: Run) -> Iterator[Table]:
+    for model, cells in _by_model(run, "importance").items():
         rows = []
         for cell, values in cells:
             shares = np.mean(values, axis=0)
             names = run.dataset(cell.dataset).input_names or [f"input {n + 1}" for n in range(len(shares))]
             rows.append([Entry(cell.shown_problem()), Entry(_leading_inputs(names, shares))])
-        notes = ["Each input's share of the relevance, as a mean over the repetitions."]
+        notes = [
+            "Each input's share of the rise in held-out error once it is shuffled, as a mean over the repetitions."
+        ]
         yield Table(f"{model}: the inputs that matter most", ["Data set", "Inputs"], rows, 2, notes=notes)
 
 
 def learnt_tables(run: Run) -> list[Table]:
-    return [*_weight_tables(run), *_relevance_tables(run)]
+    return [*_weight_tables(run), *_importance_tables(run)]

@@ -112,13 +112,13 @@ def _paper_section(one: Verification) -> dict[str, Any]:
     }
 
 
-def _template() -> jinja2.Template:
+def template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    return environment.get_template("report.html")
+    return environment.get_template(name)
 
 
 def write_report(
@@ -142,7 +142,7 @@ def write_report(
     gallery = Gallery(out, partial(check_output, kind=earlier, inputs=inputs, force=force))
     pictures = gallery.add(chain(*map(agreement_charts, verifications), held_out_charts(runs.values())))
     sections = [_run_section(name, comparison, gallery) for name, comparison in comparisons.items()]
-    html = _template().render(
+    html = template("report.html").render(
         version=elmbench.__version__,
         papers=list(map(_paper_section, verifications)),
         pictures=pictures,

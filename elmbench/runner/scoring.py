@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from elmbench.arrays import Vector
+from elmbench.data.dataset import Dataset
 from elmbench.experiment.user_code import error_line
 from elmbench.models.base import Fitted
 from elmbench.numerics.prediction import Prediction
+from elmbench.protocol.importance import alike_inputs, importance, stand_ins
 from elmbench.protocol.metrics import METRICS, Metric
 from elmbench.protocol.splits import Split
 from elmbench.results.packing import pack_floats
@@ -63,14 +65,18 @@ class Scorer:
     seed: int = 0
     caught: Caught = ANY_ERROR
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    dataset: Dataset | None = None
+    """With it, a model that can quickly say how much each input matters has that recorded."""
     _candidates: dict[int, tuple[Fitted, CellEntry]] = field(default_factory=dict)
 
     def entry(self, fitted: Fitted) -> CellEntry:
         """Predict the split's rows, and return the scores with the model's own details."""
         entry = dict(fitted.details())
-        if "relevance" in entry:  # a text input is as relevant as all of its columns together
-            sources, inputs = self.split.preprocessor.sources, self.split.test_inputs.shape[1]
-            entry["relevance"] = np.bincount(sources, entry["relevance"], inputs).round(4).tolist()
+        if self.dataset is not None and (quick := stand_ins(fitted, self.split.training)):
+            shares = importance(
+                quick, self.split.training, self.split.preprocessor.sources, alike_inputs(self.dataset)
+            )
+            entry["importance"] = shares.round(4).tolist()
         if candidates := fitted.candidates():
             return entry | self._of_candidates(candidates)
         train, test = self._predictions(fitted)

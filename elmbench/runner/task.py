@@ -52,7 +52,9 @@ def run_task(
         return failed_record(task, error_line(error))
 
     targets, seed = splitter.dataset.target[split.test], metric_seed(splitter.seed, task.repetition)
-    scorer = Scorer(split, targets, task.metrics, task.save_predictions, seed, caught, stopwatch)
+    scorer = Scorer(
+        split, targets, task.metrics, task.save_predictions, seed, caught, stopwatch, splitter.dataset
+    )
     entries = {}
     for cell in task.cells:
         model, warnings = cell.model, list(shared_warnings)

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ from elmbench.errors import ConfigError, RunError, noting_convergence
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.user_code import error_line
 from elmbench.experiment.variants import Variant, fitted_as
-from elmbench.models.base import Fitted, HeldOut, Model, NeedsTestRowsError, Training, ignore_progress
+from elmbench.models.base import Fitted, HeldOut, Model, NeedsTestRowsError, Training
 from elmbench.models.calibration import calibration_folds
 from elmbench.numerics.probabilities import joined
 from elmbench.parts import using_parts
@@ -25,24 +25,8 @@ from elmbench.protocol.copies import kept_together
 from elmbench.protocol.preprocessor import Preprocessor
 from elmbench.protocol.splitters import repetition_streams
 from elmbench.runner.budget import fit_need
-from elmbench.runner.provenance import environment
-from elmbench.saved.model import SavedModel
 
 logger = logging.getLogger(__name__)
-
-
-def _about(variant: Variant, dataset: Dataset, seed: int) -> dict[str, object]:
-    software = environment()
-    return {
-        "model": variant.kind,
-        "options": variant.model.options(),
-        "seed": seed,
-        "target": dataset.target_name,
-        "inputs": dataset.input_names,
-        "rows": dataset.rows,
-        "fingerprint": dataset.fingerprint,
-        "versions": {name: software[name] for name in ("elmbench", "python")} | software["libraries"],
-    }
 
 
 @dataclass(frozen=True)
@@ -123,25 +107,3 @@ def _running(model: Model, label: str, training: Training) -> Iterator[list[str]
             yield warnings
     except (Exception, SystemExit) as error:
         raise RunError(f"{label} failed: {error_line(error)}") from error
-
-
-def fit_model(
-    experiment: Experiment,
-    variant: Variant,
-    dataset: Dataset,
-    progress: Callable[[float], None] = ignore_progress,
-) -> SavedModel:
-    if dataset.series:
-        raise ConfigError("a saved model cannot have lags. `elmbench forecast` forecasts a series.")
-    fit, seed = Fit.of(experiment, variant, dataset, progress=progress), experiment.settings.seed
-    fitted, preprocessor = fit.fitted, fit.preprocessor
-    for row in fitted.ignored_rows():
-        logger.warning(
-            "%s: the target %g is far from all that the other rows suggest, so the row is left out. "
-            "If it is a typing mistake, mend it and fit again.",
-            dataset.place(row),
-            dataset.target[row],
-        )
-    ranges = np.column_stack([np.fmin.reduce(dataset.inputs), np.fmax.reduce(dataset.inputs)])
-    ranges[[*dataset.levels, *dataset.dates]] = np.nan
-    return SavedModel(_about(variant, dataset, seed), dataset.reading, ranges, preprocessor, fitted)

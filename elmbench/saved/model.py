@@ -1,9 +1,13 @@
 """A fitted model with all that is needed to ask it about new rows."""
 
 import logging
+import math
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,66 +15,139 @@ import pandas as pd
 
 from elmbench.arrays import Matrix
 from elmbench.data.dataset import Dataset
-from elmbench.data.wording import counted, listed
+from elmbench.data.new_rows import NewRows, new_rows_of
+from elmbench.data.spec import TableSpec
+from elmbench.errors import ConfigError
 from elmbench.models.base import Fitted
-from elmbench.numerics.scaling import ROUNDING
+from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.probabilities import joined
 from elmbench.protocol.preprocessor import Preprocessor
+from elmbench.saved.card import ModelCard, scores_of
+from elmbench.saved.notes import row_notes
 
 logger = logging.getLogger(__name__)
-FAR = 0.5  # of the training range, beyond either end
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE, _LEAST_DIGITS = 20_000, 6
+Data = str | PathLike[str] | pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Answers:
+    frame: pd.DataFrame
+    """A line for each row of the file up to its last filled one. An empty row's line is NaN."""
+    scores: dict[str, float]
+    """Of the rows that have a target, if the file has that column."""
+    scored_rows: int
+
+    @property
+    def digits(self) -> int:
+        """Six significant digits, or as many as show a thousandth of the predictions' spread."""
+        values = (
+            self.frame.filter(regex="^(prediction|low|high)$").select_dtypes("number").dropna().to_numpy()
+        )
+        if not values.size or not 0 < (spread := np.ptp(values)) < math.inf:
+            return 2 * _LEAST_DIGITS if values.size else _LEAST_DIGITS
+        return min(max(_LEAST_DIGITS, math.ceil(math.log10(np.abs(values).max() / spread)) + 4), 17)
 
 
 @dataclass(frozen=True)
 class SavedModel:
+    """What `elmbench.fit` and `elmbench.load_model` return."""
+
     about: dict[str, Any]
-    """The model's name and options, the columns, and the versions that made it."""
-    reading: dict[str, Any]
+    """The model's name and options, the columns, the card, and the versions that made it."""
+    reading: dict[str, Any] = field(repr=False)
     """How the training file was read."""
-    ranges: Matrix
-    """The least and the greatest training value of each input; NaN for text."""
-    preprocessor: Preprocessor
-    fitted: Fitted
+    ranges: Matrix = field(repr=False)
+    """The least and the greatest training value of each input; NaN for text and dates."""
+    preprocessor: Preprocessor = field(repr=False)
+    fitted: Fitted = field(repr=False)
+    sources: Sequence[Path] = field(default=(), repr=False)
+    """The files that it was fitted from just now."""
 
-    def predict(self, new: Dataset, level: float) -> pd.DataFrame:
-        """Predict the rows of `new` in the target's units, with intervals at `level` if the model has any.
+    @property
+    def card(self) -> ModelCard | None:
+        """None for a model that version 0.2.0 saved."""
+        return ModelCard(**self.about["card"]) if "card" in self.about else None
 
-        The frame has a line for each row of the file up to its last filled one. An empty row's line is NaN.
+    @property
+    def scores(self) -> dict[str, float]:
+        """Its scores on rows that it did not see, in the target's units."""
+        return dict(self.card.scores) if self.card else {}
+
+    @property
+    def importance(self) -> dict[str, float]:
+        """Each input column's share of the rise in error that shuffling the columns brings."""
+        return dict(self.card.importance) if self.card else {}
+
+    def __str__(self) -> str:
+        return "\n".join(self.card.sentences()) if self.card else repr(self)
+
+    def save(self, path: str | PathLike[str], force: bool = False) -> None:
+        """Write the file that `elmbench predict` and `elmbench.load_model` open.
+
+        Args:
+            path: Where to write it. An earlier saved model there is replaced.
+            force: Replace any other file too, but never the data that it was fitted to.
         """
-        self._warn_of_gaps(new)
-        self._warn_of_far_values(new)
-        parts = []
-        for inputs in np.array_split(new.inputs, -(-new.rows // _ROWS_AT_ONCE)):
-            with redirect_stdout(sys.stderr):
-                found = self.preprocessor.predict(self.fitted, inputs)
-            parts.append(pd.DataFrame(self.preprocessor.target.printed(found, level)))
-        numbers = new.file_rows
-        frame = pd.concat(parts).set_axis(numbers).reindex(range(1, numbers[-1] + 1))
-        return frame.rename_axis("row").reset_index()
+        from elmbench.files import check_output
+        from elmbench.saved.file import SAVED_MODEL, save_model
 
-    def _warn_of_gaps(self, new: Dataset) -> None:
-        gaps = np.isnan(new.inputs)
-        if (rows := np.flatnonzero(gaps.any(axis=1))).size:
-            names = listed(repr(new.input_names[at]) for at in np.flatnonzero(gaps.any(axis=0)))
-            logger.warning(
-                "%s: missing values of %s are filled from the training rows, in %s",
-                new.place(rows[0]),
-                names,
-                counted(rows.size, "row"),
+        check_output(path := Path(path).expanduser(), SAVED_MODEL, self.sources, force)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        save_model(self, path, self.sources)
+
+    def predict(
+        self, new: Data, level: float = 0.95, keep: str | Sequence[str] = (), **read: Any
+    ) -> pd.DataFrame:
+        """Predict new rows, and return what `elmbench predict` prints.
+
+        Args:
+            new: A data file or a DataFrame with the model's input columns.
+            level: The share of new values that the intervals should hold.
+            keep: Columns of `new` to copy into the result.
+            read: Keys that say how to read the file, such as `decimal=","`.
+        """
+        if not 0 < level < 1:
+            raise ConfigError(f"level should lie between 0 and 1, such as 0.9; found {level:g}")
+        source = new if isinstance(new, pd.DataFrame) else Path(new).expanduser()
+        rows = new_rows_of(source, self.reading, TableSpec(**read))
+        return self.answers(rows, level, [keep] if isinstance(keep, str) else keep).frame
+
+    def _predictions(self, new: Dataset) -> list[Prediction]:
+        with redirect_stdout(sys.stderr):
+            parts = np.array_split(new.inputs, -(-new.rows // _ROWS_AT_ONCE))
+            return [self.preprocessor.predict(self.fitted, inputs) for inputs in parts]
+
+    def answers(self, new: NewRows, level: float, keep: Sequence[str] = ()) -> Answers:
+        """Predict rows that have been read, and score the predictions if the rows have their targets."""
+        dataset, kept = new.dataset, new.as_spelt(keep)
+        for warning in dataset.warnings:
+            logger.warning("%s", warning)
+        notes, parts = row_notes(dataset, self.ranges, self.reading["inputs"]), self._predictions(dataset)
+        found = pd.concat([pd.DataFrame(self.preprocessor.target.printed(part, level)) for part in parts])
+        if taken := [name for name in kept if name in ("row", "note", *found)]:
+            raise ConfigError(
+                f"--keep {taken[0]}: the output has a column of that name. Rename it in the file."
             )
+        frame = pd.concat(
+            [pd.DataFrame(kept), found.reset_index(drop=True).assign(note=notes)], axis="columns"
+        )
+        frame = (
+            frame.set_axis(dataset.file_rows)
+            .reindex(range(1, dataset.file_rows[-1] + 1))
+            .fillna({"note": ""})
+        )
+        known, whole = np.flatnonzero(~np.isnan(truth := new.targets(self.reading))), joined(parts)
+        scores = scores_of(truth[known], _rows_of(whole, known))
+        if known.size and "low" in found:
+            scores["coverage"] = float(
+                np.mean(((found["low"] <= truth) & (truth <= found["high"])).to_numpy()[known])
+            )
+        return Answers(frame.rename_axis("row").reset_index(), scores, len(known))
 
-    def _warn_of_far_values(self, new: Dataset) -> None:
-        for name, values, (low, high) in zip(new.input_names, new.inputs.T, self.ranges, strict=True):
-            reach = FAR * (high - low) + ROUNDING * abs(high)
-            if (rows := np.flatnonzero((values < low - reach) | (values > high + reach))).size:
-                logger.warning(
-                    "%s: %r is %g, far outside the training range of %g to %g. "
-                    "Do not trust such a prediction (%s: %s).",
-                    new.place(rows[0]),
-                    name,
-                    values[rows[0]],
-                    low,
-                    high,
-                    counted(rows.size, "row"),
-                    listed(new.file_rows[rows]),
-                )
+
+def _rows_of(prediction: Prediction, rows: np.ndarray) -> Prediction:
+    """The point predictions of some rows, with their probabilities if there are any."""
+    probabilities = prediction.arrays().get("probabilities")
+    more = {} if probabilities is None else {"probabilities": probabilities[rows]}
+    return type(prediction)(prediction.mean[rows], **more)

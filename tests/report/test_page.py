@@ -170,13 +170,13 @@ def test_the_page_leads_with_the_summary_against_the_baseline_of_each_run_that_h
         write_report(tmp_path / "runs", tmp_path / "out", "nobody")
 
 
-def test_the_page_shows_member_weights_and_relevance(tmp_path):
+def test_the_page_shows_member_weights_and_importance(tmp_path):
     run = made_up_run({"d": {"m": [0.2, 0.4]}})
     run = with_entries(
         run,
         lambda e: {
             "member_weights": {MARKUP: e["test_mae"]},
-            "relevance": [0.01, 0.99 - e["test_mae"], e["test_mae"]],
+            "importance": [0.01, 0.99 - e["test_mae"], e["test_mae"]],
         },
     )
     run = with_manifest(

@@ -1,7 +1,7 @@
 """The six members of the stacked committee for classes. Each gives a row a score for every class."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -14,6 +14,7 @@ from elmbench.models.stacked.city_block import CityBlockKernel
 from elmbench.models.stacked.euclidean import EuclideanKernel
 from elmbench.models.stacked.kernel import StagedKernel
 from elmbench.models.stacked.kernel_member import KernelScores, mean_regions, solve_region
+from elmbench.models.stacked.members import Spread
 from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.softmax_member import Sites, SoftmaxTuner, solve_softmax
 from elmbench.models.stacked.tuning import ColumnTuner
@@ -23,6 +24,8 @@ from elmbench.numerics.partitions import Division
 from elmbench.numerics.ridge import RidgeProblem
 from elmbench.seeds import Streams
 
+_NAMES = ("euclidean, softmax", "city-block, softmax", "round, softmax", "euclidean", "city-block", "tanh")
+_HARDLY_TUNED = ("round, softmax", "tanh")  # they have too few parameters to need folds
 _PENALTIES = 4.0 ** np.arange(-4, 6)
 # The steps of each search's second stage, as a share of the option `iterations`.
 _SOFTMAX_STEPS, _ROUND_STEPS, _LEAST_SQUARES_STEPS = 0.8, 0.4, 0.7
@@ -107,27 +110,30 @@ class ClassMembers:
         weights = problem.solve(y - self._shares, slice(best, best + 1))[0][0]
         return NetworkScores(warp, layer, weights, self._shares), y - errors[best].T
 
-    def fit(self, progress: Callable[[float], None]) -> dict[str, ClassCandidate]:
-        """Fit each member in turn. One that fails is left out."""
-        city_block, everything = CityBlockKernel.coarse(self.sample.x), [(np.arange(len(self.sample.y)),) * 2]
-        in_folds: list[tuple[Indices, ...]] = [*self.divisions] or [*everything]
-        members: dict[str, tuple[Callable[..., Tuning], Sequence[tuple[Indices, ...]]]] = {
-            "euclidean, softmax": (partial(self._softmax, self._euclidean), in_folds),
-            "city-block, softmax": (partial(self._softmax, city_block), in_folds),
-            "round, softmax": (partial(self._softmax, self._euclidean, is_round=True), everything),
-            "euclidean": (partial(self._least_squares, self._euclidean), in_folds),
-            "city-block": (partial(self._least_squares, city_block), in_folds),
-            "tanh": (self._network, everything),
-        }
+    def _tried(self, name: str) -> ClassCandidate | None:
+        kernel = CityBlockKernel.coarse(self.sample.x) if name.startswith("city-block") else self._euclidean
+        fit: Callable[..., Tuning] = partial(self._least_squares, kernel) if name != "tanh" else self._network
+        if name.endswith("softmax"):
+            fit = partial(self._softmax, kernel, is_round=name.startswith("round"))
+        everything = np.arange(len(self.sample.y))
+        divisions = (
+            self.divisions if self.divisions and name not in _HARDLY_TUNED else [(everything, everything)]
+        )
+        tunings, left_out, rng = [], np.full_like(self.sample.y, np.nan), self.streams.rng(name)
+        with suppress(ArithmeticError, ValueError):  # LinAlgError is a ValueError
+            for rows, judged in divisions:
+                member, scores = fit(rows, rng)
+                tunings.append(member)
+                left_out[judged] = scores[judged]
+        return ClassCandidate(tunings, left_out) if np.isfinite(left_out).all() else None
+
+    def fit(self, progress: Callable[[float], None], spread: Spread) -> dict[str, ClassCandidate]:
+        """Fit all the members. One that fails is left out."""
         found = {}
-        for done, (name, (fit, divisions)) in enumerate(members.items()):
-            progress(done / len(members))
-            tunings, left_out, rng = [], np.empty_like(self.sample.y), self.streams.rng(name)
-            with suppress(ArithmeticError, ValueError):  # LinAlgError is a ValueError
-                for rows, judged in divisions:
-                    member, scores = fit(rows, rng)
-                    tunings.append(member)
-                    left_out[judged] = scores[judged]
-                if np.isfinite(left_out).all():
-                    found[name] = ClassCandidate(tunings, left_out)
+        for done, (name, candidate) in enumerate(
+            zip(_NAMES, spread(self._tried, _NAMES), strict=True), start=1
+        ):
+            progress(done / len(_NAMES))
+            if candidate:
+                found[name] = candidate
         return found

@@ -16,6 +16,7 @@ from elmbench.models.stacked.forward import forward_divisions
 from elmbench.models.stacked.kernel_member import KernelScores
 from elmbench.models.stacked.recipe import FEWEST_ROWS, Recipe
 from elmbench.models.stacked.sample import Sample
+from elmbench.models.stacked.stand_in import class_stand_in
 from elmbench.models.stacked.tidy import groups_to_leave_out
 from elmbench.numerics.partitions import Division, folds
 from elmbench.numerics.probabilities import ClassPrediction, softmax
@@ -45,6 +46,10 @@ class ClassStack(FittedClassifier):
         x = x[:, self.columns]
         parts = (factor * one.scores(x) for factor, one in zip(self.factors, self.tunings, strict=True))
         return ClassPrediction.of(softmax(sum(parts, np.tile(self.offsets, (len(x), 1)))))
+
+    def stand_in(self, training: Training) -> Fitted | None:
+        kernels = [one.kernel for one in self.tunings if isinstance(one, KernelScores)]
+        return class_stand_in(kernels[0], self.columns, training) if kernels else None
 
     def details(self) -> dict[str, Any]:
         return {"member_weights": {name: round(weight, 3) for name, weight in self.weights.items()}}
@@ -79,7 +84,9 @@ def _judged_forwards(
     candidates: dict[str, ClassCandidate], members: ClassMembers, divisions: list[Division]
 ) -> dict[str, ClassCandidate]:
     """Put in place of each member's left-out scores those that it gives later rows when fitted to earlier ones."""
-    fits = [replace(members, sample=members.sample.subset(fit)).fit(ignore_progress) for fit, _ in divisions]
+    fits = [
+        replace(members, sample=members.sample.subset(fit)).fit(ignore_progress, map) for fit, _ in divisions
+    ]
     later = [members.sample.x[judged] for _, judged in divisions]
     return {
         name: replace(
@@ -106,7 +113,7 @@ def fit_class_stack(recipe: Recipe, training: Training) -> Fitted:
         members = replace(
             members, divisions=folds(rows, _FOLDS, sample.groups, streams.rng("folds"), training.labels[kept])
         )
-    candidates = members.fit(training.progress) if rows >= FEWEST_ROWS else {}
+    candidates = members.fit(training.progress, training.map) if rows >= FEWEST_ROWS else {}
     if forwards:
         candidates = _judged_forwards(candidates, members, forwards)
     if not candidates:

@@ -41,6 +41,10 @@ class StackedCommittee(Classifying):
     def weighs_forecasts(self) -> bool:
         return True
 
+    @property
+    def spreads_work(self) -> bool:
+        return True
+
     def fit(self, training: Training) -> Fitted:
         from elmbench.models.stacked.recipe import Recipe  # planning and tables should not wait for Numba
 

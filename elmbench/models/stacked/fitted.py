@@ -15,6 +15,7 @@ from elmbench.models.stacked.repeats import Repeats
 from elmbench.models.stacked.second_stage import SecondStage
 from elmbench.models.stacked.shape import StudentShape
 from elmbench.models.stacked.stacking import mixture
+from elmbench.models.stacked.stand_in import number_stand_in
 from elmbench.numerics.prediction import Prediction
 from elmbench.stored import NOT_STORED
 
@@ -44,6 +45,13 @@ class Stack(Fitted):
 
     def held_out(self, training: Training) -> HeldOut | None:
         return self.judged
+
+    def _trend(self) -> list[Member]:
+        return [self.extrapolation.trend] if self.extrapolation else []
+
+    def stand_in(self, training: Training) -> Fitted | None:
+        ranked = [self.members[name] for name in sorted(self.members, key=lambda name: -self.weights[name])]
+        return number_stand_in([*ranked, *self._trend()], self.columns, training)
 
     def _means(self, x: Matrix) -> Matrix:
         return np.array([member.mean(x) for member in self.members.values()])
@@ -105,7 +113,7 @@ class Stack(Fitted):
 
     def details(self) -> dict[str, Any]:
         weights = {name: round(weight, 3) for name, weight in self.weights.items()}
-        return {"member_weights": weights, "relevance": self.relevance.round(4).tolist()}
+        return {"member_weights": weights}
 
     def learnt(self) -> dict[str, Any]:
         return {"member_weights": dict(self.weights), "relevance": self.relevance.copy()}

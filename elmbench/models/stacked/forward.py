@@ -72,6 +72,9 @@ class ForwardStack(Stack):
     edge: Extrapolation | None = None
     """It acts inside the members' answers, so that the forward errors include what it does."""
 
+    def _trend(self) -> list[Member]:
+        return [self.edge.trend] if self.edge else []
+
     def _moments(self, x: Matrix) -> Matrix:
         return _moments(self.members, self.edge, x)
 
@@ -96,7 +99,7 @@ class ForwardRecipe:
     ) -> tuple[dict[str, Member], Extrapolation | None, Vector]:
         x, y = training.x[:, used], training.y
         sample = TidyRows.of(replace(training, groups=None), used).sample
-        found = self.members(sample, tunings).fit_quickly(names) if np.ptp(y) > 1e-12 else {}
+        found = self.members(sample, tunings).fit_quickly(names, training.map) if np.ptp(y) > 1e-12 else {}
         members: dict[str, Member] = {name: one.member for name, one in found.items()} | {
             "linear": fit_linear(x, y)
         }

@@ -1,7 +1,7 @@
 """Which members the committee fits, and on which rows each is tuned."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import Any, cast
 import numpy as np
 
 from elmbench.arrays import Indices
+from elmbench.models.base import ignore_progress
 from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.stacked.city_block import CityBlockKernel
 from elmbench.models.stacked.covariance import Covariance
@@ -28,6 +29,8 @@ from elmbench.seeds import Streams
 
 SMALL_SAMPLE, ROWS_FOR_AN_INPUT = 1000, 30
 WARPED = ", warped target"
+Spread = Callable[..., Iterator[Any]]
+"""`Training.map`."""
 _STRAIGHT = 0.98  # a warp that correlates better than this with the target is not worth more members
 _NO_NOISE = 1e-6  # of a kernel's amplitude
 _NETWORKS, _TUNING_NEURONS = 2, 150
@@ -144,38 +147,49 @@ class Members:
                 return {name: candidate}
         return {}
 
-    def fit_quickly(self, names: Collection[str] | None) -> dict[str, Candidate]:
-        """Fit a shorter list of members, or those of it that are among `names`."""
-        wants_warp = self._is_skewed if names is None else "euclidean" + WARPED in names
-        usual = [
-            "tanh",
-            *self._coarse,
-            *([kind + WARPED for kind in self._coarse] if wants_warp else ["joined"]),
-        ]
-        return {name: one for tried in map(self._tried, usual) for name, one in tried.items()}
+    def _in_turn(self, names: list[str]) -> tuple[dict[str, Candidate], dict[str, list[Any]]]:
+        """Fit members that start from one another. The tunings are returned, since this may be another process."""
+        return {name: one for tried in map(self._tried, names) for name, one in tried.items()}, self.tunings
 
-    def fit(self, progress: Callable[[float], None]) -> dict[str, Candidate]:
-        """Fit each member in turn. One that fails is left out, and so are those that start from it."""
+    def _fit_each(
+        self, chains: list[list[str]], spread: Spread, progress: Callable[[float], None]
+    ) -> dict[str, Candidate]:
         found: dict[str, Candidate] = {}
+        for done, (candidates, tunings) in enumerate(spread(self._in_turn, chains), start=1):
+            found |= candidates
+            self.tunings.update(tunings)
+            progress(done / len(chains))
+        return found
+
+    def _first_members(
+        self, suffixes: list[str], spread: Spread, progress: Callable[[float], None]
+    ) -> dict[str, Candidate]:
+        found = self._fit_each(
+            [*([kind + end for end in suffixes] for kind in self._coarse), ["tanh"]], spread, progress
+        )
+        order = ["tanh", *(kind + end for end in suffixes for kind in self._coarse)]
+        return {name: found[name] for name in order if name in found}
+
+    def fit_quickly(self, names: Collection[str] | None, spread: Spread) -> dict[str, Candidate]:
+        """Fit a shorter list of members. It has those of the warped target if `names` do."""
+        wants_warp = self._is_skewed if names is None else "euclidean" + WARPED in names
+        found = self._first_members(["", WARPED] if wants_warp else [""], spread, ignore_progress)
+        return found if wants_warp else found | self._tried("joined")
+
+    def fit(self, progress: Callable[[float], None], spread: Spread) -> dict[str, Candidate]:
+        """Fit all the members. One that fails is left out, and so are those that start from it."""
         suffixes = ["", WARPED] if self._is_skewed else [""]
-        first = ["tanh", *(kind + suffix for suffix in suffixes for kind in self._coarse)]
-
-        def add(name: str) -> None:
-            progress(len(found) / (len(first) + 3))
-            found.update(self._tried(name))
-
-        for name in first:
-            add(name)
-        if found:
-            weights = stacking_weights(np.array([one.means for one in found.values()]) - self.sample.y)
-            by_name = dict(zip(found, weights, strict=True))
-            suffix = max(suffixes, key=lambda end: sum(by_name.get(kind + end, 0) for kind in self._coarse))
-            add("joined" + suffix)
-            add("two metrics" + suffix)
+        if not (found := self._first_members(suffixes, spread, lambda share: progress(share / 2))):
+            return found
+        weights = stacking_weights(np.array([one.means for one in found.values()]) - self.sample.y)
+        by_name = dict(zip(found, weights, strict=True))
+        suffix = max(suffixes, key=lambda end: sum(by_name.get(kind + end, 0) for kind in self._coarse))
+        chains = [["joined" + suffix], ["two metrics" + suffix]]
         # Without noise the evidence has two peaks, and a search that starts rough can miss the smooth one.
         if "euclidean" in found and self.tunings["euclidean"][0].noise < _NO_NOISE:
+            chains.append(["smooth"])
+        found |= self._fit_each(chains, spread, lambda share: progress((1 + share) / 2))
+        if smooth := found.pop("smooth", None):  # it is nearly exact on most rows, and knows where it is not
             best = min(found.values(), key=lambda one: np.sum((one.means - self.sample.y) ** 2))
-            add("smooth")
-            if "smooth" in found:  # it is nearly exact on most rows, and knows the few where it is far off
-                found["smooth"] = precision_weighted(found["smooth"], best)
+            found["smooth"] = precision_weighted(smooth, best)
         return found

@@ -70,7 +70,7 @@ class Recipe:
         if rows >= FEWEST_ROWS and np.ptp(sample.y) > 1e-12 and np.ptp(sample.x, axis=0).any():
             divisions = tuning_folds(sample, streams.rng("folds"))
             members = Members(sample, divisions, self.neurons, self.iterations, self.tuning_rows, streams)
-            candidates = members.fit(training.progress)
+            candidates = members.fit(training.progress, training.map)
             if not divisions:  # the tuning saw the left-out rows: Akaike's price for two parameters an input
                 optimism += 2 * inputs / rows
         return stack(candidates or {"mean": constant(sample)}, tidy, optimism, training.zero, streams)

@@ -1,6 +1,6 @@
 """Which classes a model confuses, and whether its probabilities mean what they say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,8 +14,8 @@ from elmbench.results.run import Run
 _MOST_WRITTEN, _MOST_NAMED, _FEWEST_IN_A_BIN = 10, 30, 10
 
 
-def _draw_confusion(axes: Axes, cell: Cell) -> None:
-    counts, labels = np.sum(cell.recorded("confusion"), axis=0), cell.dataset_info.classes
+def draw_confusion(axes: Axes, counts: np.ndarray, labels: Sequence[str]) -> None:
+    """`counts` has a row for each true class, and a column for each predicted one."""
     shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=100)
     axes.grid(False)
@@ -59,7 +59,7 @@ def class_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
         figure, grid = panels(
             [f"Confusions of {best.shown_name()}, in percent", "Reliability"][: 1 + bool(shown)], 2, 3.1
         )
-        _draw_confusion(grid[0], best)
+        draw_confusion(grid[0], np.sum(best.recorded("confusion"), axis=0), best.dataset_info.classes)
         caption = f"{best.shown_problem()}: how the best model classed the test rows of each class, over all repetitions."
         if shown:
             add_legend(figure, _draw_reliability(grid[1], shown))

@@ -24,7 +24,7 @@ _FORECASTS: tuple[dict[str, Any], ...] = (
 )
 
 
-def _time_axis(axes: Axes, times: Vector, are_dates: bool) -> np.ndarray:
+def time_axis(axes: Axes, times: Vector, are_dates: bool) -> np.ndarray:
     if not are_dates:
         return times
     axes.xaxis.set_major_locator(locator := AutoDateLocator())
@@ -53,10 +53,10 @@ def forecast_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
             continue
         info, (figure, (axes,)) = ranked[0].dataset_info, panels([""], 1, 2.4)
         times, truth, _ = drawn[0][1]
-        axes.plot(_time_axis(axes, times, info.has_dates), truth, **_TRUTH)
+        axes.plot(time_axis(axes, times, info.has_dates), truth, **_TRUTH)
         styles = {"What happened": _TRUTH}
         for (cell, (times, _, forecasts)), style in zip(drawn, _FORECASTS, strict=False):
-            axes.plot(_time_axis(axes, times, info.has_dates), forecasts, **style)
+            axes.plot(time_axis(axes, times, info.has_dates), forecasts, **style)
             styles[cell.shown_name()] = style
         axes.set_ylabel(wrapped_label(info.target or "", 30))
         add_legend(figure, styles)
@@ -68,10 +68,10 @@ def future_chart(name: str, past: np.ndarray, future: np.ndarray, are_dates: boo
     """Draw the times and values of `past`, and then the times, forecasts, low ends and high ends of `future`."""
     figure, (axes,) = panels([""], 1, 2.6)
     past = past[:, -max(4 * future.shape[1], 40) :]
-    axes.plot(_time_axis(axes, past[0], are_dates), past[1], **_TRUTH)
+    axes.plot(time_axis(axes, past[0], are_dates), past[1], **_TRUTH)
     times, forecasts, low, high = np.c_[past[[0, 1, 1, 1], -1], future]
     axes.fill_between(
-        times := _time_axis(axes, times, are_dates), low, high, color=COLOURS[0], alpha=0.2, linewidth=0
+        times := time_axis(axes, times, are_dates), low, high, color=COLOURS[0], alpha=0.2, linewidth=0
     )
     axes.plot(times, forecasts, **_FORECASTS[0])
     axes.set_ylabel(wrapped_label(name, 30))

@@ -38,7 +38,7 @@ def test_it_beats_the_tuned_committee_on_a_step_and_names_the_inputs_that_matter
     x[:, 2] = 7.0
     stacked, tuned = (fit(x[:200], y[:200], model) for model in (QUICK, TunedCommittee(members=2)))
     assert rmse(stacked.predict_mean(x[200:]) - y[200:]) < 0.8 * rmse(tuned.predict_mean(x[200:]) - y[200:])
-    weights, relevance = (stacked.details()[key] for key in ("member_weights", "relevance"))
+    weights, relevance = (stacked.learnt()[key] for key in ("member_weights", "relevance"))
     assert weights["city-block"] + weights["joined"] > 0.5
     assert sum(weights.values()) == pytest.approx(1, abs=0.01) == sum(relevance)
     assert relevance[2] == 0 < relevance[3] < min(relevance[0], relevance[1], relevance[4])
@@ -148,7 +148,7 @@ def test_the_two_inputs_that_matter_are_found_among_500():
     y = x[:, 0] + x[:, -1]
     fitted = fit(x[:80], y[:80])
     assert rmse(fitted.predict_mean(x[80:]) - y[80:]) < 0.5 * y.std()
-    assert set(np.argsort(fitted.details()["relevance"])[-2:]) == {0, 499}
+    assert set(np.argsort(fitted.learnt()["relevance"])[-2:]) == {0, 499}
 
 
 def test_a_target_without_noise_is_fitted_closely():
