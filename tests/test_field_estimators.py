@@ -54,10 +54,8 @@ def test_an_elm_with_c_is_weighted_ridge_on_each_target():
 
 def test_the_kernels_attributes_are_those_of_kernel_ridge():
     x, y = curved_data()
-    fitted, peer = (
-        KernelELMRegressor(10, standardize=False).fit(x, y),
-        KernelRidge(0.1, kernel="rbf").fit(x, y),
-    )
+    fitted = KernelELMRegressor(10, standardize=False).fit(x, y)
+    peer = KernelRidge(0.1, kernel="rbf").fit(x, y)
     np.testing.assert_allclose(fitted.dual_coef_, peer.dual_coef_, atol=1e-10)
     assert fitted.gamma_ == 0.25
 

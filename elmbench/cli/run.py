@@ -74,7 +74,7 @@ def run(
     read = with_flags(read, classes, time)
     if not data and (target or drop or missing or read):
         raise ConfigError(
-            "--target, --classes, --time, --drop, --missing and --read say how to read a --data file; give one"
+            "--target, --classes, --time, --drop, --missing and --read are for a --data file; give one"
         )
     try:
         from elmbench.experiment.load import load_experiment

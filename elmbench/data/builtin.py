@@ -37,7 +37,7 @@ def diabetes() -> Matrix:
 
 
 def mackey_glass() -> Matrix:
-    """Liang et al.'s series, from a history of 0.3. The inputs lie 50, 56, 62 and 68 steps before the target."""
+    """Liang et al.'s series, from a history of 0.3. The inputs lie 50, 56, 62 and 68 steps back."""
     values = [0.3] * 18
     while len(values) < 18 + 68 + 4500:
         # Products alone, since the last bit of a power differs between machines and the series is chaotic.

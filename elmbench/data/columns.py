@@ -139,7 +139,7 @@ class ColumnReader:
         return False
 
     def dates(self, position: int, usual_style: str | None = None) -> Values | None:
-        """Read a column of dates. `usual_style` is the training file's, for a file that cannot tell its own."""
+        """Read a column of dates. `usual_style` is the training file's, for a file that leaves it open."""
         column, texts = self._column(position), self._filled(position)
         if texts.empty:
             return Values(np.full(len(column.cells), np.nan), unit="dates")

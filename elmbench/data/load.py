@@ -17,7 +17,7 @@ from elmbench.errors import ConfigError
 
 
 def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> Dataset:
-    """Reads, checks and assembles the data set. Its paths are relative to `base`. `table` stands for its file.
+    """Read, check and assemble the data set. Its paths are relative to `base`. `table` stands for its file.
 
     Raises DataError for a wrong or ambiguous file, and DataUnavailableError for data that cannot be had.
     """
@@ -47,7 +47,7 @@ def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> D
         if spec.horizon:
             raise ConfigError(f"{spec.name}: `horizon` needs `lags`, such as {setting('lags', 12)}.")
         return in_time_order(assemble(renamed(table, spec.columns), keys, test))
-    # A row that lacks an input still has a value for later rows' lags, so it is dropped only after they are made.
+    # A row that lacks an input still serves later rows' lags, so it is dropped only after they are made.
     whole = assemble(
         renamed(table, spec.columns),
         keys.model_copy(update={"missing": "impute", "classes": keys.classes or False}),

@@ -46,7 +46,7 @@ class NewRows:
         }
 
     def targets(self, reading: dict[str, Any]) -> Vector:
-        """Return the rows' targets, coded as in training. They are NaN if the table has none that can be read."""
+        """Return the rows' targets, coded as in training, or NaN if the table has none that can be read."""
         how = reading.get("target")
         if how and self.table.named and positions_of(how["name"], self.table.names):
             try:

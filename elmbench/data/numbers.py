@@ -76,7 +76,8 @@ class NumberReader:
     def read(self, column: RawColumn) -> Values:
         shown, marked = (self._decimal, []) if self._decimal else self._survey(column.cells)
         mark = shown or self._mark_from_context(column, marked)
-        numbers, readings = _plain_numbers(column.cells, mark), np.zeros(len(column.cells), _READING)
+        numbers = _plain_numbers(column.cells, mark)
+        readings = np.zeros(len(column.cells), _READING)
         if (odd := np.flatnonzero(np.isnan(numbers) & (not is_numeric_dtype(column.cells)))).size:
             readings[odd] = mapped(column.cells[odd], partial(self._reading, mark=mark), _READING)
             numbers[odd] = readings["value"][odd]

@@ -36,7 +36,7 @@ def lag_list(lags: int | Sequence[int]) -> tuple[int, ...]:
 
 
 def steps_back(series: Series) -> Indices:
-    """How far before its target each lag lies, and then the value that the seasonal naive forecast repeats."""
+    """How far before its target each lag lies, and then the value that the seasonal forecast repeats."""
     seasonal = series.season * math.ceil(series.horizon / series.season)
     return np.r_[np.array(series.lags) + series.horizon - 1, seasonal]
 
@@ -61,7 +61,8 @@ def with_lags(dataset: Dataset, spec: TableSpec) -> Dataset:
     lags, horizons = lag_list(spec.lags), (horizon, *(spec.other_horizons or ()))
     if (lead := int(np.sum(steps < lags[-1] + max(horizons) - 1))) > dataset.rows - _FEWEST_ROWS:
         raise DataError(
-            f"{source}: has {counted(dataset.rows, 'value')}, too few for a lag of {lags[-1]} at a horizon of "
+            f"{source}: has {counted(dataset.rows, 'value')}, too few for a lag of {lags[-1]} "
+            "at a horizon of "
             f"{max(horizons)}. That takes at least {lags[-1] + max(horizons) - 1 + _FEWEST_ROWS}."
         )
     limits.check_shape(f"{source}, with its lags", dataset.rows, len(lags))
@@ -73,7 +74,8 @@ def with_lags(dataset: Dataset, spec: TableSpec) -> Dataset:
             back = steps_back(replace(series, horizon=other))[:-1]
             is_whole &= past_values(dataset.target, steps, steps[:, None] - back)[1].all(axis=1)
         if (lacking := np.flatnonzero(keep & ~is_whole)).size:
-            cause = f"{counted(lacking.size, 'row')} with a gap among the lags or inputs, the first at {dataset.place(lacking[0])}"
+            count, first = counted(lacking.size, "row"), dataset.place(lacking[0])
+            cause = f"{count} with a gap among the lags or inputs, the first at {first}"
             advice = f"To fill a gap with the value before it instead, set {setting('missing', 'impute')}."
             if (keep & is_whole).sum() < _FEWEST_ROWS:
                 raise DataError(f"too few rows are left without {cause}. {advice}")

@@ -61,7 +61,8 @@ def steps_of(dataset: Dataset, time: Timeline) -> tuple[Spacing, Indices]:
     if (twice := np.flatnonzero(gaps == 0)).size:
         raise DataError(
             f"{dataset.place(twice[0] + 1)}: {time.name!r} is {time.text(twice[0] + 1)}, as it is at "
-            f"{dataset.place(twice[0])}. Lags need one row for each time. Remove one, or if the clocks went back, "
+            f"{dataset.place(twice[0])}. Lags need one row for each time. "
+            "Remove one, or if the clocks went back, "
             "give the times their zone, as in 02:30+01:00."
         )
     # Most gaps are one step. Their mean is the step, whatever a logger's jitter or rounding did to each.
@@ -73,7 +74,8 @@ def steps_of(dataset: Dataset, time: Timeline) -> tuple[Spacing, Indices]:
     if (uneven := np.flatnonzero((np.abs(gaps / step - counts) > 2 * _JITTER) | (counts == 0))).size:
         row = uneven[0] + 1
         raise DataError(
-            f"{dataset.place(row)}: {time.name!r} is {time.text(row)}, which is {gaps[row - 1] / step:.2g} steps "
+            f"{dataset.place(row)}: {time.name!r} is {time.text(row)}, "
+            f"which is {gaps[row - 1] / step:.2g} steps "
             f"after {time.text(row - 1)}. Lags need evenly spaced times: correct it, or resample the series."
         )
     return Spacing(unit, step), np.r_[0, counts.cumsum()].astype(np.intp)

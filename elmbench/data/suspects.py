@@ -69,7 +69,8 @@ def class_hint(dataset: Dataset) -> str | None:
     if (values != values.round()).any():
         return None
     return (
-        f"the target {dataset.target_name!r} has only the values {listed(map(label, values.tolist()))}, and is "
+        f"the target {dataset.target_name!r} has only the values "
+        f"{listed(map(label, values.tolist()))}, and is "
         f"predicted as a number. If they stand for classes, set {setting('classes', 'true')}."
     )
 

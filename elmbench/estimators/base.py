@@ -80,7 +80,8 @@ class Estimator(BaseEstimator):
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
     ) -> Self:
-        model, seed = self._model(), int(check_random_state(self.random_state).randint(2**31 - 1))
+        model = self._model()
+        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         training = self._training(X, y, Streams((seed,)))
         x = training.x
         if groups is not None:

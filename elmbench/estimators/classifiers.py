@@ -25,7 +25,7 @@ from elmbench.seeds import Streams
 
 
 class Classifier(ClassifierMixin, Estimator):
-    """Fitting sets `classes_`. A network's `coef_` has a row for each class, and `temperature_` calibrates it."""
+    """Fitting sets `classes_`. A network also has `coef_`, a row for each class, and `temperature_`."""
 
     def _training(self, X: ArrayLike, y: ArrayLike, streams: Streams) -> Training:
         x, labels = validate_data(self, X, y, dtype=np.float64, order="C")
@@ -113,7 +113,7 @@ class KernelELMClassifier(Classifier):
 
 
 class RVFLClassifier(Classifier):
-    """Ridge on the inputs and a random layer: `rvfl`, or with `layers` above 1, the deep ensemble `ed-rvfl`."""
+    """Ridge on the inputs and a random layer: `rvfl`, or with `layers` above 1, the ensemble `ed-rvfl`."""
 
     def __init__(
         self,
@@ -212,5 +212,5 @@ class StackedCommitteeClassifier(Classifier):
         return "stacked-committee"
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """With `groups`, rows are left out a group at a time, and probabilities are for groups not yet seen."""
+        """With `groups`, whole groups are left out, and the probabilities are for groups not yet seen."""
         return self._fit(X, y, groups=groups)

@@ -124,7 +124,7 @@ class OSELMRegressor(Regressor, _Streaming):
 class OSELMClassifier(Classifier, _Streaming):
     """`os-elm` with an output for each class. The parameters and the scaling are as for `OSELMRegressor`.
 
-    Its probabilities are calibrated on up to 1,000 recent rows, each as it was predicted before it was learnt.
+    Its probabilities are calibrated on up to 1,000 recent rows, each predicted before it was learnt.
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:

@@ -125,7 +125,9 @@ def load_experiment(
 ) -> Experiment:
     """`data` holds entries that replace the config's data sets. A mapping's paths start from `base`."""
     if isinstance(config, Mapping):
-        document, base, stem = Document("config", plain(config)), base or Path.cwd(), "experiment"
+        document = Document("config", plain(config))
+        base = base or Path.cwd()
+        stem = "experiment"
     else:
         path = config_path(config)
         document, base, stem = read_document(path), path.parent, path.stem

@@ -70,7 +70,8 @@ def _warn_of_namesake(document: Document, key: str, steps: list[str], base: Path
     if position is None:
         return
     in_params = key in _keys(document.data["models"][position].get("params"))
-    of_config, of_model = ".".join(steps), f"models.{position}.{'params.' if in_params else ''}{key}"
+    of_config = ".".join(steps)
+    of_model = f"models.{position}.{'params.' if in_params else ''}{key}"
     logger.warning(
         "--set %s changes %s, not %s. Give either name in full to choose.", key, of_config, of_model
     )

@@ -42,7 +42,7 @@ class Training:
 
     x: Matrix
     y: Vector
-    """Numbers, or the codes of classes. A network that classifies is given a column for each class instead."""
+    """Numbers, or the codes of classes. A network that classifies gets a column for each class instead."""
     streams: Streams
     """The model's only source of random numbers."""
     groups: Indices | None = None
@@ -112,7 +112,7 @@ class Fitted(ABC):
         return float(errors @ errors)
 
     def held_out(self, training: Training) -> HeldOut | None:
-        """What it found, while being fitted to `training`, of rows that it had not seen. Most models lack that."""
+        """What it predicted, while being fitted, for rows that it had not seen. Most models lack that."""
         return None
 
     @property
@@ -120,7 +120,7 @@ class Fitted(ABC):
         return type(self).stand_in is not Fitted.stand_in
 
     def stand_in(self, training: Training) -> "Fitted | None":
-        """A quick model that leans on the inputs as this one does, fitted to these rows alone. Most have none."""
+        """A quick model that uses the inputs as this one does, fitted to these rows alone. Most lack one."""
         return None
 
     def ignored_rows(self) -> tuple[int, ...]:

@@ -65,7 +65,8 @@ class Form:
         x, y = self.rows(training.x, training.y)
         forecasts = {"naive": x.shape[1] - 2, "seasonal naive": x.shape[1] - 1} if self.with_forecasts else {}
         # A change has no natural zero that it could be bounded by.
-        zero, test = np.nan if self.is_changes else training.zero, training.test and self.rows(*training.test)
+        zero = np.nan if self.is_changes else training.zero
+        test = training.test and self.rows(*training.test)
         return replace(training, x=x, y=y, zero=zero, test=test, series=None, forecasts=forecasts)
 
     def levels(self, prediction: Prediction, base: Vector) -> Prediction:
@@ -122,7 +123,8 @@ class Lagged(Model):
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> Training:
-        formed, inner = models[0]._form(training).training(training), [one.model for one in models]
+        formed = models[0]._form(training).training(training)
+        inner = [one.model for one in models]
         return replace(formed, shared=inner[0].share(inner, formed))
 
     @property

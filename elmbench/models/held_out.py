@@ -13,7 +13,8 @@ def at_most(training: Training, rows: int | None) -> Training:
 
 
 def validation_rows(training: Training, share: float) -> Division:
-    rows, rng = len(training.y), None if training.ordered else training.streams.rng("validation")
+    rows = len(training.y)
+    rng = None if training.ordered else training.streams.rng("validation")
     return before_gap(
         divide(rows, rows - round(share * rows), training.groups, rng, training.strata), training.gap
     )

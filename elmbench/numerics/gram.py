@@ -12,14 +12,15 @@ def add_lower_gram(block: Matrix, gram: Matrix) -> None:
     use_widest_vectors()
     last = len(block) - 1
     for i in range(0, last + 1, TILE):
-        a0, a1, a2, a3 = block[i], block[min(i + 1, last)], block[min(i + 2, last)], block[min(i + 3, last)]
+        a0 = block[i]
+        a1 = block[min(i + 1, last)]
+        a2 = block[min(i + 2, last)]
+        a3 = block[min(i + 3, last)]
         for j in range(0, i + 1, TILE):
-            b0, b1, b2, b3 = (
-                block[j],
-                block[min(j + 1, last)],
-                block[min(j + 2, last)],
-                block[min(j + 3, last)],
-            )
+            b0 = block[j]
+            b1 = block[min(j + 1, last)]
+            b2 = block[min(j + 2, last)]
+            b3 = block[min(j + 3, last)]
             s00 = s01 = s02 = s03 = s10 = s11 = s12 = s13 = 0.0
             s20 = s21 = s22 = s23 = s30 = s31 = s32 = s33 = 0.0
             for n in range(block.shape[1]):

@@ -19,7 +19,9 @@ def least_angle_order(features: Matrix, target: Vector) -> Indices:
     residual as they are. Correlations are kept as shares of theirs, so that none fades into rounding.
     """
     rest, residual = np.array(features, order="F"), np.atleast_2d(target.T).copy()
-    correlations, waiting, order = residual @ rest, np.ones(rest.shape[1], dtype=bool), list[int]()
+    correlations = residual @ rest
+    waiting = np.ones(rest.shape[1], dtype=bool)
+    order = list[int]()
     if not correlations.any():
         return np.array(order, dtype=np.intp)
     entering = int(np.linalg.norm(correlations, axis=0).argmax())

@@ -66,7 +66,8 @@ class Encoder:
         filled[:, np.isnan(self.fills)] = 0.0
         if all(seen is None for seen in self.levels) and not (self.marked or self.calendars):
             return np.ascontiguousarray(filled)
-        encoded, starts = np.zeros((len(inputs), len(self.sources))), np.cumsum([0, *self._widths])
+        encoded = np.zeros((len(inputs), len(self.sources)))
+        starts = np.cumsum([0, *self._widths])
         for column, seen, start in zip(filled.T, self.levels, starts[:-1], strict=True):
             if seen is None:
                 encoded[:, start] = column

@@ -67,7 +67,8 @@ class Copula:
             if (related := self.correlation) is not None:
                 slopes = np.linalg.solve(related[np.ix_(~gaps, ~gaps)], related[np.ix_(~gaps, gaps)])
                 left = related[np.ix_(gaps, gaps)] - related[np.ix_(gaps, ~gaps)] @ slopes
-                means, noise = scores[np.ix_(rows, ~gaps)] @ slopes, np.linalg.cholesky(left) @ noise
+                means = scores[np.ix_(rows, ~gaps)] @ slopes
+                noise = np.linalg.cholesky(left) @ noise
             for at, mean, own in zip(np.flatnonzero(gaps), means.T, noise, strict=True):
                 filled[:, rows, self.columns[at]] = np.interp(
                     own[:, None] + mean, _SCORES, self.quantiles[:, at]

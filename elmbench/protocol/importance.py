@@ -57,7 +57,7 @@ def _squared_error(fitted: Fitted, x: Matrix, rows: Training) -> float:
 
 
 def importance(refits: Refits, training: Training, sources: Indices, sets: Sequence[Indices]) -> Vector:
-    """Return each input's share of the rise in error. The inputs of a set are shuffled together, and share it.
+    """Return each input's share of the rise in error. A set's inputs are shuffled together, and share it.
 
     Args:
         refits: The models to ask, with the rows to ask them about.

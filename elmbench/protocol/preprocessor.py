@@ -93,7 +93,8 @@ class Preprocessor:
         )
         if not self.effects:
             return found
-        divisions, residuals = training_folds(found, _EFFECT_FOLDS), self._residuals(dataset, rows)
+        divisions = training_folds(found, _EFFECT_FOLDS)
+        residuals = self._residuals(dataset, rows)
         effects = (cross_fitted(one.position, inputs, residuals, divisions) for one in self.effects)
         return replace(
             found,
@@ -107,7 +108,8 @@ class Preprocessor:
     def _scaled(self, encoded: Matrix) -> Matrix:
         if not self.lags:
             return self.inputs.apply(encoded, out=encoded)
-        scaled, past = self.inputs.apply(encoded), self.sources >= len(self.encoder.fills) - self.lags - 1
+        scaled = self.inputs.apply(encoded)
+        past = self.sources >= len(self.encoder.fills) - self.lags - 1
         scaled[:, past] = self.target.encode(encoded[:, past])
         return scaled
 
@@ -115,10 +117,8 @@ class Preprocessor:
         if not self.lags or dataset.time is None:
             return None
         sources, inputs = self.sources, len(self.encoder.fills)
-        past, is_time = (
-            np.flatnonzero(sources >= inputs - self.lags - 1),
-            sources == dataset.input_names.index(dataset.time.name),
-        )
+        past = np.flatnonzero(sources >= inputs - self.lags - 1)
+        is_time = sources == dataset.input_names.index(dataset.time.name)
         others = np.setdiff1d(np.flatnonzero(~is_time), past)
         # The time's first column is the time elapsed, for which the last known value stands in.
         return SeriesColumns(past[:-1], int(past[-1]), np.flatnonzero(is_time)[1:], others)

@@ -56,7 +56,8 @@ def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) 
     if np.isnan(test_inputs := seen.inputs[test]).any():
         preprocessor = preprocessor.expecting_gaps(seen, train)
     training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)
-    x_test, y_test = preprocessor.features(test_inputs), preprocessor.target.encode(seen.target[test])
+    x_test = preprocessor.features(test_inputs)
+    y_test = preprocessor.target.encode(seen.target[test])
     clean = kind.fit(dataset, scale_rows(clean_train), protocol)
     return Split(
         train,

@@ -194,7 +194,7 @@ class Holdout(_Drawn):
 
 
 class RollingOrigins(Holdout):
-    """For rows in order: consecutive stretches after `train`, each tested by a fit to all the rows before it."""
+    """For rows in order: consecutive stretches after `train`, each tested by a fit to all earlier rows."""
 
     @cached_property
     def _stretches(self) -> list[Indices]:
@@ -370,7 +370,8 @@ class FileSplits(Splitter):
         groups, divisions = self.groups, self._divisions
         if self.dataset.time and any(train[-1] > test[0] for train, test in divisions):
             raise ConfigError(
-                f"{self.protocol.splits} tests rows of {self.name} that are earlier than some that it fits. Mend it, or leave out `time`."
+                f"{self.protocol.splits} tests rows of {self.name} that are earlier than some that it fits. "
+                "Mend it, or leave out `time`."
             )
         if groups is not None and any(
             np.isin(groups[train], groups[test]).any() for train, test in divisions

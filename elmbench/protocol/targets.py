@@ -200,7 +200,9 @@ class ClassTarget(Target):
         return found | {f"p_{label}": values for label, values in columns}
 
     def details(self, values: Vector, prediction: Prediction) -> dict[str, Any]:
-        count, truth, predicted = len(self.labels), self.strata(values), self.strata(prediction.mean)
+        count = len(self.labels)
+        truth = self.strata(values)
+        predicted = self.strata(prediction.mean)
         found: dict[str, Any] = {}
         if count <= _MOST_CONFUSED:
             found["confusion"] = (
@@ -209,7 +211,7 @@ class ClassTarget(Target):
         if (probabilities := prediction.arrays().get("probabilities")) is not None:
             stated = probabilities[np.arange(len(truth)), predicted]
             bins = np.minimum((stated * _RELIABILITY_BINS).astype(np.intp), _RELIABILITY_BINS - 1)
-            # For each bin of the stated probability: its rows, the sum of that probability, and the right ones.
+            # Each bin of the stated probability has its rows, the sum of that probability, and its hits.
             sums = (np.bincount(bins, own, _RELIABILITY_BINS) for own in (None, stated, truth == predicted))
             found["reliability"] = [own.round(3).tolist() for own in sums]
         return found
@@ -231,7 +233,8 @@ class ClassTarget(Target):
     def corrupt(values: Vector, kept: Indices, scenario: Scenario, streams: Streams) -> Vector:
         present, codes = np.unique(values, return_inverse=True)
         rng = streams.rng("scenario", "label noise")
-        turns, shifts = rng.permutation(len(values)), rng.integers(1, max(len(present), 2), len(values))
+        turns = rng.permutation(len(values))
+        shifts = rng.integers(1, max(len(present), 2), len(values))
         changed = kept[np.argsort(turns[kept])[: round(scenario.label_noise * len(kept))]]
         codes[changed] += shifts[changed]
         return present[codes % len(present)]

@@ -52,7 +52,7 @@ def _importance_tables(run: Run) -> Iterator[Table]:
             names = run.dataset(cell.dataset).input_names or [f"input {n + 1}" for n in range(len(shares))]
             rows.append([Entry(cell.shown_problem()), Entry(_leading_inputs(names, shares))])
         notes = [
-            "Each input's share of the rise in held-out error once it is shuffled, as a mean over the repetitions."
+            "Each input's share of the rise in held-out error once it is shuffled, over the repetitions."
         ]
         yield Table(f"{model}: the inputs that matter most", ["Data set", "Inputs"], rows, 2, notes=notes)
 

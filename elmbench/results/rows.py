@@ -23,10 +23,8 @@ def _with_candidate_picked(entries: list[CellEntry]) -> list[CellEntry]:
     for position, entry in enumerate(entries):
         if kept := entry.get("candidates"):
             values = unpack_floats(kept["values"]).reshape(-1, len(kept["measures"]))
-            scores[position], criterion = (
-                dict(zip(kept["measures"], values.T, strict=True)),
-                kept["least_median"],
-            )
+            scores[position] = dict(zip(kept["measures"], values.T, strict=True))
+            criterion = kept["least_median"]
     if not scores:
         return entries
     pick = np.median([by_measure[criterion] for by_measure in scores.values()], axis=0).argmin()

@@ -32,7 +32,9 @@ class LocalExecutor:
     """Runs tasks in `jobs` worker processes, with `payloads` at hand and `timeout` seconds for each."""
 
     def __init__(self, payloads: Mapping[str, Any], jobs: int, timeout: float | None) -> None:
-        self._pool, self._threads, self._jobs = WorkerPool(payloads, timeout), ThreadPoolExecutor(jobs), jobs
+        self._pool = WorkerPool(payloads, timeout)
+        self._threads = ThreadPoolExecutor(jobs)
+        self._jobs = jobs
 
     def capacity(self) -> int:
         return 2 * self._jobs  # one waits behind each, so no worker idles while a record is saved

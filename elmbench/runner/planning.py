@@ -88,7 +88,8 @@ def _metrics(experiment: Experiment, kind: type[Target]) -> list[Metric]:
                 if kind.is_scored_by(one) and one.greater_is_better is not None
             )
             raise ConfigError(
-                f"{metric.name} cannot score a target that holds {kind.holds}. Use one of {', '.join(usable)}."
+                f"{metric.name} cannot score a target that holds {kind.holds}. "
+                f"Use one of {', '.join(usable)}."
             )
         if metric.part and metric.name in kind.metrics:
             raise ConfigError(

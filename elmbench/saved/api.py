@@ -58,10 +58,8 @@ def fit_model(
             dataset.place(row),
             dataset.target[row],
         )
-    ranges, software = (
-        np.column_stack([np.fmin.reduce(dataset.inputs), np.fmax.reduce(dataset.inputs)]),
-        environment(),
-    )
+    ranges = np.column_stack([np.fmin.reduce(dataset.inputs), np.fmax.reduce(dataset.inputs)])
+    software = environment()
     ranges[[*dataset.levels, *dataset.dates]] = np.nan
     about = {
         "model": variant.kind,

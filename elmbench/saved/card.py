@@ -55,11 +55,8 @@ def _losses(truth: Vector, prediction: Prediction, by_probability: bool) -> Vect
         return (prediction.mean - truth) ** 2
     if not by_probability:
         return (prediction.mean != truth) * 1.0
-    return (
-        1
-        - 2 * (p := prediction.arrays()["probabilities"])[np.arange(len(p)), truth.astype(int)]
-        + np.sum(p**2, 1)
-    )
+    given = prediction.arrays()["probabilities"]
+    return np.sum((given - np.eye(given.shape[1])[truth.astype(int)]) ** 2, axis=1)
 
 
 def _beats(truth: Vector, ours: Prediction, guess: Prediction) -> bool:
@@ -92,12 +89,10 @@ class ModelCard:
     @classmethod
     def of(cls, fit: Fit) -> "ModelCard":
         dataset, training, (rows, found) = fit.dataset, fit.training, fit.held_out
-        truth, guess, sets, names = (
-            dataset.target[rows],
-            _guess(fit),
-            alike_inputs(dataset),
-            dataset.input_names,
-        )
+        truth = dataset.target[rows]
+        guess = _guess(fit)
+        sets = alike_inputs(dataset)
+        names = dataset.input_names
         clean = np.delete(np.arange(dataset.rows), fit.fitted.ignored_rows())
         with fit.running():
             quick = [(one, clean[held]) for one, held in stand_ins(fit.fitted, training.subset(clean))]
@@ -105,7 +100,11 @@ class ModelCard:
             shares = importance(
                 quick if quick or is_own else fit.refits, training, fit.preprocessor.sources, sets
             )
-        kind = "later rows than it was fitted to" if training.ordered else "rows that it had not seen"
+        kind = (
+            "rows later than those that it was fitted to" if training.ordered else "rows that it had not seen"
+        )
+        if dataset.groups is not None:
+            kind = "rows of groups that it had not seen"
         more: dict[str, Any] = {}
         if len(rows) and found.std is not None:
             more["usual_width"] = float(np.median(np.diff(found.interval(0.95), axis=0)))
@@ -121,7 +120,7 @@ class ModelCard:
         return cls(
             target=dataset.target_name,
             rows=dataset.rows,
-            judged_on=f"{len(rows):,} {'rows of groups that it had not seen' if dataset.groups is not None else kind}",
+            judged_on=f"{len(rows):,} {kind}",
             scores=scores_of(truth, found),
             baseline={name: value for name, value in scores_of(truth, guess).items() if name != "r2"},
             is_useful=len(rows) > 0 and _beats(truth, found, guess),
@@ -143,7 +142,8 @@ class ModelCard:
             {name: plain_number(value) for name, value in one.items()} for one in (self.scores, self.baseline)
         )
         lines = [
-            f"On {self.judged_on}, it misses {self.target!r} by {own['mae']} on average (RMSE {own['rmse']}).",
+            f"On {self.judged_on}, it misses {self.target!r} by {own['mae']} on average "
+            f"(RMSE {own['rmse']}).",
             f"Always guessing the mean misses by {guess['mae']} (RMSE {guess['rmse']}).",
         ]
         if self.is_useful and "r2" in self.scores:

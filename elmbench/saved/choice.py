@@ -52,7 +52,7 @@ def _the_one(experiment: Experiment, variants: list[Variant]) -> Chosen:
 
 
 def _with_defaults(data: Mapping[str, Any]) -> dict[str, Any]:
-    """By default a file's rows with gaps are kept, and a lone column of dates is its time. Not so a card's."""
+    """A file's rows with gaps are kept by default, and a lone column of dates is its time. A card's not."""
     return (
         dict(data) if "name" in data and "path" not in data else {"missing": "impute", "time": True, **data}
     )

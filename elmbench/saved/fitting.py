@@ -47,10 +47,8 @@ class Fit:
         `means` are further fields of the `Training`, such as `progress`.
         """
         entry, rows = experiment.datasets[0], np.arange(dataset.rows)
-        model, protocol = (
-            fitted_as(variant, dataset, entry.name),
-            experiment.protocol_for(entry).for_data(dataset),
-        )
+        model = fitted_as(variant, dataset, entry.name)
+        protocol = experiment.protocol_for(entry).for_data(dataset)
         try:
             if model.looks_at_test:
                 raise NeedsTestRowsError(variant.label)
@@ -58,10 +56,8 @@ class Fit:
         except ValueError as error:
             raise ConfigError(str(error)) from None
         preprocessor = Preprocessor.fit(dataset, protocol, rows, rows).expecting_gaps(dataset, rows)
-        streams, groups = (
-            repetition_streams(experiment.settings.seed, dataset, 1),
-            kept_together(dataset, protocol),
-        )
+        streams = repetition_streams(experiment.settings.seed, dataset, 1)
+        groups = kept_together(dataset, protocol)
         training = preprocessor.training(dataset, rows, streams, groups, protocol.ordered)
         with _running(model, variant.label, training) as warnings:
             fitted = model.fit(replace(training, **means))
@@ -95,7 +91,7 @@ class Fit:
 
 @contextmanager
 def _running(model: Model, label: str, training: Training) -> Iterator[list[str]]:
-    """Run a model's code on one thread: what it prints goes to standard error, and what it raises names it."""
+    """Run a model's code on one thread. What it prints goes to standard error, and its errors name it."""
     warnings = list[str]()
     try:
         with (

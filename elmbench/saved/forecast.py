@@ -39,10 +39,8 @@ def series_entry(entry: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
     spec = DataSpec.model_validate(entry)
     if spec.path is None:
         card = load_card(spec.name)
-        table, spec = (
-            card_table(card),
-            spec.model_copy(update={"time": spec.time or card.time, "target": spec.target or card.target}),
-        )
+        table = card_table(card)
+        spec = spec.model_copy(update={"time": spec.time or card.time, "target": spec.target or card.target})
     else:
         table = read_file(located(spec.path, Path()), spec)
     table = renamed(table, spec.columns)
@@ -82,7 +80,7 @@ class Forecast:
     future: Matrix
     """The times, the forecasts, and the low and high ends of their intervals."""
     backtest: pd.DataFrame
-    """For each past row that was forecast at some horizon: its error, the naive ones, and if it was covered."""
+    """For each past forecast: its error, the naive forecasts' errors, and whether its interval held."""
     lags: tuple[int, ...]
     season: int
 
@@ -150,7 +148,8 @@ def forecast(
     spacing, known = steps_of(history, history.time)
     season = entry.season or (entry.card_name and load_card(entry.card_name).season) or spacing.season
     season = season if 2 * season <= history.rows else 1
-    lags, times = entry.lags or usual_lags(season, history.rows), spacing.after(history.time.local[-1], steps)
+    lags = entry.lags or usual_lags(season, history.rows)
+    times = spacing.after(history.time.local[-1], steps)
     tunings, tuned_at, future, backtests = dict[Any, Any](), 0, [], []
     for horizon, time in enumerate(times, start=1):
         if horizon >= math.ceil(_TUNING_RATIO * tuned_at):

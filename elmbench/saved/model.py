@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ from elmbench.saved.notes import row_notes
 
 logger = logging.getLogger(__name__)
 _ROWS_AT_ONCE, _LEAST_DIGITS = 20_000, 6
-Data = str | PathLike[str] | pd.DataFrame
+Data: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,8 @@ class SavedModel:
         dataset, kept = new.dataset, new.as_spelt(keep)
         for warning in dataset.warnings:
             logger.warning("%s", warning)
-        notes, parts = row_notes(dataset, self.ranges, self.reading["inputs"]), self._predictions(dataset)
+        notes = row_notes(dataset, self.ranges, self.reading["inputs"])
+        parts = self._predictions(dataset)
         found = pd.concat([pd.DataFrame(self.preprocessor.target.printed(part, level)) for part in parts])
         if taken := [name for name in kept if name in ("row", "note", *found)]:
             raise ConfigError(
@@ -137,7 +138,8 @@ class SavedModel:
             .reindex(range(1, dataset.file_rows[-1] + 1))
             .fillna({"note": ""})
         )
-        known, whole = np.flatnonzero(~np.isnan(truth := new.targets(self.reading))), joined(parts)
+        known = np.flatnonzero(~np.isnan(truth := new.targets(self.reading)))
+        whole = joined(parts)
         scores = scores_of(truth[known], _rows_of(whole, known))
         if known.size and "low" in found:
             scores["coverage"] = float(

@@ -1,4 +1,4 @@
-"""What a user should know of some rows to predict: a gap, a new category, or a value far from the training's."""
+"""Notes on rows to predict: a gap, a new category, or a value far from the training rows."""
 
 import logging
 from typing import Any
@@ -26,7 +26,8 @@ def _warn_of_far_values(new: Dataset, far: np.ndarray, ranges: Matrix) -> None:
     for at in np.flatnonzero(far.any(axis=0)):
         rows = np.flatnonzero(far[:, at])
         logger.warning(
-            "%s: %r is %g, far outside the training range of %g to %g. Do not trust such a prediction (%s: %s).",
+            "%s: %r is %g, far outside the training range of %g to %g. "
+            "Do not trust such a prediction (%s: %s).",
             new.place(rows[0]),
             new.input_names[at],
             new.inputs[rows[0], at],

@@ -49,7 +49,7 @@ def _response(fit: Fit, position: int) -> Response:
         curves = {dataset.classes[code]: shares[:, code] for code in commonest}
     means = {name: own.reshape(len(grid), -1).mean(axis=1) for name, own in curves.items()}
     labels = [levels[int(code)] or "(gap)" for code in grid] if levels else None
-    return Response(dataset.input_names[position], grid, means, labels, is_date)
+    return Response(dataset.input_names[position], grid.astype(float), means, labels, is_date)
 
 
 def _charts(fit: Fit, card: ModelCard) -> Iterator[Chart]:

@@ -17,10 +17,9 @@ from elmbench.errors import ConfigError
 from elmbench.models.base import Model
 from elmbench.processes import usable_cores
 
-_FEWEST_ROWS, _MOST_JOBS = (
-    200,
-    6,
-)  # a smaller fit is done before workers could start, and no fit has more pieces
+# a smaller fit is done before workers could start, and no fit has more pieces
+_FEWEST_ROWS = 200
+_MOST_JOBS = 6
 
 
 def _end_with_parent() -> None:

@@ -58,10 +58,8 @@ class GroupSearch:
     def tell(self, fitness: Vector) -> None:
         fitness, self._positions = comparable(fitness), self._positions.copy()
         if self._started:
-            self._positions[self._others], self._fitness[self._others] = (
-                self._asked[_SCANS:],
-                fitness[_SCANS:],
-            )
+            self._positions[self._others] = self._asked[_SCANS:]
+            self._fitness[self._others] = fitness[_SCANS:]
             self._move_producer(fitness[:_SCANS])
         else:
             self._fitness, self._started = fitness, True

@@ -69,7 +69,8 @@ class SelfAdaptiveDe:
         keys = self._rng.random((size, size))
         np.fill_diagonal(keys, np.inf)
         r1, r2, r3, r4, r5 = x[keys.argsort(axis=1)[:, np.arange(_PARTNERS) % (size - 1)].T]
-        scale, share = self._rng.normal(0.5, self._scale_spread, (size, 1)), self._rng.random((size, 1))
+        scale = self._rng.normal(0.5, self._scale_spread, (size, 1))
+        share = self._rng.random((size, 1))
         pool = [
             r1 + scale * (r2 - r3),
             x + scale * (self.best[0] - x) + scale * (r1 - r2 + r3 - r4),

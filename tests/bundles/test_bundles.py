@@ -187,10 +187,8 @@ def test_a_model_that_does_not_repeat_itself_gives_status_1_and_its_cells(tmp_pa
 def test_fewer_repetitions_pick_the_best_member_from_those_alone(tmp_path):
     models = [{"model": "best-member", "neurons": 3, "members": 30}]
     config = PLAIN | {"repetitions": 9, "models": models}
-    whole, first = (
-        run_here(config, tmp_path / "whole"),
-        run_here(config | {"repetitions": 1}, tmp_path / "first"),
-    )
+    whole = run_here(config, tmp_path / "whole")
+    first = run_here(config | {"repetitions": 1}, tmp_path / "first")
     assert export_frame(whole)["test_mae"][0] != export_frame(first)["test_mae"][0]
     assert again(whole.path, repetitions=1).text.startswith("The numbers agree, in 1 fit of")
     assert again(whole.path, repetitions=50).text.startswith("The numbers agree, in 9 fits of")

@@ -220,7 +220,8 @@ def test_a_run_has_one_kind_of_target(tmp_path, iris):
 
 
 def test_a_published_accuracy_is_verified_and_quoted_as_a_percentage(tmp_path, iris):
-    table = "dataset,model,measure,value\niris,ridge-elm,test_accuracy_median,40.0{}\niris,theirs,test_accuracy_median,91.5%\n"
+    table = "dataset,model,measure,value\niris,ridge-elm,test_accuracy_median,40.0{}\n"
+    table += "iris,theirs,test_accuracy_median,91.5%\n"
     (tmp_path / "paper.csv").write_text(table.format(""))
     config = config_of(tmp_path, published=str(tmp_path / "paper.csv"))
     with pytest.raises(ConfigError, match=r"write 40\.0%"):

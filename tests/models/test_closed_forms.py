@@ -118,10 +118,8 @@ def test_any_chunking_is_batch_least_squares(activation, chunk):
 
 def test_the_other_laws_of_the_weights():
     training = curved_trial(inputs=25).training
-    scaled, huang = (
-        RidgeElm().draw_weights(training),
-        Elm(weights="uniform", bias="positive").draw_weights(training),
-    )
+    scaled = RidgeElm().draw_weights(training)
+    huang = Elm(weights="uniform", bias="positive").draw_weights(training)
     assert (scaled[:, :-1].std(), scaled[:, -1].std()) == pytest.approx((0.2, 1), rel=0.2)
     assert huang[:, :-1].min() < -0.99 and 0 <= huang[:, -1].min() < 0.1 and 0.9 < huang[:, -1].max() <= 1
 

@@ -137,7 +137,8 @@ def test_a_study_of_a_series_is_drawn_bundled_and_rerun(tmp_path):
     )
     values.rename("sales").rename_axis("day").to_csv(tmp_path / "sales.csv")
     (tmp_path / "s.yaml").write_text(
-        "datasets: [{path: sales.csv, time: day, lags: 3, horizon: [1, 2]}]\nmodels: [naive, ridge]\nprotocol: {origins: 2}\n"
+        "datasets: [{path: sales.csv, time: day, lags: 3, horizon: [1, 2]}]\n"
+        "models: [naive, ridge]\nprotocol: {origins: 2}\n"
     )
     cli("run", "s.yaml", "--out", "run", "--jobs", 1, cwd=tmp_path)
     cli("report", "run", "--out", "page", cwd=tmp_path)

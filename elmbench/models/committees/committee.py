@@ -116,7 +116,8 @@ class Committee(OneVsRest, RandomNetworks):
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> dict[int, Members]:
         """Fit enough members for the largest committee, at each number of neurons."""
-        widest, count = max(models, key=lambda model: model.neurons), max(model.members for model in models)
+        widest = max(models, key=lambda model: model.neurons)
+        count = max(model.members for model in models)
         layers = (HiddenLayer(widest.draw_weights(training, at), widest.activation) for at in range(count))
         sizes = sorted({model.neurons for model in models})
         leave_out = any(model.uses_leave_one_out for model in models)
@@ -135,7 +136,8 @@ class Committee(OneVsRest, RandomNetworks):
 
     def fit(self, training: Training) -> Fitted:
         members = (training.shared or self.share([self], training))[self.neurons]
-        found, refits = self._combined(members, training), members.refits if self.calibrates else []
+        found = self._combined(members, training)
+        refits = members.refits if self.calibrates else []
         with warnings.catch_warnings():  # a refit that stops short says nothing of the fit itself
             warnings.simplefilter("ignore", ConvergenceWarning)
             factor = std_factor((self._combined(own, fold).predict(x), y) for own, fold, x, y in refits)

@@ -24,7 +24,8 @@ MAD_TO_STD = 1.4826
 
 
 def mixture(parts: list[Prediction]) -> tuple[Vector, Vector]:
-    means, stds = np.array([part.mean for part in parts]), np.array([part.std for part in parts])
+    means = np.array([part.mean for part in parts])
+    stds = np.array([part.std for part in parts])
     return means.mean(axis=0), np.sqrt(np.mean(stds**2, axis=0) + means.var(axis=0))
 
 

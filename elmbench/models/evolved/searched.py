@@ -29,8 +29,9 @@ class SearchRows:
     """Of the rows of `x`, for classes."""
 
     def class_score(self, outputs: Matrix) -> tuple[float, float]:
-        """Return a layer's held-out error rate, with ties broken by the squared error, and its weights' norm."""
-        fitted, own = len(self.y_fit), np.ones(len(self.x)) if self.weights is None else self.weights
+        """Return a layer's held-out error rate, with ties broken by squared error, and its weights' norm."""
+        fitted = len(self.y_fit)
+        own = np.ones(len(self.x)) if self.weights is None else self.weights
         blocks = [(slice(0, fitted), outputs[:, :fitted])]
         weights = solve_weighted(blocks, self.y_fit, [len(outputs)], own[:fitted])[0]
         errors = error_count(weights @ outputs[:, fitted:], self.y_score.T, own[fitted:])
@@ -81,7 +82,7 @@ class SearchedNetwork(OneVsRest):
         return SearchRows(both.x, sample.y[fit], sample.y[score], both.weights)
 
     def held_out_outputs(self, network: Fitted, shared: SharedColumns) -> HeldOut:
-        """Leave each row out of the winner's output weights, since a search for each fold would cost too much."""
+        """Leave each row out of the winner's output weights, since a search for each fold costs too much."""
         training, layer = shared.training, cast(Network, network).layer
         problem = RidgeProblem(layer_features(layer, training.x), [0.0], training.weights)
         return training.y.T - problem.left_out_errors(training.y, training.groups)[0], np.arange(

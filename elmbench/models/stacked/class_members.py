@@ -77,17 +77,16 @@ class ClassMembers:
     def _softmax(
         self, coarse: StagedKernel, rows: Indices, rng: np.random.Generator, is_round: bool = False
     ) -> Tuning:
-        sites, steps = (
-            Sites.first(self.sample.y),
-            (_ROUND_STEPS if is_round else _SOFTMAX_STEPS) * self.iterations,
-        )
+        sites = Sites.first(self.sample.y)
+        steps = (_ROUND_STEPS if is_round else _SOFTMAX_STEPS) * self.iterations
         tuned = SoftmaxTuner(self.sample, rows, sites, self.tuning_rows, rng, is_round).tune(
             coarse, math.ceil(steps)
         )
         return solve_softmax(tuned, self.sample, sites)
 
     def _least_squares(self, coarse: StagedKernel, rows: Indices, rng: np.random.Generator) -> Tuning:
-        centred, scores = replace(self.sample, y=self.sample.y - self._shares), np.empty_like(self.sample.y)
+        centred = replace(self.sample, y=self.sample.y - self._shares)
+        scores = np.empty_like(self.sample.y)
         tuner = ColumnTuner(centred.subset(rows), self.tuning_rows, rng)
         covariance = tuner.tune(coarse, math.ceil(_LEAST_SQUARES_STEPS * self.iterations))
         points, coefficients = covariance.kernel.place(centred.x), []

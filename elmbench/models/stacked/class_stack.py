@@ -72,7 +72,9 @@ def class_weights(scores: Matrix, labels: Matrix, pull: float) -> Vector:
     """Find the members' weights, none negative, from their left-out `scores`: a matrix for each member."""
 
     def objective(weights: Vector) -> tuple[float, Vector]:
-        total, spread, excess = np.tensordot(weights, scores, 1), weights - weights.mean(), weights.sum() - 1
+        total = np.tensordot(weights, scores, 1)
+        spread = weights - weights.mean()
+        excess = weights.sum() - 1
         gradient = np.tensordot(scores, softmax(total) - labels) + 2 * pull * spread + 2 * excess
         return _log_loss(total, labels) + pull * spread @ spread + excess**2, gradient
 
@@ -83,7 +85,7 @@ def class_weights(scores: Matrix, labels: Matrix, pull: float) -> Vector:
 def _judged_forwards(
     candidates: dict[str, ClassCandidate], members: ClassMembers, divisions: list[Division]
 ) -> dict[str, ClassCandidate]:
-    """Put in place of each member's left-out scores those that it gives later rows when fitted to earlier ones."""
+    """Replace each member's left-out scores by those that it gives later rows when fitted to earlier ones."""
     fits = [
         replace(members, sample=members.sample.subset(fit)).fit(ignore_progress, map) for fit, _ in divisions
     ]
@@ -100,12 +102,14 @@ def _judged_forwards(
 
 def fit_class_stack(recipe: Recipe, training: Training) -> Fitted:
     """Fit it to standardised inputs. The rows' weights multiply the odds of their classes."""
-    columns, streams = np.flatnonzero(np.ptp(training.x, axis=0)), training.streams.child("stacked")
+    columns = np.flatnonzero(np.ptp(training.x, axis=0))
+    streams = training.streams.child("stacked")
     if not len(columns) or not np.ptp(training.labels):
         return class_shares(training)
     x, labels = training.x[:, columns], np.eye(training.classes)[training.labels]
     kept = distinct_class_rows(x, training.y)
-    sample, rows = Sample(x, labels, np.ones(len(x)), groups_to_leave_out(training)).subset(kept), len(kept)
+    sample = Sample(x, labels, np.ones(len(x)), groups_to_leave_out(training)).subset(kept)
+    rows = len(kept)
     members = ClassMembers(sample, [], recipe.neurons, recipe.iterations, recipe.tuning_rows, streams)
     forwards = forward_divisions(training.subset(kept)) if training.ordered else []
     is_wide = not forwards and 3 * _FOLDS <= sample.independent_rows <= _ROWS_FOR_AN_INPUT * len(columns)

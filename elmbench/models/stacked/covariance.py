@@ -12,7 +12,7 @@ from elmbench.models.stacked.sample import Sample
 
 @dataclass(frozen=True)
 class Covariance:
-    """Kernel + bias + group_effect · [same group] + noise / weight, all in units of the kernel's amplitude."""
+    """Kernel + bias + group_effect · [same group] + noise / weight, in units of the kernel's amplitude."""
 
     kernel: Kernel
     group_effect: float
@@ -48,7 +48,8 @@ def inverse_of_triangle(lower: Matrix) -> Matrix:
     if len(lower) <= 64:
         return lapack.dtrtri(lower, lower=1)[0]
     half = len(lower) // 16 * 8
-    first, second = inverse_of_triangle(lower[:half, :half]), inverse_of_triangle(lower[half:, half:])
+    first = inverse_of_triangle(lower[:half, :half])
+    second = inverse_of_triangle(lower[half:, half:])
     corner = blas.dtrmm(1.0, first, lower[half:, :half], side=1, lower=1)
     lower[half:, :half] = blas.dtrmm(-1.0, second, corner, lower=1, overwrite_b=True)
     lower[:half, :half], lower[half:, half:] = first, second

@@ -160,7 +160,8 @@ class ForwardRecipe:
             row_weight,
             training.streams.child("stacked"),
         )
-        by_name, by_input = dict(zip(members, weights.tolist(), strict=True)), np.zeros(len(used))
+        by_name = dict(zip(members, weights.tolist(), strict=True))
+        by_input = np.zeros(len(used))
         by_input[used] = relevance
         optimism = 1 + min(_LATE_PARAMETERS / (row_weight * len(rows)), 0.5)
         return ForwardStack(

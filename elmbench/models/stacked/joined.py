@@ -46,7 +46,9 @@ class JoinedKernel(Kernel):
         )
 
     def prior(self) -> Prior:
-        first, second, logits = self.first.prior(), self.second.prior(), Prior.of((3, 0.0, 3.0, 1.0))
+        first = self.first.prior()
+        second = self.second.prior()
+        logits = Prior.of((3, 0.0, 3.0, 1.0))
         return Prior(
             *(
                 np.r_[_interleaved(self.first, self.second, of_first, of_second), of_logits]

@@ -85,4 +85,4 @@ class StagedKernel(Kernel):
 
     @abstractmethod
     def refined(self, x: Matrix, restart: bool = True) -> Self:
-        """Return this kernel with all of its parameters. With `restart`, it may revive inputs that it dropped."""
+        """Return this kernel with all of its parameters. With `restart`, it may revive dropped inputs."""

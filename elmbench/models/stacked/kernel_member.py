@@ -132,11 +132,9 @@ def solve_region(
         inverse = inverse_of_triangle(factor[own, own])  # the last rows of P need only the factor's last
         variances = 1 / np.einsum("ij,ij->j", inverse, inverse)
         return Solved(coefficients, products, coefficients[own] * variances[:, None], variances)
-    inverse, errors, variances = (
-        inverse_of_triangle(factor),
-        np.empty_like(coefficients),
-        np.empty(len(factor)),
-    )
+    inverse = inverse_of_triangle(factor)
+    errors = np.empty_like(coefficients)
+    variances = np.empty(len(factor))
     for rows in rows_by_group(known.groups):
         left_out = np.linalg.inv(inverse[:, rows].T @ inverse[:, rows])
         errors[rows], variances[rows] = left_out @ coefficients[rows], left_out.diagonal()

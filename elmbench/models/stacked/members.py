@@ -57,7 +57,7 @@ class Members:
         iterations: The steps of the longest search.
         tuning_rows: A member is tuned on at most this many rows.
         streams: The source of all random numbers.
-        tunings: Each member's tuning in each fold. It is filled as they are fitted, and one that is there is used.
+        tunings: Each member's tuning in each fold. One that is there is used, and the others are added.
     """
 
     sample: Sample
@@ -124,7 +124,8 @@ class Members:
         if kind == "two metrics":
             return tuner.retune(replace(start, kernel=with_second_metric(euclidean)), steps)
         other = self.tunings["city-block" + suffix][fold]
-        kernel, noise = with_city_block(euclidean, other.kernel), math.sqrt(start.noise * other.noise)
+        kernel = with_city_block(euclidean, other.kernel)
+        noise = math.sqrt(start.noise * other.noise)
         return tuner.retune(Covariance(kernel, start.group_effect, noise), steps)
 
     def _kernels(self, name: str) -> Candidate:
@@ -148,7 +149,7 @@ class Members:
         return {}
 
     def _in_turn(self, names: list[str]) -> tuple[dict[str, Candidate], dict[str, list[Any]]]:
-        """Fit members that start from one another. The tunings are returned, since this may be another process."""
+        """Fit members that start from one another. This may be another process, so it returns the tunings."""
         return {name: one for tried in map(self._tried, names) for name, one in tried.items()}, self.tunings
 
     def _fit_each(

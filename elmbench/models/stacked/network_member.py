@@ -43,10 +43,8 @@ class TanhNetwork(Member):
 
     @cached_property
     def network(self) -> BayesianNetwork:
-        layer, (y, weights) = (
-            HiddenLayer(self.input_weights.astype(np.float64)),
-            (self.sample.y, self.sample.weights),
-        )
+        layer = HiddenLayer(self.input_weights.astype(np.float64))
+        (y, weights) = (self.sample.y, self.sample.weights)
         blocks = Blocks(layer, with_ones(soft_clip(self.warp.apply(self.sample.x))))
         spectrum = Spectrum.of_gram(
             *normal_equations(blocks, y, layer.width(), weights), float(weights @ y**2), len(y)

@@ -32,7 +32,8 @@ def wild_rows(x: Matrix, y: Vector, rng: np.random.Generator) -> Indices:
     order, wild = np.argsort(-np.abs(y - np.median(y)), kind="stable"), np.arange(0)
     if rows < _FEWEST_ROWS:
         return wild
-    weights, biases = rng.standard_normal((inputs, _NEURONS)) / np.sqrt(inputs), rng.standard_normal(_NEURONS)
+    weights = rng.standard_normal((inputs, _NEURONS)) / np.sqrt(inputs)
+    biases = rng.standard_normal(_NEURONS)
     features = np.c_[x, np.tanh(soft_clip(x) @ weights + biases)]
     for count in range(1, min(rows // _ROWS_FOR_EACH + 1, _MOST_WILD) + 1):
         kept = ~np.isin(np.arange(rows), order[:count])

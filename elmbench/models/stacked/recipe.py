@@ -64,7 +64,8 @@ class Recipe:
     def _fit(self, unscaled: Training, training: Training) -> Stack:
         if training.ordered and (divisions := forward_divisions(training)):
             return self._fit_forwards(unscaled, training, divisions)
-        tidy, streams = TidyRows.of(training, varying_inputs(training.x)), training.streams.child("stacked")
+        tidy = TidyRows.of(training, varying_inputs(training.x))
+        streams = training.streams.child("stacked")
         sample, candidates, optimism = tidy.sample, {}, 1.0
         rows, inputs = sample.x.shape
         if rows >= FEWEST_ROWS and np.ptp(sample.y) > 1e-12 and np.ptp(sample.x, axis=0).any():
@@ -94,10 +95,8 @@ def stack(
         for part in ("means", "variances", "relevance")
     )
     weights = stacking_weights(means - sample.y)
-    (mean, variance, disagreement), relevance = (
-        mixture(weights, means, variances),
-        shares(weights @ relevances),
-    )
+    (mean, variance, disagreement) = mixture(weights, means, variances)
+    relevance = shares(weights @ relevances)
     by_name = dict(zip(candidates, weights.tolist(), strict=True))
 
     stage = None
@@ -106,7 +105,8 @@ def stack(
         stage, mean = second_stage.fit_second_stage(space, means[weights > 0], mean, streams.rng("stage"))
 
     skewed = np.mean((sample.y - sample.y.mean()) ** 3) / (sample.y.std() ** 3 or 1.0)
-    floor, ceiling = Bound.of(tidy.observed, zero, skewed > 1), Bound.of(-tidy.observed, -zero, skewed < -1)
+    floor = Bound.of(tidy.observed, zero, skewed > 1)
+    ceiling = Bound.of(-tidy.observed, -zero, skewed < -1)
     mean = mean.clip(floor.value, -ceiling.value)
     # One observation of each merged row: a mean of several would understate a new row's error.
     y, row_weight = tidy.observed[first_rows(tidy.places)], sample.independent_rows / rows

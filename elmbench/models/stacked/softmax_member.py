@@ -55,7 +55,7 @@ class Sites:
         spread = np.sqrt(1 + math.pi / 4 * variances)[:, None]
         p = softmax(scores / spread)
         squares, cubes = np.sum(p**2, axis=1), np.sum(p**3, axis=1)
-        # One curvature stands for H = diag(p) − ppᵀ. It is tr H² / tr H: the mean one fails with many classes.
+        # One curvature, tr H² / tr H, stands for H = diag(p) − ppᵀ. The mean one fails with many classes.
         curvature = np.maximum((squares - 2 * cubes + squares**2) / (1 - squares + 1e-12), 1e-4)
         bend = curvature / spread[:, 0] ** 2
         precisions = bend / np.maximum(1 - variances * bend, 0.3)
@@ -97,15 +97,17 @@ class SoftmaxKernel:
         return Covariance(self.kernel, math.exp(self.log_variances[0]), 1.0, _BIAS / self.amplitude)
 
     def gradient(self, sample: Sample, sites: Sites, regions: list[Indices], features: Features) -> Vector:
-        """Sweep each region once, and return the gradient of the negative log evidence with the sites held."""
+        """Sweep each region once, and return the negative log evidence's gradient with the sites held."""
         kernel, amplitude, covariance = self.kernel, self.amplitude, self.covariance
-        problem, ends = sites.as_sample(sample, amplitude), np.cumsum([len(rows) for rows in regions])
+        problem = sites.as_sample(sample, amplitude)
+        ends = np.cumsum([len(rows) for rows in regions])
         by_points, by_profiles, by_variances = [], [], np.zeros(2)
         for rows, points in zip(regions, np.split(kernel.points(features), ends[:-1]), strict=True):
             own, (values, gram_gradient) = problem.subset(rows), kernel.gram(points)
             factor = covariance.factor(values.copy(), own)
             precision = lapack.dlauum(inverse_of_triangle(factor), lower=1, overwrite_c=True)[0]
-            coefficients, diagonal = blas.dsymm(1.0, precision, own.y, lower=1), precision.diagonal()
+            coefficients = blas.dsymm(1.0, precision, own.y, lower=1)
+            diagonal = precision.diagonal()
             doubts = sites.update(rows, own.y - coefficients / diagonal[:, None], amplitude / diagonal)
             by_value = np.triu(precision.T * (doubts @ doubts.T) - coefficients @ coefficients.T / amplitude)
             half_trace = by_value.trace() / 2
@@ -194,16 +196,12 @@ def solve_softmax(model: SoftmaxKernel, sample: Sample, sites: Sites) -> tuple[K
     covariance, points = model.covariance, model.kernel.place(sample.x)
     partition, scores = mean_regions(points), np.empty_like(sample.y)
     for sweep in range(1, _SOLVING_SWEEPS + 1):
-        problem, coefficients, is_last = (
-            sites.as_sample(sample, model.amplitude),
-            [],
-            sweep == _SOLVING_SWEEPS,
-        )
+        problem = sites.as_sample(sample, model.amplitude)
+        coefficients = []
+        is_last = sweep == _SOLVING_SWEEPS
         for region in partition.regions:
-            solved, rows = (
-                solve_region(covariance, points, problem, problem.y, region, by_group=is_last),
-                region.own_rows,
-            )
+            solved = solve_region(covariance, points, problem, problem.y, region, by_group=is_last)
+            rows = region.own_rows
             scores[rows] = problem.y[rows] - solved.errors
             coefficients.append(solved.coefficients)
             if not is_last:

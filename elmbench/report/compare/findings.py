@@ -58,7 +58,8 @@ def rank_notes(friedman: FriedmanTest) -> Iterator[str]:
 def power_notes(standings: Standings) -> list[str]:
     """Said where no outcome at all could have reached the level."""
     tests = standings.tests
-    datasets, family = (tests["wins"] + tests["losses"] + tests["ties"]).max(), tests["p_wilcoxon"].count()
+    datasets = (tests["wins"] + tests["losses"] + tests["ties"]).max()
+    family = tests["p_wilcoxon"].count()
     if not standings.baseline or datasets >= datasets_needed(max(family, 1)):
         return []
     subject = "One data set is" if datasets == 1 else f"{datasets} data sets are"

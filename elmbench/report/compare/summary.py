@@ -92,10 +92,8 @@ class _Summary:
         return [Entry(self.run.shown(dataset)), *(replace(e, bold=loss in best) for loss, e in found)]
 
     def _foot(self) -> list[list[Entry]]:
-        tests, baseline = (
-            self.standings.tests.loc[[one.shown for one in self.entrants]],
-            self.standings.baseline,
-        )
+        tests = self.standings.tests.loc[[one.shown for one in self.entrants]]
+        baseline = self.standings.baseline
         lines: dict[str, list[Entry]] = {}
         if self.standings.friedman:
             ranks = tests["mean_rank"]

@@ -21,14 +21,16 @@ def draw_confusion(axes: Axes, counts: np.ndarray, labels: Sequence[str]) -> Non
     axes.grid(False)
     axes.set(xlabel="Predicted class", ylabel="True class")
     if len(labels) <= _MOST_NAMED:
-        names, size = [wrapped_label(label, 12) for label in labels], 7 if len(labels) <= _MOST_WRITTEN else 5
+        names = [wrapped_label(label, 12) for label in labels]
+        size = 7 if len(labels) <= _MOST_WRITTEN else 5
         axes.set_xticks(
             range(len(names)), names, fontsize=size, rotation=90 if len("".join(names)) > 36 else 0
         )
         axes.set_yticks(range(len(names)), names, fontsize=size)
     for row, column in np.argwhere(counts) if len(labels) <= _MOST_WRITTEN else ():
         share = shares[row, column]
-        text, colour = f"{share:.0f}" if share >= 0.5 else "<1", "white" if share > 55 else "black"
+        text = f"{share:.0f}" if share >= 0.5 else "<1"
+        colour = "white" if share > 55 else "black"
         axes.text(column, row, text, ha="center", va="center", fontsize=7, color=colour)
 
 
@@ -60,7 +62,7 @@ def class_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
             [f"Confusions of {best.shown_name()}, in percent", "Reliability"][: 1 + bool(shown)], 2, 3.1
         )
         draw_confusion(grid[0], np.sum(best.recorded("confusion"), axis=0), best.dataset_info.classes)
-        caption = f"{best.shown_problem()}: how the best model classed the test rows of each class, over all repetitions."
+        caption = f"{best.shown_problem()}: how the best model classed the test rows of all repetitions."
         if shown:
             add_legend(figure, _draw_reliability(grid[1], shown))
             caption += " On the right, a model whose probabilities can be trusted lies on the diagonal."

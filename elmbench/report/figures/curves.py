@@ -85,7 +85,8 @@ def _draw_panel(
             axes.axhline(level[0], **styles[name])
             drawn.append(level)
             continue
-        x, (low, centre, high) = [x_of[cell] for cell in points], _low_centre_high(criterion, points)
+        x = [x_of[cell] for cell in points]
+        (low, centre, high) = _low_centre_high(criterion, points)
         axes.plot(x, centre, **styles[name], markevery=math.ceil(len(x) / _MOST_MARKERS))
         if banded and numeric and len(x) > 1:
             axes.fill_between(x, low, high, color=styles[name]["color"], alpha=0.16, linewidth=0)

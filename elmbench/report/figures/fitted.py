@@ -35,7 +35,7 @@ def agreement_chart(target: str, truth: Vector, predicted: Vector, time: Timelin
         truth, predicted, s=9, color=COLOURS[0], alpha=min(max(150 / len(truth), 0.15), 0.7), linewidths=0
     )
     grid[0].set(xlabel=wrapped_label(f"Actual {target}"), ylabel="Predicted")
-    caption = "Each point is a row, predicted by a model that had not seen it. On the line, the prediction is exact."
+    caption = "Each point is a row, predicted by a model that had not seen it. Exact ones lie on the line."
     if time:
         last = np.argsort(time.local, kind="stable")[-_MOST_TIMES:]
         times = time_axis(grid[1], time.local[last], time.are_dates)
@@ -89,5 +89,5 @@ def response_chart(responses: Sequence[Response], predicted: str) -> Chart:
     figure.supylabel(wrapped_label(predicted, 40))
     if len(styles) > 1:
         add_legend(figure, styles)
-    caption = "The mean prediction for some of the rows, with one input set to each value in turn and the others kept."
+    caption = "The mean prediction for a sample of the rows, as one input varies and the others are kept."
     return Chart("responses", caption, figure, "How the prediction moves")

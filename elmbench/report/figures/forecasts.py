@@ -60,12 +60,12 @@ def forecast_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
             styles[cell.shown_name()] = style
         axes.set_ylabel(wrapped_label(info.target or "", 30))
         add_legend(figure, styles)
-        caption = f"{ranked[0].shown_problem()}: the last {len(truth):,} test rows, and the best models' forecasts of them."
+        caption = f"{ranked[0].shown_problem()}: the best forecasts of the last {len(truth):,} test rows."
         yield Chart(f"forecasts-{problem}", caption, figure, "Forecasts")
 
 
 def future_chart(name: str, past: np.ndarray, future: np.ndarray, are_dates: bool, level: float) -> Chart:
-    """Draw the times and values of `past`, and then the times, forecasts, low ends and high ends of `future`."""
+    """Draw the times and values of `past`, then the times, forecasts, low ends and high ends of `future`."""
     figure, (axes,) = panels([""], 1, 2.6)
     past = past[:, -max(4 * future.shape[1], 40) :]
     axes.plot(time_axis(axes, past[0], are_dates), past[1], **_TRUTH)

@@ -69,7 +69,8 @@ def size_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
     """For each data set, curves against the neurons, with a panel for each size of committee."""
     sized = filter(has_sizes, first_scenario(with_scores(run.cells, criterion.column)))
     for cells in by_problem(sized).values():
-        problem, names = cells[0].shown_problem(), {c: marked_name(c, ("neurons", "members")) for c in cells}
+        problem = cells[0].shown_problem()
+        names = {c: marked_name(c, ("neurons", "members")) for c in cells}
         members = {cell: count for cell in cells if isinstance(count := cell.options.get("members"), int)}
         counts, models = sorted(set(members.values())), list(dict.fromkeys(names.values()))
         panels: dict[str, Lines] = {}

@@ -63,7 +63,8 @@ def _floats(table: Table, bodies: list[list[str]], kind: str = "table") -> str:
     for body in bodies[1:]:
         body.insert(0, r"{\small (continued)}\par\smallskip")
     if table.notes:
-        notes, size = r"\par ".join(map(escape.latex, note_paragraphs(table))), note_size(table).commands[0]
+        notes = r"\par ".join(map(escape.latex, note_paragraphs(table)))
+        size = note_size(table).commands[0]
         bodies[-1].append(rf"\par\smallskip\parbox{{\linewidth}}{{{size}\raggedright {notes}}}")
     begin, end = rf"\begin{{{kind}}}[htbp]", rf"\end{{{kind}}}"
     return "\n".join(line for body in bodies for line in [begin, r"\centering", *body, end])

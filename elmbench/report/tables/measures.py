@@ -38,7 +38,8 @@ def known_statistics(run: Run, layout: Layout) -> dict[str, Statistic]:
         "select_seconds": Statistic("Seconds to tune", "select_seconds", stat, time_digits),
     }
     for metric in run.interval_metrics:
-        heading, measure = metric.title[0].upper() + metric.title[1:], _measures(metric, layout)[-1]
+        heading = metric.title[0].upper() + metric.title[1:]
+        measure = _measures(metric, layout)[-1]
         columns[metric.name] = Statistic(heading, measure, stat, 3 if metric.nominal else digits)
     if shown.name == "seconds":
         return columns | {"test": columns["seconds"]}

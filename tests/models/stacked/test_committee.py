@@ -197,10 +197,8 @@ def test_the_estimator_takes_named_groups_and_gives_intervals():
     estimator = StackedCommitteeRegressor(10, iterations=2, random_state=0)
     plain = estimator.fit(x, y).predict(x)
     mean, std = estimator.fit(x, y, groups=np.repeat(list("abcdef"), 10)).predict(x, return_std=True)
-    (low, high), (inner_low, inner_high) = (
-        estimator.predict_interval(x, 0.99),
-        estimator.predict_interval(x, 0.5),
-    )
+    (low, high) = estimator.predict_interval(x, 0.99)
+    (inner_low, inner_high) = estimator.predict_interval(x, 0.5)
     assert not np.allclose(plain, mean) and (std > 0).all()
     assert (np.diff([low, inner_low, mean, inner_high, high], axis=0) > 0).all()
     assert estimator.relevance_.shape == (4,) and "tanh" in estimator.member_weights_

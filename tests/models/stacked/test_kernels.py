@@ -206,10 +206,8 @@ def test_a_trend_is_a_linear_kernel_added_to_the_other(grouped):
     strength = (
         1 / (np.linalg.inv(trend.root @ trend.root.T) - inputs.T @ np.linalg.solve(plain, inputs))[0, 0]
     )
-    matrix, candidate = (
-        plain + strength * inputs @ inputs.T,
-        solve_kernel(covariance, sample, with_trend=True),
-    )
+    matrix = plain + strength * inputs @ inputs.T
+    candidate = solve_kernel(covariance, sample, with_trend=True)
     units = sample.groups if grouped else np.arange(50)
     assert strength > 1e-3
     for row in range(50):
