@@ -18,7 +18,6 @@ from sklearn.preprocessing import StandardScaler
 
 import elmbench
 from elmbench import ELMRegressor, stored
-from elmbench.data.new_rows import read_new_rows
 from elmbench.saved.file import load_model
 from tests.helpers import curved_data
 
@@ -109,5 +108,5 @@ def test_a_stored_name_leads_to_the_class_that_is_stored_under_it(name):
 def test_a_released_model_that_holds_a_pickle_predicts_as_it_did(name):
     folder = FIXTURES / "models1-trusted"
     model, then = load_model(folder / name, trust=True), pd.read_csv(folder / "predictions.csv")
-    now = model.predict(read_new_rows(FIXTURES / "models1" / "new.csv", model.reading), 0.95)
+    now = model.predict(FIXTURES / "models1" / "new.csv")
     np.testing.assert_allclose(now["prediction"], then["prediction"][then["file"] == name], rtol=1e-6)

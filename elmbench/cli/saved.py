@@ -126,7 +126,7 @@ def predict(
     """
     share = checked_level(level)
     from elmbench.data.file_names import located
-    from elmbench.data.new_rows import new_rows_of
+    from elmbench.data.new_rows import read_new_rows
     from elmbench.data.spec import DataSpec
     from elmbench.data.wording import counted
     from elmbench.experiment.user_code import error_line
@@ -140,7 +140,7 @@ def predict(
     if out:
         check_output(out, None, [file, path], force)
     model = load_model(file, trust)
-    rows = new_rows_of(path, model.reading, spec)
+    rows = read_new_rows(path, model.reading, spec)
     try:
         answers = model.answers(rows, share, keep or ())
     except ElmbenchError:

@@ -71,6 +71,9 @@ class ColumnReader:
             if is_numeric:
                 raise DataError(f"{cell} is text, but the target is set to be numbers. {advice}")
             return self._labels(position, declared=False)
+        # Numbers among mostly words are labels too, as 007 is beside cat and dog.
+        if words and not is_numeric and (_mostly_words(column, values) or len(pd.unique(column.cells)) == 2):
+            return self._labels(position, declared=False)
         as_classes = f" If the column holds classes, set {setting('classes', 'true')}."
         is_few = len(pd.unique(column.cells)) <= 2 * _FEW_LEVELS
         hint = f"{as_classes if is_few else ''} {advice if _mostly_words(column, values) else ''}".rstrip()

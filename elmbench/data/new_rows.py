@@ -64,11 +64,7 @@ class NewRows:
         return np.full(self.dataset.rows, np.nan)
 
 
-def read_new_rows(path: Path, reading: dict[str, Any], options: TableSpec | None = None) -> Dataset:
-    return new_rows_of(path, reading, options).dataset
-
-
-def new_rows_of(
+def read_new_rows(
     path: Path | pd.DataFrame, reading: dict[str, Any], options: TableSpec | None = None
 ) -> NewRows:
     """Read the rows to predict.

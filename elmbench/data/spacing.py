@@ -48,7 +48,7 @@ def _in_units(time: Timeline) -> tuple[Literal["number", "day", "working day", "
     if usual >= 28 and (moments.is_month_end.all() or np.ptp(moments.day) <= 3):
         unit: Literal["month", "month end"] = "month end" if moments.is_month_end.all() else "month"
         return unit, np.asarray(12.0 * moments.year + moments.month)
-    if round(usual, 3) == 1 and len(moments) >= _FEWEST_WORKING_DAYS and (moments.dayofweek < 5).all():
+    if round(usual, 3) == 1 and len(moments) >= _FEWEST_WORKING_DAYS and (moments.day_of_week < 5).all():
         return "working day", np.busday_count(np.datetime64(0, "D"), moments.to_numpy("datetime64[D]")) * 1.0
     # A day is a day by the local clock, even when the clocks change.
     return "day", time.local if usual >= 1 else time.instants

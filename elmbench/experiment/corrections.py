@@ -9,15 +9,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from elmbench.data.dataset import Dataset
+from elmbench.data.limits import MAX_LEVELS
 from elmbench.models.base import Model
-from elmbench.models.baselines import EARLY_STOPPING_ROWS, Boosting, Ridge
+from elmbench.models.baselines import EARLY_STOPPING_ROWS, Boosting, GpArd, Ridge
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.lasso import LassoCommittee
 from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.evolved.searched import SearchedNetwork
+from elmbench.models.external import UserModel
+from elmbench.models.networks.bayes_elm import BayesElm
 from elmbench.numerics.scaling import ROUNDING
-from elmbench.protocol.encoding import MOST_LEVELS
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.selection import Selected
 from elmbench.protocol.splitters import Splitter
@@ -79,9 +81,7 @@ def data_corrections(splitter: Splitter, scenario: Scenario) -> Iterator[str]:
         yield "rounding is not scaled up"
     if splitter.protocol.scale_on == "train" and _has_input_constant_in_training(splitter, scenario):
         yield "a constant input has no effect"
-    if np.isnan(splitter.dataset.inputs).any():
-        yield "gaps are marked"
-    if any(len(levels) > MOST_LEVELS for levels in splitter.dataset.levels.values()):
+    if any(len(levels) > MAX_LEVELS for levels in splitter.dataset.levels.values()):
         yield "rare levels share one input"
 
 
@@ -95,7 +95,15 @@ def _calibrates_by_refits(model: Model, splitter: Splitter) -> bool:
     return isinstance(model, Committee) and model.calibrates
 
 
+def _may_give_intervals(model: Model) -> bool:
+    if isinstance(model, Selected):
+        return _may_give_intervals(model.candidates[0])
+    return isinstance(model, BayesCommittee | BayesElm | TunedCommittee | GpArd | UserModel)
+
+
 def model_corrections(model: Model, splitter: Splitter, training_rows: int) -> Iterator[str]:
+    if _may_give_intervals(model) and np.isnan(splitter.dataset.inputs).any():
+        yield "gaps widen intervals"
     if _calibrates_by_refits(model, splitter):
         yield "intervals are calibrated"
     if splitter.ordered and _holds_out_rows(model, training_rows):

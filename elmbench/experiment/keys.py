@@ -47,9 +47,8 @@ def key_of(
         "model": kind if kind in MODELS else None,
         "identity": identity(model),
     }
-    if isinstance(
-        model, BayesCommittee
-    ):  # calibration is a correction, so the paper's intervals keep their keys
+    # Calibration is a correction, so the paper's intervals keep their keys.
+    if isinstance(model, BayesCommittee):
         decisive["identity"]["options"].pop("intervals", None)
     if changes := scenario.model_dump(mode="json", exclude_defaults=True):
         decisive["scenario"] = changes

@@ -160,6 +160,11 @@ class Model(Schema):
         return Need(FLOAT * rows * inputs)
 
     @property
+    def informed_encoding(self) -> bool:
+        """Whether its inputs mark their gaps and summarise rare categories. A published method's do not."""
+        return False
+
+    @property
     def weighs_forecasts(self) -> bool:
         """Whether, on a series, it wants the naive forecasts as further inputs."""
         return False

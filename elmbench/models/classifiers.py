@@ -106,5 +106,9 @@ class Classifier(Model):
         return self.model.options()
 
     @property
+    def informed_encoding(self) -> bool:
+        return self.model.informed_encoding
+
+    @property
     def looks_at_test(self) -> bool:
         return self.model.looks_at_test

@@ -142,6 +142,10 @@ class Lagged(Model):
         return self.model.memory(rows, inputs)
 
     @property
+    def informed_encoding(self) -> bool:
+        return self.model.informed_encoding
+
+    @property
     def looks_at_test(self) -> bool:
         return self.model.looks_at_test
 

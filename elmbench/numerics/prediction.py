@@ -88,7 +88,7 @@ class Prediction:
 
     def unscaled(self, target: Scaler) -> "Prediction":
         """The same prediction, in the units that the target had before `target` scaled it."""
-        bounds = target.undo(np.array(self.bounds))
+        bounds = target.undo(np.array(np.broadcast_arrays(*self.bounds)))
         bounds[np.abs(bounds) < _NEXT_TO_ZERO * target.unit] = 0.0  # rounding must not take a bound below 0
         std = None if self.std is None else self.std * target.unit
         return Prediction(np.clip(target.undo(self.mean), *bounds), std, self.shape, (bounds[0], bounds[1]))

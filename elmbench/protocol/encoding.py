@@ -6,10 +6,16 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
+from elmbench.data.limits import MAX_LEVELS
 from elmbench.protocol.calendar import Calendar
 
-MOST_LEVELS = 50  # of a text input, for each to get a column of its own
-_COMMON = 1 / MOST_LEVELS  # among more, a level keeps its column if it has this share of the rows
+_FEW_LEVELS = 50
+_COMMON = 1 / _FEW_LEVELS  # among too many, a level keeps its column if it has this share of the rows
+
+
+def most_levels(informed: bool) -> int:
+    """How many levels a text input may have, for each to get a column of its own."""
+    return _FEW_LEVELS if informed else MAX_LEVELS
 
 
 @dataclass(frozen=True)
@@ -27,9 +33,11 @@ class Encoder:
     """The numeric inputs that had gaps. Each has a further column at the end, which is 1 in a gap."""
     calendars: list[Calendar] = field(default_factory=list)
     """For the inputs that are dates. Their columns come after the marks."""
+    informed: bool = False
+    """See `Model.informed_encoding`. Without it, no gap is marked."""
 
     @classmethod
-    def fit(cls, dataset: Dataset, train: Indices) -> "Encoder":
+    def fit(cls, dataset: Dataset, train: Indices, informed: bool) -> "Encoder":
         """Learn the medians and the levels from the rows `train` of `dataset`."""
         fills, marked = np.full(dataset.inputs.shape[1], np.nan), []
         levels: list[Vector | None] = [None] * len(fills)
@@ -38,15 +46,18 @@ class Encoder:
             known = known[~np.isnan(known)]
             if known.size and position in dataset.levels:
                 codes, counts = np.unique(known, return_counts=True)
-                common = codes if len(codes) <= MOST_LEVELS else codes[counts >= _COMMON * len(known)]
+                common = (
+                    codes if len(codes) <= most_levels(informed) else codes[counts >= _COMMON * len(known)]
+                )
                 fills[position], levels[position] = 0.0, common
             elif known.size:
                 fills[position] = np.median(known)
-                marked += [position] if known.size < len(train) else []
+                marked += [position] if informed and known.size < len(train) else []
         for position in (at for at, has_calendar in dataset.dates.items() if not has_calendar):
             levels[position] = np.empty(0)  # and so it has no column
         dated = (at for at, has_calendar in dataset.dates.items() if has_calendar and not np.isnan(fills[at]))
-        return cls(fills, levels, marked, [Calendar.fit(at, dataset.inputs[train, at]) for at in dated])
+        calendars = [Calendar.fit(at, dataset.inputs[train, at]) for at in dated]
+        return cls(fills, levels, marked, calendars, informed)
 
     @property
     def _widths(self) -> list[int]:

@@ -10,7 +10,7 @@ from elmbench.models.base import Fitted, SeriesColumns, Training
 from elmbench.models.held_out import training_folds
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
-from elmbench.protocol.encoding import MOST_LEVELS, Encoder
+from elmbench.protocol.encoding import Encoder, most_levels
 from elmbench.protocol.gaps import Copula
 from elmbench.protocol.level_effects import LevelEffects, cross_fitted, effect_sources, linear_residuals
 from elmbench.protocol.rules import Protocol
@@ -44,17 +44,16 @@ class Preprocessor:
             object.__setattr__(self, "target", NumericTarget(self.target))
 
     @classmethod
-    def fit(cls, dataset: Dataset, protocol: Protocol, train: Indices, scale_rows: Indices) -> "Preprocessor":
+    def fit(
+        cls, dataset: Dataset, protocol: Protocol, train: Indices, scale_rows: Indices, informed: bool = False
+    ) -> "Preprocessor":
         """The encoding is learnt from the rows `train`, and the scaling from `scale_rows`."""
         target = target_kind(dataset).fit(dataset, scale_rows, protocol)
         lags = len(dataset.series.lags) if dataset.series else 0
-        found = cls(
-            Encoder.fit(replace(dataset, inputs=_with_season_filled(dataset.inputs, lags)), train),
-            Scaler(),
-            target,
-            lags=lags,
-        )
-        if many := [at for at in dataset.levels if len(np.unique(dataset.inputs[train, at])) > MOST_LEVELS]:
+        filled = replace(dataset, inputs=_with_season_filled(dataset.inputs, lags))
+        found = cls(Encoder.fit(filled, train, informed), Scaler(), target, lags=lags)
+        counts = {at: len(np.unique(dataset.inputs[train, at])) for at in dataset.levels}
+        if many := [at for at, count in counts.items() if count > most_levels(informed)]:
             inputs, residuals = dataset.inputs[train], found._residuals(dataset, train)
             found = replace(found, effects=[LevelEffects.fit(at, inputs, residuals) for at in many])
         encoded = found._encoded(dataset.inputs[scale_rows])
@@ -133,6 +132,8 @@ class Preprocessor:
         """Amend what `fitted` has predicted for `inputs` by what it says for other fillings of their gaps."""
         if self.copula is None or not (rows := np.flatnonzero(self.copula.has_gap(inputs))).size:
             return found
+        if found.std is None and not self.encoder.informed:
+            return found
         is_new = np.delete(np.isnan(inputs[rows]), self.encoder.marked, axis=1).sum(axis=1) > 0
         fillings = [fitted.predict(self.features(filled)) for filled in self.copula.fillings(inputs[rows])]
-        return found.over_fillings(rows, fillings, is_new)
+        return found.over_fillings(rows, fillings, is_new & self.encoder.informed)

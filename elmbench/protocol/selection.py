@@ -117,6 +117,10 @@ class Selected(Model):
         )
 
     @property
+    def informed_encoding(self) -> bool:
+        return self.candidates[0].informed_encoding
+
+    @property
     def weighs_forecasts(self) -> bool:
         return self.candidates[0].weighs_forecasts
 

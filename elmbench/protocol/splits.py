@@ -1,4 +1,4 @@
-"""A repetition's training and test rows, encoded and scaled. Every model gets the same ones."""
+"""A repetition's training and test rows, encoded and scaled. Every model gets the same rows."""
 
 from dataclasses import dataclass
 
@@ -37,8 +37,13 @@ def _naive_error(dataset: Dataset, train: Indices) -> float | None:
     return float(np.nanmean(np.abs((last if np.isnan(seasonal).all() else seasonal) - dataset.target[train])))
 
 
-def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) -> Split:
-    """Divide the rows, apply the scenario to the training rows, and fit the preprocessor to what is left."""
+def make_split(
+    splitter: Splitter, repetition: int, scenario: Scenario = CLEAN, informed: bool = False
+) -> Split:
+    """Divide the rows, apply the scenario to the training rows, and fit the preprocessor to what is left.
+
+    `informed` is the model's `informed_encoding`.
+    """
     dataset, protocol, kind = splitter.dataset, splitter.protocol, target_kind(splitter.dataset)
     clean_train, test = before_gap(splitter.divide(repetition), splitter.gap)
     if protocol.max_test and protocol.max_test < len(test):
@@ -52,7 +57,7 @@ def make_split(splitter: Splitter, repetition: int, scenario: Scenario = CLEAN) 
 
     streams = splitter.streams(repetition)
     seen, train = scenario.apply(dataset, clean_train, streams, kind)
-    preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train))
+    preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train), informed)
     if np.isnan(test_inputs := seen.inputs[test]).any():
         preprocessor = preprocessor.expecting_gaps(seen, train)
     training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.wording import counted
+from elmbench.data.wording import counted, setting
 from elmbench.errors import ConfigError
 from elmbench.experiment.tasks import Task
 from elmbench.models.base import Model
 from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
 from elmbench.processes import usable_cores
-from elmbench.protocol.encoding import MOST_LEVELS
+from elmbench.protocol.encoding import most_levels
 from elmbench.protocol.splitters import Splitter
 from elmbench.runner.plan import Plan
 
@@ -20,16 +20,26 @@ _WORKER_BYTES = 2e8  # Python and the libraries
 _RAW_COPIES = 3  # a worker's own, the message that brought it, and a split's rows
 
 
+def _data_advice(dataset: Dataset, widths: dict[int, int], is_tested: bool) -> str:
+    fewer_rows = "fewer rows with `subsample`" + (" and `max_test`" if is_tested else "")
+    widest = max(widths, key=widths.__getitem__, default=None)
+    if widest is None or widths[widest] < len(dataset.input_names):
+        return f"Use {fewer_rows}."
+    name = dataset.input_names[widest]
+    cure = f"leave it out with {setting('drop', name)}, or use {fewer_rows}"
+    return f"The text column {name!r} becomes {widths[widest]:,} inputs: {cure}."
+
+
 def fit_need(models: Sequence[Model], dataset: Dataset, train: int, test: int) -> Need:
     """Of the data and of models that share work, with advice on the larger of the two."""
-    inputs = len(dataset.input_names) + sum(
-        min(len(levels), MOST_LEVELS) - 1 for levels in dataset.levels.values()
-    )
+    most = most_levels(models[0].informed_encoding)
+    widths = {position: min(len(levels), most) for position, levels in dataset.levels.items()}
+    inputs = len(dataset.input_names) + sum(widths.values()) - len(widths)
     data = FLOAT * (train + test) * inputs + _RAW_COPIES * dataset.inputs.nbytes
     need = max(model.memory(train, inputs) for model in models)
     own = need.bytes + models[0].shared_bytes(models, train, test)
-    fewer_rows = "Use fewer rows with `subsample`" + (" and `max_test`." if test else ".")
-    return replace(need, bytes=own + data, advice=need.advice if own > data and need.advice else fewer_rows)
+    advice = need.advice if own > data and need.advice else _data_advice(dataset, widths, test > 0)
+    return replace(need, bytes=own + data, advice=advice)
 
 
 def _task_need(task: Task, splitter: Splitter) -> Need:

@@ -43,7 +43,7 @@ def run_task(
         load_code(task)
         progress(0.0)
         # This divides the rows, applies the scenario, and fits the preprocessor to the training rows.
-        split = make_split(splitter, task.repetition, task.scenario)
+        split = make_split(splitter, task.repetition, task.scenario, models[0].informed_encoding)
         training = replace(split.training, progress=progress, stopwatch=stopwatch)
         # Committees fit their members here, once for all the cells. Most models share nothing.
         with using_parts(models[0], part_seed), noting_convergence(shared_warnings), stopwatch.timing("fit"):

@@ -55,7 +55,8 @@ class Fit:
             fit_need([model], dataset, dataset.rows, 0).check(variant.label)
         except ValueError as error:
             raise ConfigError(str(error)) from None
-        preprocessor = Preprocessor.fit(dataset, protocol, rows, rows).expecting_gaps(dataset, rows)
+        preprocessor = Preprocessor.fit(dataset, protocol, rows, rows, model.informed_encoding)
+        preprocessor = preprocessor.expecting_gaps(dataset, rows)
         streams = repetition_streams(experiment.settings.seed, dataset, 1)
         groups = kept_together(dataset, protocol)
         training = preprocessor.training(dataset, rows, streams, groups, protocol.ordered)

@@ -15,7 +15,7 @@ import pandas as pd
 
 from elmbench.arrays import Matrix
 from elmbench.data.dataset import Dataset
-from elmbench.data.new_rows import NewRows, new_rows_of
+from elmbench.data.new_rows import NewRows, read_new_rows
 from elmbench.data.spec import TableSpec
 from elmbench.errors import ConfigError
 from elmbench.models.base import Fitted
@@ -110,7 +110,7 @@ class SavedModel:
         if not 0 < level < 1:
             raise ConfigError(f"level should lie between 0 and 1, such as 0.9; found {level:g}")
         source = new if isinstance(new, pd.DataFrame) else Path(new).expanduser()
-        rows = new_rows_of(source, self.reading, TableSpec(**read))
+        rows = read_new_rows(source, self.reading, TableSpec(**read))
         return self.answers(rows, level, [keep] if isinstance(keep, str) else keep).frame
 
     def _predictions(self, new: Dataset) -> list[Prediction]:

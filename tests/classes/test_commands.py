@@ -166,6 +166,7 @@ def test_a_run_is_stratified_and_label_noise_changes_that_share_of_the_training_
 def test_numbers_are_classes_only_if_that_is_asked_for(tmp_path):
     numbers = labelled(tmp_path, [10, 2, 1] * 4)
     assert not numbers.classes and "`classes: true`" in numbers.warnings[-1]
+    assert labelled(tmp_path, ["007", "cat", "dog"] * 4).classes == ("007", "cat", "dog")
     assert labelled(tmp_path, [10, 2, 1] * 4, classes=True).classes == ("1", "2", "10")
     assert labelled(tmp_path, ["007", "7", "1.0"] * 4, classes=True).classes == ("1.0", "007", "7")
     (tmp_path / "t.arff").write_text(

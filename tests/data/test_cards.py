@@ -27,6 +27,7 @@ TARGET_MEANS = {
     "elevators": 0.021625,
     "energy": 22.3072,
     "fish_toxicity": 4.06443,
+    "houses": 12.0849,
     "house_8l": 50074.4,
     "housing": 22.5328,
     "kin8nm": 0.714283,
@@ -40,10 +41,71 @@ TARGET_MEANS = {
     "sinc": 0.166777,
     "stock": 46.9941,
     "triazines": 0.651871,
+    "wine_quality": 5.81838,
     "wine_red": 5.63602,
     "wine_white": 5.87791,
     "wisconsin": 46.9381,
     "yacht": 10.4954,
+    "aemo_nsw_01": 8264.217,
+    "aemo_nsw_04": 6926.611,
+    "aemo_nsw_07": 8690.303,
+    "aemo_nsw_10": 6955.321,
+    "aemo_qld_01": 6941.228,
+    "aemo_qld_04": 5916.367,
+    "aemo_qld_07": 5925.444,
+    "aemo_qld_10": 5673.928,
+    "aemo_sa_01": 1268.799,
+    "aemo_sa_04": 1161.611,
+    "aemo_sa_07": 1514.569,
+    "aemo_sa_10": 1095.252,
+    "aemo_tas_01": 1040.346,
+    "aemo_tas_04": 1093.913,
+    "aemo_tas_07": 1246.554,
+    "aemo_tas_10": 1087.258,
+    "aemo_vic_01": 4765.546,
+    "aemo_vic_04": 4485.448,
+    "aemo_vic_07": 5514.653,
+    "aemo_vic_10": 4379.817,
+    "airline": 280.299,
+    "sunspots": 51.266,
+    "melbourne": 11.178,
+}
+CLASSES_AND_MAJORITY = {
+    "pima": (2, 0.651),
+    "wdbc": (2, 0.6274),
+    "ionosphere": (2, 0.641),
+    "sonar": (2, 0.5337),
+    "credit": (2, 0.5551),
+    "german": (2, 0.7),
+    "heart": (2, 0.5556),
+    "tic_tac_toe": (2, 0.6534),
+    "krvkp": (2, 0.5222),
+    "spambase": (2, 0.606),
+    "magic": (2, 0.6484),
+    "blood": (2, 0.762),
+    "bank": (2, 0.8848),
+    "oocytes": (2, 0.6703),
+    "glass": (6, 0.3551),
+    "ecoli": (8, 0.4256),
+    "wine": (3, 0.3989),
+    "vehicle": (4, 0.2577),
+    "segment": (7, 0.1429),
+    "car": (4, 0.7002),
+    "contrac": (3, 0.427),
+    "yeast": (10, 0.312),
+    "page_blocks": (5, 0.8977),
+    "ctg": (3, 0.7785),
+    "led": (10, 0.111),
+    "dermatology": (6, 0.306),
+    "splice": (3, 0.5188),
+    "letter": (26, 0.0406),
+    "satimage": (6, 0.2417),
+    "satimage_test": (6, 0.235),
+    "shuttle": (7, 0.7841),
+    "shuttle_test": (7, 0.7916),
+    "banana": (2, 0.5517),
+    "dna": (3, 0.5255),
+    "dna_test": (3, 0.5084),
 }
 
 
@@ -58,7 +120,11 @@ def test_a_card_gives_the_table_it_describes(name, request):
         request.getfixturevalue("shared_datasets")
     dataset = load(name)
     assert dataset.inputs.shape == (card.rows, card.inputs)
-    assert dataset.target.mean() == pytest.approx(TARGET_MEANS[name], rel=1e-5)
+    if dataset.classes:
+        shares = np.bincount(dataset.target.astype(int)) / dataset.rows
+        assert (len(shares), shares.max()) == pytest.approx(CLASSES_AND_MAJORITY[name], abs=1e-4)
+    else:
+        assert dataset.target.mean() == pytest.approx(TARGET_MEANS[name], rel=1e-5)
     assert dataset.fingerprint == card.fingerprint
     assert dataset.warnings == ()
 

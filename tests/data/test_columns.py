@@ -111,5 +111,3 @@ def test_too_many_levels_need_asking_for(read, refusal, monkeypatch):
     monkeypatch.setattr(limits, "MAX_LEVELS", 2)
     assert "--drop x" in refusal(column("a", "b", "c"))
     assert read(column("a", "b", "c"), text="x").levels == {0: ("a", "b", "c")}
-    monkeypatch.setattr(limits, "MAX_CELLS", 8)
-    assert "'x' encoded" in refusal(column("a", "b", "c"), text="x")

@@ -17,7 +17,7 @@ def new_rows(read, tmp_path):
     def new_rows(text, train=TRAIN, keys=KEYS, **options):
         reading = json.loads(json.dumps(read(train, **keys).reading))
         (tmp_path / "new.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_new_rows(tmp_path / "new.csv", reading, TableSpec(**options))
+        return read_new_rows(tmp_path / "new.csv", reading, TableSpec(**options)).dataset
 
     return new_rows
 

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 from elmbench.cli.saved import fit, predict
-from elmbench.data.new_rows import read_new_rows
 from elmbench.errors import DataError
 from elmbench.saved.file import load_model
 
@@ -54,7 +53,7 @@ def fitted(folder, content, **options):
 
 def predictions(model, folder, content):
     (folder / "new.csv").write_bytes(content)
-    return model.predict(read_new_rows(folder / "new.csv", model.reading), 0.95)
+    return model.predict(folder / "new.csv").drop(columns="note")
 
 
 @pytest.mark.parametrize("seed", range(12))

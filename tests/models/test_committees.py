@@ -38,7 +38,7 @@ def test_bayes_committee_is_bayesian_ridge(rows, members):
     train, test = member_predictions(trial, 20, members)
     peer = BayesianRidge(fit_intercept=False, alpha_1=0, alpha_2=0, lambda_1=0, lambda_2=0, tol=1e-13)
     mean, std = peer.fit(train, trial.training.y).predict(test, return_std=True)
-    ours = evaluate(BayesCommittee(neurons=20, members=members), trial).test
+    ours = evaluate(BayesCommittee(neurons=20, members=members, intervals="paper"), trial).test
     np.testing.assert_allclose([ours.mean, ours.std], [mean, std], atol=1e-6)
 
 
@@ -50,7 +50,9 @@ def test_fixed_priors_give_the_closed_form_posterior(rows, prior):
     prior_mean = np.broadcast_to({"zero": 0, "equal": 1 / 40}.get(prior, prior), 40)
     covariance = np.linalg.inv(3 * np.eye(40) + train.T @ train / 0.2)
     mean = covariance @ (3 * prior_mean + train.T @ trial.training.y / 0.2)
-    model = BayesCommittee(neurons=8, members=40, alpha=3, noise_variance=0.2, prior_mean=prior)
+    model = BayesCommittee(
+        neurons=8, members=40, alpha=3, noise_variance=0.2, prior_mean=prior, intervals="paper"
+    )
     ours = evaluate(model, trial).test
     np.testing.assert_allclose(ours.mean, test @ mean, atol=1e-6)
     np.testing.assert_allclose(ours.std**2, 0.2 + np.diag(test @ covariance @ test.T), atol=1e-6)
@@ -132,7 +134,9 @@ def test_leave_one_out_widens_intervals_that_were_too_narrow():
     trial = curved_trial(120, test_rows=2000)
 
     def coverage(**options):
-        prediction = evaluate(BayesCommittee(neurons=70, members=50, **options), trial).test
+        prediction = evaluate(
+            BayesCommittee(neurons=70, members=50, intervals="paper", **options), trial
+        ).test
         return np.mean(np.abs(prediction.mean - trial.y_test) <= 1.96 * prediction.std)
 
     assert coverage() < 0.85 < coverage(leave_one_out=True)
@@ -204,6 +208,8 @@ def test_only_models_that_say_so_need_the_test_targets():
 
 def test_leave_one_out_does_not_bet_against_members_that_know_nothing():
     trial = awkward("constant input")
-    prediction = evaluate(BayesCommittee(neurons=5, members=10, leave_one_out=True), trial).test
+    prediction = evaluate(
+        BayesCommittee(neurons=5, members=10, leave_one_out=True, intervals="paper"), trial
+    ).test
     assert prediction.mean == pytest.approx(trial.training.y.mean(), abs=1e-6)
     assert prediction.std == pytest.approx(trial.training.y.std(), rel=0.1)

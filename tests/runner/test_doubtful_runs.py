@@ -101,7 +101,12 @@ def test_unshuffled_rows_are_validated_on_later_ones(tmp_path, select):
 
 
 def test_only_cells_that_hold_out_ordered_rows_or_fix_a_prior_have_new_keys(tmp_path):
-    unchanged = ["elm", "bayes-committee", {"model": "anhna-de", "select_on": "test"}, "boosting"]
+    unchanged = [
+        "elm",
+        {"model": "bayes-committee", "intervals": "paper"},
+        {"model": "anhna-de", "select_on": "test"},
+        "boosting",
+    ]
     fixed_prior = {"model": "bayes-committee", "leave_one_out": True, "alpha": 1, "label": "fixed"}
     models = [*unchanged, "e-elm", "elastic-net-committee", fixed_prior]
     experiment = load_experiment(

@@ -64,7 +64,7 @@ def test_the_scores_respect_time():
         }
     )
     forwards, shuffled = fitted(walk), fitted(walk, time=False)
-    assert forwards.scores["rmse"] > 2 * shuffled.scores["rmse"] and "later rows" in str(forwards)
+    assert forwards.scores["rmse"] > 2 * shuffled.scores["rmse"] and "rows later than" in str(forwards)
 
 
 def test_columns_that_stand_in_for_one_another_are_named():

@@ -170,9 +170,9 @@ def test_fit_says_when_the_file_holds_training_rows(table, caplog, model, words)
     assert words in caplog.text if words else "training rows" not in caplog.text
     with zipfile.ZipFile(OUT) as archive:
         content = b"".join(map(archive.read, archive.namelist()))
-    # The ranges hold each input's least and greatest value.
+    # The file holds each input's least and greatest value and 21 of its quantiles, which make no row.
     found = sum(value.tobytes() in content for value in pd.read_csv("train.csv")["a"].to_numpy())
-    assert words or found <= 3
+    assert words or found <= 23 < len(pd.read_csv("train.csv")) / 2
 
 
 class Trap:

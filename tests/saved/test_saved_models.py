@@ -9,13 +9,12 @@ import pytest
 
 from elmbench.cli.saved import fit, predict
 from elmbench.data.load import load_dataset
-from elmbench.data.new_rows import read_new_rows
 from elmbench.errors import ConfigError, DataError, RunError
 from elmbench.models.baselines import Baseline
 from elmbench.models.registry import MODELS, model_class
+from elmbench.saved.api import fit_model
 from elmbench.saved.choice import named_model
 from elmbench.saved.file import FORMAT_VERSION, SavedModelError, load_model, save_model
-from elmbench.saved.fitting import fit_model
 from tests.helpers import cli, curved_data, read_csv, run_here
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -51,10 +50,10 @@ def fit_small(model="bayes-elm", *settings, **options):
 def test_every_model_predicts_the_same_after_saving_and_ours_need_no_trust(here, name):
     options = {key: value for key, value in QUICK.items() if key in model_class(name).model_fields}
     experiment, variant = named_model(name, {"name": "train", "path": "train.csv"}, options)
-    model = fit_model(experiment, variant, load_dataset(experiment.datasets[0], Path()))
+    model = fit_model(experiment, variant, load_dataset(experiment.datasets[0], Path()))[0]
     needs_trust = save_model(model, Path("m.elm"))
     assert needs_trust == (isinstance(variant.model, Baseline) or name == "catboost")
-    rows = read_new_rows(Path("new.csv"), model.reading)
+    rows = "new.csv"
     after = load_model(Path("m.elm"), trust=needs_trust).predict(rows, 0.9)
     pd.testing.assert_frame_equal(after, model.predict(rows, 0.9), rtol=1e-9)
 
@@ -178,9 +177,9 @@ def test_a_study_gives_its_model_options_and_code(here):
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_saved_model_of_each_format_predicts_as_it_did(version):
     folder = FIXTURES / f"models{version}"
-    expected = pd.read_csv(folder / "predictions.csv")
+    expected = pd.read_csv(folder / "predictions.csv", dtype={"prediction": str})
     for name, then in expected.groupby("file"):
-        model = load_model(folder / name)
-        now = model.predict(read_new_rows(folder / "new.csv", model.reading), 0.95)
-        np.testing.assert_allclose(now, then[list(now)], rtol=1e-6)
+        now = load_model(folder / name).predict(folder / "new.csv").drop(columns="note")
+        then = then[list(now)].astype(now.dtypes.to_dict()).reset_index(drop=True)
+        pd.testing.assert_frame_equal(now, then, rtol=1e-6)
     assert expected["file"].nunique() == len(list(folder.glob("*.elm"))) > 5

@@ -53,7 +53,7 @@ def test_an_order_that_no_cell_settles_needs_a_format_which_new_rows_then_follow
         loaded(tmp_path, MONTHS.strftime("%d/%m/%Y"))
     data = loaded(tmp_path, MONTHS.strftime("%d/%m/%Y"), date_format="%d/%m/%Y")
     (tmp_path / "new.csv").write_text("when,y\n02/03/2022,1\n2022-04-05,1\n")
-    new = read_new_rows(tmp_path / "new.csv", data.reading)
+    new = read_new_rows(tmp_path / "new.csv", data.reading).dataset
     assert list(as_moments(data.inputs[:, 0])) == list(MONTHS)
     assert list(as_moments(new.inputs[:, 0]).astype(str)) == ["2022-03-02", "2022-04-05"]
 

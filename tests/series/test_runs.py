@@ -176,7 +176,7 @@ def test_fit_learns_the_hour_and_the_weekday_from_a_column_of_dates(tmp_path):
     times = pd.date_range("2024-03-04", periods=500, freq="h")
     cars = (
         300
-        + 200 * np.sin(np.pi * times.hour / 24) * (times.dayofweek < 5)
+        + 200 * np.sin(np.pi * times.hour / 24) * (times.day_of_week < 5)
         + np.random.default_rng(0).normal(0, 8, 500)
     )
     table = pd.DataFrame({"time": times.strftime("%d/%m/%Y %H:%M"), "cars": cars})

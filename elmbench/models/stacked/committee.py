@@ -38,6 +38,10 @@ class StackedCommittee(Classifying):
         )
 
     @property
+    def informed_encoding(self) -> bool:
+        return True
+
+    @property
     def weighs_forecasts(self) -> bool:
         return True
 

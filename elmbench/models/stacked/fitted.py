@@ -19,6 +19,8 @@ from elmbench.models.stacked.stand_in import number_stand_in
 from elmbench.numerics.prediction import Prediction
 from elmbench.stored import NOT_STORED
 
+_NO_BOUND = Bound()  # a class attribute, since the pickles of 0.2.0 have no bounds
+
 
 @dataclass(frozen=True)
 class Stack(Fitted):
@@ -36,8 +38,8 @@ class Stack(Fitted):
     skew: Skew | None = None
     second_stage: SecondStage | None = None
     extrapolation: Extrapolation | None = None
-    floor: Bound = field(default_factory=Bound)
-    ceiling: Bound = field(default_factory=Bound)
+    floor: Bound = _NO_BOUND
+    ceiling: Bound = _NO_BOUND
     wild_rows: tuple[int, ...] = ()
     """The training rows that were left out for their targets."""
     judged: HeldOut | None = field(default=None, metadata=NOT_STORED)

@@ -28,7 +28,8 @@ def _paper_setting(paper: Paper, dataset: str, model: str) -> tuple[dict[str, An
     entry = next(entry for entry in experiment.datasets if entry.name == dataset)
     options = next((v.model.options() for v in experiment.variants_for(dataset) if v.label == model), {})
     protocol = experiment.protocol_for(entry).model_dump(mode="json")
-    return protocol, {name: value for name, value in options.items() if name not in in_rows}
+    # The published figures are errors, which the kind of interval does not move.
+    return protocol, {name: value for name, value in options.items() if name not in (*in_rows, "intervals")}
 
 
 def _changes(ours: Mapping[str, Any], papers: Mapping[str, Any]) -> list[str]:
