@@ -15,7 +15,7 @@ from elmbench.cli.analysis_options import (
     Units,
     given,
 )
-from elmbench.cli.options import Debug, Force, Format, FormatName, MetricName
+from elmbench.cli.options import All, Debug, Force, Format, FormatName, MetricName
 from elmbench.errors import ConfigError
 
 Runs = Annotated[Path, Argument(help="A results folder, or a folder of them.")]
@@ -35,6 +35,7 @@ def compare(
     output_format: Format = FormatName.text,
     dataset: Datasets = None,
     model: Models = None,
+    everything: All = False,
     debug: Debug = False,
     summary: Annotated[bool, Option("--summary", help="Give one table for a paper instead.")] = False,
     stat: Stat = None,
@@ -49,7 +50,10 @@ def compare(
     ] = None,
     latex_label: LatexLabel = None,
 ) -> None:
-    """Test the differences between models on the same splits, and rank them over data sets."""
+    """Say which model wins, and whether that could be chance.
+
+    Example: elmbench compare results/quickstart --baseline elm
+    """
     if not summary and (reported or latex_label or digits is not None):
         raise ConfigError("--digits, --reported and --latex-label are for the table of --summary")
     from elmbench.report.compare.comparison import Comparison
@@ -69,7 +73,7 @@ def compare(
     if summary:
         print(summary_text(comparison, output_format, reported, latex_label), end="")
     else:
-        print(full_text(comparison, output_format), end="")
+        print(full_text(comparison, output_format, everything), end="")
 
 
 def report(
@@ -81,7 +85,12 @@ def report(
     stat: Stat = None,
     force: Force = False,
 ) -> None:
-    """Write one self-contained HTML page on the runs at or under PATH, and its figures as PDF and PNG."""
+    """Write one HTML page with all findings, tables and figures.
+
+    Each figure is also written beside the page, as PDF and PNG.
+
+    Example: elmbench report results/quickstart --out report
+    """
     from elmbench.report.page import write_report
 
     print(write_report(path, out, baseline, force, **given(metric=metric, stat=stat)))

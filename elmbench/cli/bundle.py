@@ -24,7 +24,10 @@ def bundle(
     debug: Debug = False,
     force: Force = False,
 ) -> None:
-    """Put a run's records, config, code and the data that it reads into a zip file, for `elmbench rerun`."""
+    """Put a study's records, config, code and data into a zip file.
+
+    Example: elmbench bundle results/quickstart --out study.zip
+    """
     from elmbench.bundles.packing import write_bundle
     from elmbench.data.wording import listed
 
@@ -48,7 +51,12 @@ def rerun(
     debug: Debug = False,
     force: Force = False,
 ) -> None:
-    """Compute a study afresh and say whether its numbers agree. This runs any code that the study holds."""
+    """Compute a study afresh, and say whether its numbers agree.
+
+    This runs any code that the study holds.
+
+    Example: elmbench rerun study.zip --repetitions 3
+    """
     from elmbench.bundles import rerun as reruns
     from elmbench.runner.coordinator import RunOptions
 

@@ -7,36 +7,71 @@ from typing import Annotated
 
 from typer import Argument
 
+from elmbench.cli.options import All
 from elmbench.errors import check_names
 from elmbench.files import check_output, write_atomically
 from elmbench.shipped import shipped_files
 
+_FAMILIES = {
+    "Committees": ("stacked", "committees"),
+    "Single networks": ("networks",),
+    "Networks found by a search": ("evolved",),
+    "Baselines": ("baselines", "catboost"),
+    "Baselines for a series": ("forecasting",),
+}
 
-def models(
-    names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Default: all.")] = None,
-) -> None:
-    """List every model with its options and their defaults."""
-    from elmbench.models.registry import MODELS, model_class
+
+def _print_options(name: str) -> None:
+    from elmbench.models.registry import model_class
     from elmbench.results.columns import option_text
 
-    check_names("model", names or (), MODELS)
-    for name in names or MODELS:
-        model = model_class(name)
-        print(textwrap.fill(f"{name}: {inspect.getdoc(model)}", 110, subsequent_indent="  "))
-        for option, field in model.model_fields.items():
-            setting = f"    {option}: {option_text(field.default)}".ljust(31) + " "
-            print(
-                textwrap.fill(
-                    field.description or "", 110, initial_indent=setting, subsequent_indent=" " * 32
-                )
-            )
+    model = model_class(name)
+    print(textwrap.fill(f"{name}: {inspect.getdoc(model)}", 110, subsequent_indent="  "))
+    for option, field in model.model_fields.items():
+        setting = f"    {option}: {option_text(field.default)}".ljust(31) + " "
+        print(textwrap.fill(field.description or "", 110, initial_indent=setting, subsequent_indent=" " * 32))
+    print()
+
+
+def _print_families() -> None:
+    from elmbench.models.registry import MODELS, model_class
+
+    for family, folders in _FAMILIES.items():
+        print(family)
+        for name in (
+            name for folder in folders for name, place in MODELS.items() if place.startswith(folder)
+        ):
+            print(f"  {name:<22} {(inspect.getdoc(model_class(name)) or '').splitlines()[0]}")
         print()
-    if not names:
-        print("Your own: file.py:Class or module:Class, for any class with fit(X, y) and predict(X).")
+    print("`elmbench models NAME` gives a model's options, and --all those of every model.")
+    print("Your own is named as file.py:Class or module:Class, for any class with fit(X, y) and predict(X).")
+
+
+def models(
+    names: Annotated[
+        list[str] | None, Argument(metavar="[NAME]...", help="Models to describe in full.")
+    ] = None,
+    everything: All = False,
+) -> None:
+    """List the models, or the options of those named.
+
+    Example: elmbench models rvfl
+    """
+    from elmbench.models.registry import MODELS
+
+    check_names("model", names or (), MODELS)
+    if names or everything:
+        for name in names or MODELS:
+            _print_options(name)
+    else:
+        _print_families()
 
 
 def init(name: Annotated[str, Argument(help="A shipped config.")] = "quickstart") -> None:
-    """Copy a shipped config into this folder, to edit."""
+    """Copy a shipped config into this folder, to edit.
+
+    Example: elmbench init quickstart
+    """
     shipped = shipped_files("configs")
     check_names("config", [name], shipped)
     copy = Path(f"{name}.yaml")

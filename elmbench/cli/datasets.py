@@ -25,7 +25,11 @@ from elmbench.errors import ConfigError, DataError, DataUnavailableError, sugges
 if TYPE_CHECKING:
     from elmbench.data.cards import Card
 
-app = typer.Typer(help="List the shipped data sets, fetch them, or see how a file is read.")
+app = typer.Typer(
+    name="datasets",
+    help="List or fetch the shipped data sets, or show how a file is read.\n\n"
+    "Example: elmbench datasets show homes.xlsx --target price",
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -36,7 +40,7 @@ def _list_by_default(context: typer.Context) -> None:
 
 @app.command("list")
 def list_cards() -> None:
-    """List the shipped data sets, and where each is on this computer."""
+    """List the shipped data sets, and where each one is."""
     from tabulate import tabulate
 
     from elmbench.data.cards import card_names, load_card
@@ -64,7 +68,7 @@ def fetch(
         typer.Argument(help="Cards, openml:ID, or configs whose data sets to fetch. Default: every card."),
     ] = None,
 ) -> None:
-    """Download data sets into the cache, so that later runs need no network."""
+    """Download data sets, so that later runs work offline."""
     from elmbench.data.cards import card_names, load_card
     from elmbench.data.openml_source import cache_path, openml_table
     from elmbench.data.sources import card_table, whereabouts

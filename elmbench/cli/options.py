@@ -12,13 +12,12 @@ FormatName = StrEnum("FormatName", ["text", "markdown", "latex", "csv"])
 Format = Annotated[FormatName, Option("--format", case_sensitive=False, help="The output format.")]
 MetricName = Annotated[
     str | None,
-    Option(
-        metavar="NAME", help="mae, rmse, r2, seconds, or one of the run's `metrics`. Default: its table's."
-    ),
+    Option(metavar="NAME", help="Such as rmse, accuracy or seconds. Default: that of the run's table."),
 ]
 Force = Annotated[
     bool, Option("--force", help="Replace files in the way that elmbench did not write, but never an input.")
 ]
+All = Annotated[bool, Option("--all", help="Print every detail, and not only the conclusion.")]
 Debug = Annotated[bool, Option("--debug", help="Show a traceback with an error.")]
 
 Level = Annotated[

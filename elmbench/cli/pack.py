@@ -9,7 +9,12 @@ from elmbench.cli.options import Debug
 
 
 def pack(run: Annotated[Path, Argument(help="A results folder.")], debug: Debug = False) -> None:
-    """Gzip a folder's records. It is safe to repeat, and later runs can still add to the folder."""
+    """Compress a results folder's records.
+
+    It is safe to repeat, and later runs can still add to the folder.
+
+    Example: elmbench pack results/quickstart
+    """
     from elmbench.results.folder import PACKING, check_results_folder
     from elmbench.results.run import one_run
     from elmbench.results.store import open_store

@@ -29,7 +29,10 @@ def plot(
     ] = 7,
     debug: Debug = False,
 ) -> None:
-    """Draw the metric against a key: a line for each model, and a panel for each data set."""
+    """Draw the error against an option, a scenario or the time taken.
+
+    Example: elmbench plot results/quickstart --x seconds --out times.pdf
+    """
     from elmbench.report.compare.merge import merge_runs
     from elmbench.report.criterion import criterion_of
     from elmbench.report.figures.plot import Plot, narrowed

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from elmbench.data.file_names import printable
+from elmbench.data.file_names import printable, stem
 from elmbench.errors import ConfigError, suggest
 
 Target = Annotated[
@@ -74,8 +74,7 @@ def data_entry(
 ) -> dict[str, object]:
     """The config entry for a file. Paths are made absolute, since they are not relative to a config."""
     path = Path(file).expanduser()
-    name = Path(path.stem).stem if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip") else path.stem
-    return checked_entry({"name": name, "path": str(path.absolute())}, target, drop, missing, read)
+    return checked_entry({"name": stem(file), "path": str(path.absolute())}, target, drop, missing, read)
 
 
 def checked_entry(

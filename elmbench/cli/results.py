@@ -31,12 +31,18 @@ def table(
         bool, Option("--times", help="Give the times to fit, predict and tune instead.")
     ] = False,
     chosen: Annotated[bool, Option("--chosen", help="Give what `select` chose instead.")] = False,
+    everything: Annotated[
+        bool, Option("--all", help="With --chosen, count the choices of every value.")
+    ] = False,
     latex_label: LatexLabel = None,
     others: Annotated[
         list[Path] | None, Argument(metavar="[RUN]...", help="Runs with the same splits, to merge with it.")
     ] = None,
 ) -> None:
-    """Print the tables of every run at or under PATH, from records alone."""
+    """Print a run's tables as text, Markdown, LaTeX or CSV.
+
+    Example: elmbench table results/quickstart --units original --format latex
+    """
     if times and (chosen or metric):
         raise ConfigError(f"give --times or {'--chosen' if chosen else '--metric'}, not both")
     from elmbench.report.compare.merge import merge_runs
@@ -50,7 +56,7 @@ def table(
     }
     request = TableRequest(runs, changes, dataset or (), model or ())
     if chosen:
-        print(request.choices(output_format, latex_label), end="")
+        print(request.choices(output_format, latex_label, everything), end="")
     else:
         print(request.results(output_format, latex_label, times), end="")
 
@@ -61,7 +67,10 @@ def export(
     predictions: Annotated[bool, Option("--predictions", help="Give the saved predictions instead.")] = False,
     debug: Debug = False,
 ) -> None:
-    """Print a run as CSV: a row for each cell and repetition."""
+    """Print the scores of every single fit as CSV.
+
+    Example: elmbench export results/quickstart > scores.csv
+    """
     if splits and predictions:
         raise ConfigError("give --splits or --predictions, not both")
     from elmbench.report.tables.escape import csv_text

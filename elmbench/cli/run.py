@@ -24,6 +24,7 @@ from elmbench.errors import ConfigError
 
 if TYPE_CHECKING:
     from elmbench.results.records import Records
+    from elmbench.results.run import Run
     from elmbench.runner.plan import Plan
 
 Names = list[str] | None
@@ -70,7 +71,12 @@ def run(
     ] = False,
     force: Force = False,
 ) -> None:
-    """Compute what the results folder lacks, then write and print its tables."""
+    """Run a config's experiment, and print its tables.
+
+    It computes only what the results folder lacks, so the same command resumes a run that was stopped.
+
+    Example: elmbench run quickstart --data homes.xlsx --target price
+    """
     read = with_flags(read, classes, time)
     if not data and (target or drop or missing or read):
         raise ConfigError(
@@ -107,7 +113,20 @@ def run(
         raise typer.Exit(INTERRUPTED) from None
     print(finished.tables, end="", flush=True)
     print(f"Records and tables are in {folder}", file=sys.stderr)
+    _print_verdicts(finished.run)
     raise typer.Exit(0 if finished.complete else 1)
+
+
+def _print_verdicts(run: "Run") -> None:
+    """End a paper's run with one line that says whether its table reproduces."""
+    from elmbench.report.verify.display import headline
+    from elmbench.report.verify.verification import verify_runs
+
+    for one in verify_runs({".": run}):
+        if one.verdicts is not None and one.is_judged:
+            caution = " They come with a caution." if one.cautions else ""
+            line = headline(one.verdicts, one.match.paper.table)
+            print(f"\n{line}{caution} See `elmbench verify {run.path}`.")
 
 
 def _print_plan(plan: "Plan", records: "Records", stale: set[str], folder: Path) -> None:

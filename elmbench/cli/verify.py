@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from elmbench.cli.options import Debug, Format, FormatName
+from elmbench.cli.options import All, Debug, Format, FormatName
 from elmbench.errors import ResultsError
 
 logger = logging.getLogger(__name__)
@@ -15,15 +15,19 @@ logger = logging.getLogger(__name__)
 def verify(
     path: Annotated[Path, Argument(help="A results folder, or a folder of them.")],
     output_format: Format = FormatName.text,
+    everything: All = False,
     debug: Debug = False,
     published: Annotated[
         str | None, Option(metavar="FILE", help="A paper's table, in place of the one that the run has.")
     ] = None,
 ) -> None:
-    """Set the values at or under PATH beside the published ones, with verdicts."""
+    """Say which of a paper's published values a run reproduces.
+
+    Example: elmbench verify results/reference/bayes_committee
+    """
     from elmbench.report.tables.escape import csv_text
-    from elmbench.report.tables.render import render
-    from elmbench.report.verify.display import verification_tables
+    from elmbench.report.tables.render import for_printing
+    from elmbench.report.verify.display import conclusion_table, verification_tables
     from elmbench.report.verify.verification import all_verdicts, verify_runs
     from elmbench.results.published.checks import table_path
     from elmbench.results.run import named_runs
@@ -35,7 +39,8 @@ def verify(
             "paper that is known by its cells, bayes_committee and anhna. Give a table with --published FILE."
         )
     if output_format != "csv":
-        print(render(verification_tables(verifications), output_format), end="")
+        tables = verification_tables(verifications) if everything else [conclusion_table(verifications)]
+        print(for_printing(tables, output_format), end="")
         return
     for one in verifications:
         for caution in one.cautions if one.verdicts is not None else ():

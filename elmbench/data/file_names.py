@@ -10,6 +10,12 @@ def printable(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
+def stem(name: str) -> str:
+    """A file's name without its folder, its extension, and that of its compression."""
+    path = Path(name)
+    return Path(path.stem).stem if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip") else path.stem
+
+
 def located(name: str, base: Path) -> Path:
     """The file that a `path` key names."""
     path = base / Path(os.fsdecode(name.encode())).expanduser()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from elmbench.experiment.grids import MAX_GRID_POINTS
 from elmbench.models.base import Model
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.external import UserModel
@@ -16,14 +17,23 @@ from elmbench.seeds import stable_hash
 RUNNER_REVISION = 1  # raise it when splitting, encoding, scaling or scoring changes every cell's numbers
 
 
+def _grid_identity(model: Selected) -> dict[str, Any]:
+    if model.size > MAX_GRID_POINTS:  # too many to list
+        return {"candidates": list(map(identity, model.candidates)), "sweep": model.sweep.axes}
+    return {"candidates": sorted(map(identity, model.points()), key=stable_hash)}
+
+
+def _selection_identity(model: Selected) -> dict[str, Any]:
+    selection = model.selection.model_dump(exclude_defaults=True)
+    if model.metric and model.metric.part:
+        selection["select_by"] = model.metric.key
+    return {"revision": model.revision, "selection": selection} | _grid_identity(model)
+
+
 def identity(model: Model) -> dict[str, Any]:
     """Defaults stay out, so that a new option keeps old records valid."""
     if isinstance(model, Selected):
-        return {
-            "revision": model.revision,
-            "selection": model.selection.model_dump(exclude_defaults=True),
-            "candidates": [identity(candidate) for candidate in model.candidates],
-        }
+        return _selection_identity(model)
     if isinstance(model, UserModel):
         return {"revision": model.revision, "code": model.part.code_id, "options": model.params}
     code = {name: value.code_id for name, value in model if isinstance(value, Part)}

@@ -1,7 +1,6 @@
 """Reading a config and checking all of it, so that every problem is reported at once."""
 
 import logging
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -13,6 +12,7 @@ from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.config import OWN_PROTOCOL, SECTIONS, DatasetEntry, Layout, Settings, as_list
 from elmbench.experiment.document import Document
 from elmbench.experiment.overrides import apply_overrides, drop_own_values
+from elmbench.experiment.patterns import expand_patterns, with_distinct_names
 from elmbench.experiment.sections import (
     asked_metrics,
     entries,
@@ -136,9 +136,10 @@ def load_experiment(
     expand_shorthand(document)
     declared = _names(top.get("datasets"))
     if data:
-        top["datasets"] = _with_distinct_names(plain(data))
+        top["datasets"] = with_distinct_names(plain(data))
         document.came_from(("datasets",), "--data")
     apply_overrides(document, plain(overrides or {}), base)
+    expand_patterns(document, base)
     if data:
         _open_to_new_data(document, declared)
     for key, value in (("repetitions", repetitions), ("seed", seed)):
@@ -153,10 +154,11 @@ def load_experiment(
     protocol, scenarios = read_protocol(document), read_scenarios(document)
     datasets = read_datasets(document, protocol)
     names = declared | _names(top.get("datasets")) | {entry.name for entry in datasets}
-    reader = VariantReader(document, base, names, ordered=bool(protocol and protocol.ordered))
+    metrics = read_metrics(document, base)
+    ordered = bool(protocol and protocol.ordered)
+    reader = VariantReader(document, base, names, ordered, settings.seed if settings else 0, metrics)
     for entry, location in entries(document, "models"):
         reader.read(entry, location)
-    metrics = read_metrics(document, base)
     layouts = read_layouts(document, reader.variants, scenarios, metrics)
     document.raise_problems()
     assert settings and protocol
@@ -184,18 +186,10 @@ def load_dataset_entries(config: str | PathLike[str]) -> list[DatasetEntry]:
     """Read only the data sets of the file or shipped name `config`, so that none of its code is run."""
     document = read_document(config_path(config))
     expand_shorthand(document)
+    expand_patterns(document, config_path(config).parent)
     datasets = read_datasets(document, None)
     document.raise_problems()
     return datasets
-
-
-def _with_distinct_names(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Files of one stem, given on the command line, are told apart by their folder or extension."""
-    counts = Counter(entry["name"] for entry in entries)
-    return [
-        entry | {"name": "-".join(Path(entry["path"]).parts[-2:])} if counts[entry["name"]] > 1 else entry
-        for entry in entries
-    ]
 
 
 def _open_to_new_data(document: Document, declared: set[str]) -> None:

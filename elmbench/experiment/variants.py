@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,15 +15,16 @@ from elmbench.experiment import grids
 from elmbench.experiment.arguments import Constructor
 from elmbench.experiment.builder import ENTRY_KEYS, Given, ModelBuilder
 from elmbench.experiment.document import Document, Location, brief
-from elmbench.experiment.keys import identity
 from elmbench.experiment.loader import is_own
+from elmbench.experiment.tuned_grids import Build, drawn_points, selected, split_off_sweep
 from elmbench.models.base import Model
 from elmbench.models.forecasting import LagForm, Lagged, Naive
+from elmbench.models.networks.sweep import Sweep
 from elmbench.models.registry import MODELS
 from elmbench.parts import name_of
+from elmbench.protocol.metrics import METRICS, Metric
 from elmbench.protocol.selection import Selected, Selection
 from elmbench.protocol.targets import target_kind
-from elmbench.seeds import stable_hash
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,30 @@ class Variant:
 
 
 class VariantReader:
+    """Reads the entries of `models` into `variants`.
+
+    Args:
+        document: The config, which takes the complaints.
+        base: The folder that its paths are relative to.
+        dataset_names: Those that an entry may be limited to.
+        ordered: Whether the protocol keeps the rows in order.
+        seed: What `select_points` draws by.
+        metrics: The config's own, which `select_by` may name as it may a built-in one.
+    """
+
     def __init__(
-        self, document: Document, base: Path, dataset_names: Collection[str], ordered: bool = False
+        self,
+        document: Document,
+        base: Path,
+        dataset_names: Collection[str],
+        ordered: bool,
+        seed: int,
+        metrics: Mapping[str, Metric],
     ) -> None:
-        self.document, self.dataset_names, self.ordered = document, dataset_names, ordered
+        self.document, self.dataset_names, self.ordered, self.seed = document, dataset_names, ordered, seed
         self.variants: list[Variant] = []
+        self._metrics = {name: one for name, one in METRICS.items() if one.greater_is_better is not None}
+        self._metrics |= metrics
         self._kinds: dict[str, str] = {}
         self._builder = ModelBuilder(document, base)
         self._points = 0
@@ -63,7 +83,7 @@ class VariantReader:
             if self._kinds.setdefault(name, kind) != kind:
                 message = f"the label {name!r} already stands for {self._kinds[name]}. Give each its own."
                 self.document.complain((*location, "label"), message)
-            models = self._selected(self._models(reference, place, entry, location), entry, location)
+            models = self._models(reference, place, entry, location)
             self.variants += [
                 Variant(kind, name, model, datasets, form)
                 for form in self._lag_forms(entry, location)
@@ -97,45 +117,63 @@ class VariantReader:
             (key, value, (*location, key), False) for key, value in entry.items() if key not in ENTRY_KEYS
         ]
         written += [(key, value, (*location, "params", key), True) for key, value in params.items()]
-        axes = [
+        return [
             [
                 Given(key, item, place, key_place, in_params)
                 for item, place in grids.axis(value, key_place, self.document)
             ]
             for key, value, key_place, in_params in written
         ]
-        points = math.prod(map(len, axes))
-        if self._points + points > grids.MAX_GRID_POINTS:
-            message = f"this grid of {points:,} points takes the config past the limit"
-            self.document.complain(location, f"{message} of {grids.MAX_GRID_POINTS:,}. Use fewer values.")
-            return [[]]
-        self._points += points
-        return axes
+
+    def _is_too_large(self, points: int, is_tuned: bool, location: Location) -> bool:
+        if is_tuned and points > grids.MAX_SELECT_POINTS:
+            limit = f"passes the limit of {grids.MAX_SELECT_POINTS:,} for select. Use fewer values."
+        elif not is_tuned and self._points + points > grids.MAX_GRID_POINTS:
+            limit = (
+                f"takes the config past the limit of {grids.MAX_GRID_POINTS:,}. Use fewer values, or select."
+            )
+        else:
+            self._points += 0 if is_tuned else points
+            return False
+        self.document.complain(location, f"this grid of {points:,} points {limit}")
+        return True
 
     def _models(self, reference: Any, place: Location, entry: dict[str, Any], at: Location) -> list[Model]:
         if is_own(reference):
             if (part := self._builder.part("model", reference, place)) is None:
                 return []
-            build = partial(self._builder.own_model, Constructor(part, "model"))
+            build: Build = partial(self._builder.own_model, Constructor(part, "model"), at=at)
         elif isinstance(reference, str) and reference in MODELS:
-            build = partial(self._builder.built_in_model, reference)
+            build = partial(self._builder.built_in_model, reference, at=at)
         else:
             hint = f"{suggest(reference, MODELS)} Your own is named as file.py:Class or module:Class."
             self.document.complain(place, f"unknown model {brief(reference)}. {hint}")
             return []
-        models = [build(list(point), at) for point in itertools.product(*self._axes(entry, at))]
-        return [model for model in models if model is not None]
-
-    def _selected(self, models: list[Model], entry: dict[str, Any], location: Location) -> list[Model]:
+        axes = self._axes(entry, at)
         keys = {key: entry[key] for key in Selection.model_fields if entry.get(key) is not None}
-        selection = self.document.validate(Selection, keys, location, "tuning") if keys else None
-        if selection is None or not models:
-            return models
+        if self._is_too_large(math.prod(map(len, axes)), bool(keys), at):
+            return []
+        if not keys:
+            return [model for point in itertools.product(*axes) if (model := build(list(point)))]
+        selection = self.document.validate(Selection, keys, at, "tuning")
+        return self._tuned(build, axes, selection, at) if selection and all(axes) else []
+
+    def _tuned(
+        self, build: Build, axes: list[list[Given]], selection: Selection, at: Location
+    ) -> list[Model]:
+        if (name := selection.select_by) and name not in self._metrics:
+            hint = f"{suggest(name, self._metrics)} A metric of your own must be listed under metrics."
+            self.document.complain((*at, "select_by"), f"unknown metric {brief(name)}. {hint}")
+        if selection.select_points and selection.select_points < math.prod(map(len, axes)):
+            points, sweep = drawn_points(axes, selection.select_points, self.seed), Sweep()
+        else:
+            points, sweep = split_off_sweep(build, axes)
+        if not (models := [model for point in points if (model := build(list(point)))]):
+            return []
+        metric = self._metrics.get(name or "")
         if objection := next(filter(None, (selection.objection(one, self.ordered) for one in models)), None):
-            self.document.complain((*location, "select"), objection, about_key=True)
-        # A fixed order, so that the order of the config cannot break a tie.
-        by_hash = {stable_hash(identity(model)): model for model in models}
-        return [Selected(selection=selection, candidates=tuple(by_hash[key] for key in sorted(by_hash)))]
+            self.document.complain((*at, "select"), objection, about_key=True)
+        return [selected(selection, models, sweep, metric)]
 
 
 def fitted_as(variant: Variant, dataset: Dataset, name: str) -> Model:

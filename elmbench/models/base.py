@@ -55,6 +55,10 @@ class Training:
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     zero: float = 0.0
     """The value that `y` has where the target, in its original units, is 0."""
+    original: Vector | None = None
+    """A numeric target in its original units, for a metric that `select` goes by."""
+    unit: float = 1.0
+    """How many of those make one unit of `y`."""
     needs_intervals: bool = True
     """False where only the fit's means will be read, so that it may skip calibration."""
     shared: Any = None
@@ -81,12 +85,9 @@ class Training:
         return self.strata
 
     def subset(self, rows: Indices) -> "Training":
-        groups = None if self.groups is None else self.groups[rows]
-        weights = None if self.weights is None else self.weights[rows]
-        strata = None if self.strata is None else self.strata[rows]
-        return replace(
-            self, x=self.x[rows], y=self.y[rows], groups=groups, weights=weights, strata=strata, shared=None
-        )
+        by_row = ("x", "y", "groups", "weights", "strata", "original")
+        taken = {name: values[rows] for name in by_row if (values := getattr(self, name)) is not None}
+        return replace(self, **taken, shared=None)
 
 
 class Fitted(ABC):

@@ -67,7 +67,8 @@ class Form:
         # A change has no natural zero that it could be bounded by.
         zero = np.nan if self.is_changes else training.zero
         test = training.test and self.rows(*training.test)
-        return replace(training, x=x, y=y, zero=zero, test=test, series=None, forecasts=forecasts)
+        unit = training.unit * float(self.target.unit)
+        return replace(training, x=x, y=y, zero=zero, unit=unit, test=test, series=None, forecasts=forecasts)
 
     def levels(self, prediction: Prediction, base: Vector) -> Prediction:
         if not self.is_changes:

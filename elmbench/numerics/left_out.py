@@ -15,7 +15,7 @@ from elmbench.numerics.partitions import rows_by_group
 from elmbench.numerics.shifted import Eigen, for_each_class
 
 Rows = slice | Indices
-_LEAST_SLACK = 1e-13  # a row that the fit passes through would otherwise divide by zero
+LEAST_SLACK = 1e-13  # a row that the fit passes through would otherwise divide by zero
 _FULL_LEVERAGE = 1 - 1e-8
 
 
@@ -40,7 +40,7 @@ def errors_by_features(
     errors = residuals.copy()
     if groups is None:
         for rows in spans(errors.shape[-1]):
-            slack = np.maximum(1 - inverses @ rotated(rows) ** 2, _LEAST_SLACK)
+            slack = np.maximum(1 - inverses @ rotated(rows) ** 2, LEAST_SLACK)
             errors[..., rows] /= for_each_class(slack, errors[0])
         return errors
     for members in rows_by_group(groups):
@@ -52,7 +52,7 @@ def errors_by_features(
 
 def _without_group(root: Matrix, residuals: Vector) -> Vector:
     """(I − rootᵀ root)⁻¹ residuals, on the smaller side."""
-    identity = (1 + _LEAST_SLACK) * np.eye(min(root.shape))
+    identity = (1 + LEAST_SLACK) * np.eye(min(root.shape))
     if len(residuals) <= len(root):
         return np.asarray(np.linalg.solve(identity - root.T @ root, residuals))
     return residuals + root.T @ np.linalg.solve(identity - root @ root.T, root @ residuals)

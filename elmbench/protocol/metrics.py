@@ -41,6 +41,7 @@ class Metric:
     """For `explained_variance`: the metric whose square is the variance that is left."""
     needs_distribution: bool = False
     """Such a metric is scored whether asked for or not, since saved predictions lack their shape."""
+    needs_probabilities: bool = False
     scale_free: bool = False
     """It can be scored on the scaled target, which spares a large committee's grid the unscaling."""
     on_training: bool = False
@@ -203,10 +204,12 @@ METRICS = {
         _of_classes("accuracy", "accuracy", unit="share", pooling="mean", on_training=True),
         _of_classes("balanced_accuracy", "balanced accuracy", unit="share"),
         _of_classes("f1", "macro F1"),
-        _of_classes("auc", "AUC"),
+        _of_classes("auc", "AUC", needs_probabilities=True),
         _of_classes("gmean", "G-mean"),
         _of_classes("mcc", "MCC"),
-        _of_classes("log_loss", "log loss", greater_is_better=False, pooling="mean"),
+        _of_classes(
+            "log_loss", "log loss", greater_is_better=False, pooling="mean", needs_probabilities=True
+        ),
     )
 }
 

@@ -118,7 +118,8 @@ class NumericTarget(Target):
         return None
 
     def training(self, x: Matrix, values: Vector, streams: Streams) -> Training:
-        return Training(x, self.encode(values), streams, zero=float(self.encode(np.zeros(1))[0]))
+        zero = float(self.encode(np.zeros(1))[0])
+        return Training(x, self.encode(values), streams, zero=zero, original=values, unit=self.unit)
 
     def restored(self, arrays: Mapping[str, Vector]) -> Prediction:
         return Prediction(arrays["predictions"], arrays.get("stds"))

@@ -3,6 +3,7 @@
 import base64
 import logging
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -33,9 +34,10 @@ from elmbench.report.figures.sweeps import size_charts, sweep_charts
 from elmbench.report.learnt import learnt_tables
 from elmbench.report.overview import extent, leaders_table, provenance_tables
 from elmbench.report.selection import model_names
-from elmbench.report.tables.chosen import chosen_tables, find_choices
+from elmbench.report.tables.chosen import commonest_table, edge_warnings, find_choices
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.quotes import criterion_for_quotes
+from elmbench.report.tables.table import Table
 from elmbench.report.verify.display import claims_table, headline, values_tables
 from elmbench.report.verify.display import summary_table as verdicts_table
 from elmbench.report.verify.verification import Verification, verify_runs
@@ -67,6 +69,12 @@ def _comparison(run: Run, baseline: str | None, asked: Mapping[str, Any]) -> Com
     return Comparison(run, criterion, baseline if baseline in model_names(run.cells) else None)
 
 
+def _chosen(run: Run) -> list[Table]:
+    if not (choices := find_choices(run.cells)):
+        return []
+    return [replace(commonest_table(run, choices), cautions=edge_warnings(run, choices))]
+
+
 def _run_section(name: str, comparison: Comparison, gallery: Gallery) -> dict[str, Any]:
     run = comparison.run
     logger.info("Drawing the figures of %s", run.path)
@@ -84,7 +92,7 @@ def _run_section(name: str, comparison: Comparison, gallery: Gallery) -> dict[st
         ],
         "leaders": leaders_table(run, comparison.criterion) if has_grids else None,
         "tables": run_tables(run, {"reported": True}),
-        "learnt": [*chosen_tables(run, find_choices(run.cells)), *learnt_tables(run)],
+        "learnt": [*_chosen(run), *learnt_tables(run)],
         "ranks": rank_tables(comparison),
         "pairs": pair_tables(comparison),
         "pair_method": pair_method(comparison),
@@ -99,6 +107,7 @@ def _run_section(name: str, comparison: Comparison, gallery: Gallery) -> dict[st
 def _paper_section(one: Verification) -> dict[str, Any]:
     section = {
         "title": one.title,
+        "is_judged": one.is_judged or bool(one.claims),
         "claims": claims_table(one),
         "findings": one.claims,
         "cautions": one.cautions,
@@ -106,7 +115,7 @@ def _paper_section(one: Verification) -> dict[str, Any]:
     if one.verdicts is None:
         return section
     return section | {
-        "headline": headline(one.verdicts, one.match.paper),
+        "headline": headline(one.verdicts, one.match.paper.table),
         "summary": verdicts_table(one, one.verdicts),
         "each_value": values_tables(one, one.verdicts),
     }

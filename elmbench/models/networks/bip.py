@@ -14,6 +14,8 @@ from elmbench.parts import Part
 class ElmBip(RidgeReadout):
     """An ELM whose slopes and biases are set by batch intrinsic plasticity."""
 
+    layer_adapts = True
+
     mean_activity: Positive = 0.2
     """Mean of the exponential distribution that each neuron's outputs should follow."""
     penalty: Positive = 0.001

@@ -60,6 +60,8 @@ class BroadLearningSystem(LinkedReadout):
     """Groups of linear feature nodes, enhancement neurons on those, and a ridge on both (Chen and Liu)."""
 
     has_intercept: ClassVar[bool] = False
+    is_nested = False
+    layer_adapts = True
 
     neurons: Neurons = 100
     """Enhancement neurons."""

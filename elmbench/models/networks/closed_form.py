@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import AfterValidator
 
-from elmbench.arrays import Matrix, Vector
+from elmbench.arrays import Matrix
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.memory import Need
+from elmbench.models.networks.sweep import Folds, Judge, Sweep
 from elmbench.models.one_vs_rest import HeldOut, OneVsRest, SharedColumns
 from elmbench.models.options import Positive
-from elmbench.numerics.probabilities import error_count
 
 _ROWS_FOR_A_WEIGHT = 20  # with more, a row's own part in its outputs is too small to sway the temperature
 _CALIBRATION_ROWS = 1000
@@ -27,15 +28,8 @@ def _within_reach(cost: float) -> float:
 Cost = Annotated[Positive, AfterValidator(_within_reach)]
 
 
-def left_out_losses(errors: Matrix, training: Training) -> Vector:
-    """For each model's left-out errors, their sum of squares, or for classes the rows that it gets wrong."""
-    y = training.y.T
-    totals = error_count(y - errors, y, training.weights) if y.ndim > 1 else np.sum(errors**2, axis=-1)
-    return np.where(np.isnan(totals), np.inf, totals)
-
-
 class ClosedForm(OneVsRest):
-    """What `select: loo` needs. `models` have the same `shared_work`."""
+    """What `select` needs to try many sizes and penalties at once. `models` differ in C alone."""
 
     def left_out_memory(self, rows: int, inputs: int) -> Need:
         return self.memory(rows, inputs)
@@ -45,11 +39,34 @@ class ClosedForm(OneVsRest):
         """For each model, each row's error when it, or its whole group, takes no part in the fit."""
         raise NotImplementedError
 
+    def as_fitted(self, training: Training) -> Training:
+        """The rows as `fit` takes them."""
+        return self.as_columns(training) if training.classes else training
+
+    def best_left_out(self, sweep: Sweep, training: Training, judge: Judge) -> tuple[Self, float]:
+        """Return the point of the sweep whose left-out outputs have the least loss, and that loss."""
+        rows = self.as_fitted(training)
+        losses = [judge(rows.y.T - self.left_out_errors(models, rows)) for models in sweep.by_size(self)]
+        return self._least(sweep, np.array(losses))
+
+    def best_held_out(self, sweep: Sweep, training: Training, folds: Folds) -> tuple[Self, float]:
+        """The same, by the summed loss on each fold's held-out rows."""
+        losses = np.zeros(sweep.shape)
+        for (fit, held), judge in folds:
+            rows = self.as_fitted(training.subset(fit))
+            for at, models in enumerate(sweep.by_size(self)):
+                losses[at] += judge(self.outputs_of_each(models, rows, training.x[held]))
+        return self._least(sweep, losses)
+
     @classmethod
-    def best_left_out(cls, models: Sequence[Self], training: Training) -> tuple[Self, float]:
-        """The choice, and its loss."""
-        totals = left_out_losses(cls.left_out_errors(models, training), training)
-        return models[int(totals.argmin())], float(totals.min())
+    def outputs_of_each(cls, models: Sequence[Self], training: Training, x: Matrix) -> Matrix:
+        """Fit the models, and return their outputs for the rows `x`."""
+        sharing = replace(training, shared=cls.share(models, training))
+        return np.array([model.fit(sharing).predict_mean(x) for model in models])
+
+    def _least(self, sweep: Sweep, losses: Matrix) -> tuple[Self, float]:
+        size, cost = np.unravel_index(losses.argmin(), losses.shape)
+        return sweep.at(self, int(size), int(cost)), float(losses.min())
 
     def held_out_outputs(self, network: Fitted, shared: SharedColumns) -> HeldOut:
         training, neurons = shared.training, network.details().get("active_neurons", math.inf)

@@ -32,6 +32,8 @@ class DeepLayer(CompoundLayer):
 class DeepRvfl(Rvfl):
     """Stacked random layers, with one ridge readout on the inputs and all of them (Shi et al. 2021)."""
 
+    is_nested = False
+
     layers: Annotated[int, Field(ge=1, le=100)] = 5
     """Hidden layers, of `neurons` each."""
 

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from operator import itemgetter
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -9,9 +10,10 @@ from pydantic import Field, model_validator
 from elmbench.arrays import Matrix
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.memory import FLOAT, Need
-from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC, left_out_losses
+from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
 from elmbench.models.networks.readout import ridge_memory
+from elmbench.models.networks.sweep import Judge, Sweep
 from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import Features, RidgeProblem
@@ -157,14 +159,27 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
         return _combined_errors(models[0].combine, errors, training)
 
     @classmethod
-    def best_left_out(cls, models: Sequence[Self], training: Training) -> tuple[Self, float]:
-        """No layer depends on the target, so the vote of the layers' left-out errors is the ensemble's."""
+    def outputs_of_each(cls, models: Sequence[Self], training: Training, x: Matrix) -> Matrix:
+        fits = cls.fit_each(models, training)
+        votes = [
+            np.array([fit.output_weights[at] @ features + fit.intercepts[at, ..., None] for fit in fits])
+            for at, features in enumerate(_features_by_layer(fits[0].layers, fits[0].scalers, x))
+        ]
+        return COMBINATIONS[models[0].combine](votes, axis=0)
+
+    def best_left_out(self, sweep: Sweep, training: Training, judge: Judge) -> tuple[Self, float]:
+        rows = self.as_fitted(training)
+        return min((self._by_layer(models, rows, judge) for models in sweep.by_size(self)), key=itemgetter(1))
+
+    @classmethod
+    def _by_layer(cls, models: Sequence[Self], training: Training, judge: Judge) -> tuple[Self, float]:
+        """No layer depends on the target, so the vote of the layers' left-out outputs is the ensemble's."""
         costs, chosen, votes = cls._costs(models), [], []
         by_layer = _features_by_layer(*models[0]._draw_layers(training), training.x)
         for problem, own in zip(cls._problems(by_layer, costs, training), costs, strict=True):
-            errors = problem.left_out_errors(training.y, training.groups)
-            best = left_out_losses(errors, training).argmin()
+            outputs = training.y.T - problem.left_out_errors(training.y, training.groups)
+            best = judge(outputs).argmin()
             chosen.append(float(own[best]))
-            votes.append(errors[best].copy())
-        total = left_out_losses(_combined_errors(models[0].combine, votes, training), training)
+            votes.append(outputs[best].copy())
+        total = judge(COMBINATIONS[models[0].combine](votes, axis=0))
         return models[0].model_copy(update={"C": tuple(chosen)}), float(total)

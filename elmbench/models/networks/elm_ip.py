@@ -15,6 +15,8 @@ from elmbench.parts import Part
 class ElmIp(RidgeReadout):
     """An ELM whose slopes and biases learn by intrinsic plasticity, row by row (Triesch 2005)."""
 
+    layer_adapts = True
+
     activation: Activation = "sigmoid"
     """The rule is derived for sigmoid alone."""
     weights: WeightLaw = Field("scaled", description=WEIGHTS_HELP)

@@ -1,7 +1,6 @@
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 from scipy.linalg import lapack
@@ -9,15 +8,13 @@ from scipy.linalg import lapack
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Training
 from elmbench.models.memory import FLOAT, Need
-from elmbench.models.networks.closed_form import ClosedForm
-from elmbench.models.networks.readout import layer_features
+from elmbench.models.networks.readout import Readout
 from elmbench.models.options import BY_NAME, Count, Neurons, Positive, built_in_or_own
 from elmbench.numerics.activations import ACTIVATIONS, activate
 from elmbench.numerics.hidden import BLOCK_ROWS, HiddenLayer, spans, with_ones
 from elmbench.numerics.least_squares import Triangle
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.radial import RadialLayer
-from elmbench.numerics.ridge import RidgeProblem
 from elmbench.parts import Part
 
 
@@ -59,7 +56,7 @@ class OnlineNetwork(Fitted):
         return {"coef": self.output_weights, "n_samples_seen": self.triangle.rows, **self.layer.learnt()}
 
 
-class OnlineSequentialElm(ClosedForm):
+class OnlineSequentialElm(Readout):
     """Least-squares output weights, updated chunk by chunk (Liang et al. 2006)."""
 
     neurons: Neurons = 100
@@ -77,7 +74,7 @@ class OnlineSequentialElm(ClosedForm):
     def memory(self, rows: int, inputs: int) -> Need:
         return Need(FLOAT * self.neurons * (7 * self.neurons + 2 * min(rows, self.chunk)), "Lower neurons.")
 
-    def draw_layer(self, training: Training) -> HiddenLayer | RadialLayer:
+    def hidden_layer(self, training: Training) -> HiddenLayer | RadialLayer:
         drawn = training.streams.rng("member", 0).uniform(-1, 1, (self.neurons, training.x.shape[1] + 1))
         if self.activation == "rbf":
             low, high = self.widths or (0.2, 4.2)
@@ -85,10 +82,5 @@ class OnlineSequentialElm(ClosedForm):
         return HiddenLayer(drawn, self.activation)
 
     def fit(self, training: Training) -> OnlineNetwork:
-        empty = OnlineNetwork.empty(self.draw_layer(training), training.y.shape[1:])
+        empty = OnlineNetwork.empty(self.hidden_layer(training), training.y.shape[1:])
         return empty.updated(training.x, training.y, self.chunk, training.weights)
-
-    @classmethod
-    def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
-        features = layer_features(models[0].draw_layer(training), training.x)
-        return RidgeProblem(features, [0.0], training.weights).left_out_errors(training.y, training.groups)

@@ -8,9 +8,9 @@ from pydantic import Field
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Training
 from elmbench.models.memory import Need
-from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
+from elmbench.models.networks.closed_form import Cost, GridOverC
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
-from elmbench.models.networks.readout import layer_features, ridge_memory
+from elmbench.models.networks.readout import Readout, layer_features, ridge_memory
 from elmbench.numerics.hidden import CompoundLayer, HiddenLayer, columns_of
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import RidgeProblem
@@ -35,7 +35,7 @@ class LinkedNetwork(Fitted):
         return {"coef": self.output_weights, "intercept": self.intercept, **self.layer.learnt()}
 
 
-class LinkedReadout(GridOverC, ClosedForm):
+class LinkedReadout(GridOverC, Readout):
     """A ridge on all the outputs of a layer that owes nothing to the target."""
 
     has_intercept: ClassVar[bool] = True
@@ -47,22 +47,13 @@ class LinkedReadout(GridOverC, ClosedForm):
         raise NotImplementedError
 
     @classmethod
-    def _problem(
-        cls, models: Sequence[Self], training: Training
-    ) -> tuple[HiddenLayer | CompoundLayer, RidgeProblem]:
-        layer, penalties = models[0].hidden_layer(training), [1 / model.C for model in models]
-        features = layer_features(layer, training.x)
-        return layer, RidgeProblem(features, penalties, training.weights, cls.has_intercept)
-
-    @classmethod
     def fit_each(cls, models: Sequence[Self], training: Training) -> list[LinkedNetwork]:
-        layer, problem = cls._problem(models, training)
+        layer, penalties = models[0].hidden_layer(training), [model.ridge_penalty for model in models]
+        problem = RidgeProblem(
+            layer_features(layer, training.x), penalties, training.weights, cls.has_intercept
+        )
         solutions = zip(*problem.solve(training.y), strict=True)
         return [LinkedNetwork(layer, weights, intercept) for weights, intercept in solutions]
-
-    @classmethod
-    def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
-        return cls._problem(models, training)[1].left_out_errors(training.y, training.groups)
 
 
 class Rvfl(LinkedReadout, RandomNetworks):

@@ -65,14 +65,26 @@ class Comparison:
 
     @cached_property
     def cautions(self) -> list[str]:
-        cautions = [*self._split_cautions(), *self._cell_cautions()]
+        return [*self._split_cautions(), *self._pairing_cautions(), *self._standing_cautions()]
+
+    @property
+    def conclusion_cautions(self) -> list[str]:
+        """Over several data sets, the conclusion rests on no test within one."""
+        is_one = len({cell.dataset for cells in self._problems for cell in cells}) == 1
+        return [*(self._split_cautions() if is_one else ()), *self._standing_cautions()]
+
+    def _standing_cautions(self) -> list[str]:
+        compared = {cells[0].dataset for cells in self._problems if len(cells) > 1}
+        return [*self._cell_cautions(), *same_source_notes(self.run, compared)]
+
+    def _pairing_cautions(self) -> list[str]:
         every_pair = sum(math.comb(len(cells), 2) for cells in self._problems)
-        if self.baseline is None and len(self.pairs) < every_pair:
-            cautions.append(
-                f"With more than {ALL_PAIRS_UP_TO} cells on a data set, models are paired at equal settings "
-                "only, and a single model's cells with its first. --baseline and --model choose other pairs."
-            )
-        return cautions + same_source_notes(self.run, set(self.pairs["dataset"]))
+        if self.baseline is not None or len(self.pairs) == every_pair:
+            return []
+        return [
+            f"With more than {ALL_PAIRS_UP_TO} cells on a data set, models are paired at equal settings "
+            "only, and a single model's cells with its first. --baseline and --model choose other pairs."
+        ]
 
     def _split_cautions(self) -> Iterator[str]:
         if self.pairs.empty:

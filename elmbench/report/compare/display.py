@@ -5,33 +5,72 @@ import math
 import pandas as pd
 
 from elmbench.report.compare.comparison import Comparison
-from elmbench.report.compare.entrants import GRID_NOTE
-from elmbench.report.compare.findings import conclusion, p_text, power_notes, rank_notes, wilcoxon_method
+from elmbench.report.compare.entrants import GRID_NOTE, Entrant
+from elmbench.report.compare.findings import (
+    conclusion,
+    p_text,
+    pair_test_name,
+    power_notes,
+    rank_notes,
+    wilcoxon_method,
+)
 from elmbench.report.compare.friedman import FriedmanTest
 from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL
-from elmbench.report.tables.marks import marked
+from elmbench.report.tables.marks import error_text, marked
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.results.manifest import MetricInfo
 
+_MOST_ENTRANTS = 30
+_FINDINGS = {1: "better", -1: "worse", 0: "not shown to differ", None: ""}
 
-def conclusion_table(standings: Standings) -> Table:
-    """The conclusion is its title, and its rows are the tests over data sets."""
-    table = Table(f"{standings.title}: {conclusion(standings)}", [], [], notes=power_notes(standings))
-    tests = standings.tests
-    if not tests["p_holm"].count():
-        return table
-    table.header = ["Model", "Mean rank", "W/T/L", "p", "p (Holm)", "Model is"]
-    rows = tests.loc[[entrant.shown for entrant in standings.by_rank]].itertuples()
-    for entrant, row in zip(standings.by_rank, rows, strict=True):
+
+def _on_one_dataset(standings: Standings, entrants: list[Entrant]) -> tuple[list[str], list[list[str]]]:
+    criterion, rows = standings.criterion, []
+    for entrant in entrants:
+        (cell,) = entrant.cells.values()
+        finding = "baseline" if entrant is standings.baseline else _FINDINGS[standings.outcomes.get(cell)]
+        value = error_text(criterion.value(cell), criterion.digits, criterion.column, cell)
+        rows.append([entrant.shown, value, finding])
+    return ["Model", criterion.label[0].upper() + criterion.label[1:], "Model is"], rows
+
+
+def _over_datasets(standings: Standings, entrants: list[Entrant]) -> tuple[list[str], list[list[str]]]:
+    rows, columns = [], 6 if standings.wilcoxon_applies else 3
+    for entrant in entrants:
+        row = next(standings.tests.loc[[entrant.shown]].itertuples())
         texts = [f"{row.wins}/{row.ties}/{row.losses}", p_text(row.p_wilcoxon), p_text(row.p_holm), ""]
-        if entrant is standings.baseline:
-            texts = ["baseline", "", "", ""]
+        if entrant is standings.baseline or not standings.baseline:
+            texts = ["baseline" if standings.baseline else "–", "", "", ""]
         elif row.p_holm < LEVEL:
-            texts[-1] = "better" if standings.side(entrant) > 0 else "worse"
-        table.rows.append(list(map(Entry, [entrant.shown, number(row.mean_rank, 2), *texts])))
-    table.notes = [wilcoxon_method(standings), *table.notes, *notes_for_marks(tests.index)]
-    return table
+            texts[-1] = _FINDINGS[standings.side(entrant)]
+        rows.append([entrant.shown, number(row.mean_rank, 2), *texts][:columns])
+    return ["Model", "Mean rank", "W/T/L", "p", "p (Holm)", "Model is"][:columns], rows
+
+
+def conclusion_table(standings: Standings, most: int | None = None) -> Table:
+    """The conclusion is its title. Its rows are the `most` best entrants, each against the baseline."""
+    entrants, is_one = standings.by_rank[:most], len(standings.cells) == 1
+    header, rows = (_on_one_dataset if is_one else _over_datasets)(standings, entrants)
+    notes = [wilcoxon_method(standings)] if standings.baseline and not is_one else []
+    notes += [GRID_NOTE] if any(entrant.is_grid for entrant in entrants) else []
+    notes += notes_for_marks(entrant.shown for entrant in entrants)
+    if len(entrants) < len(standings.entrants):
+        notes.append(f"The best {len(entrants)} of {len(standings.entrants):,} are shown.")
+    title, body = f"{standings.title}: {conclusion(standings)}", [list(map(Entry, row)) for row in rows]
+    return Table(title, header, body, notes=notes, cautions=power_notes(standings))
+
+
+def conclusion_tables(comparison: Comparison) -> list[Table]:
+    """What `compare` prints by default: one for each scenario, with the cautions under the last."""
+    tables = [conclusion_table(one, _MOST_ENTRANTS) for one in comparison.standings if len(one.entrants) > 1]
+    if not tables:
+        return rank_tables(comparison)
+    tables[-1].cautions += [
+        *comparison.conclusion_cautions,
+        "--all gives the ranks and the tests on each data set.",
+    ]
+    return tables
 
 
 def rank_tables(comparison: Comparison) -> list[Table]:
@@ -41,7 +80,7 @@ def rank_tables(comparison: Comparison) -> list[Table]:
         tables = [Table(f"{comparison.run.manifest.name}: ranks", [], [])]
         if not comparison.pairs.empty:
             tables[0].notes.append("No ranks: fewer than two models have results on every data set.")
-    tables[-1].notes += comparison.cautions
+    tables[-1].cautions += comparison.cautions
     return tables
 
 
@@ -93,11 +132,9 @@ def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo, names: di
 
 
 def pair_method(comparison: Comparison) -> str:
-    names = {False: "the Nadeau–Bengio corrected t-test", True: "the Diebold–Mariano test"}
-    tests = dict.fromkeys(names[info.split.consecutive] for info in comparison.run.manifest.datasets)
     return (
         "Difference: the mean of model minus against on the same splits. Low to high: its 95% interval, for "
-        f"that pair alone. p: {' or '.join(tests)}. Holm's correction is over all "
+        f"that pair alone. p: {pair_test_name(comparison.run)}. Holm's correction is over all "
         f"{comparison.pairs['p'].count()} tests shown, and a model is called better or worse where the "
         f"corrected p is under {LEVEL}. W/T/L: its wins, ties and losses over the repetitions."
     )

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from elmbench.data.wording import counted, listed
 from elmbench.report.compare.entrants import Entrant
-from elmbench.report.compare.friedman import ENOUGH_DATASETS, FriedmanTest
+from elmbench.report.compare.friedman import FriedmanTest
 from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL, datasets_needed, iman_davenport
 from elmbench.report.tables.table import number
@@ -42,32 +42,28 @@ def _friedman_note(friedman: FriedmanTest) -> str:
 
 def rank_notes(friedman: FriedmanTest) -> Iterator[str]:
     datasets, models = friedman.ranks.shape
-    if datasets == 1:
-        yield "One data set is too few for Friedman's test."
-    else:
+    if friedman.applies:
         yield _friedman_note(friedman)
-        enough = datasets_needed() if models == 2 else ENOUGH_DATASETS
-        if datasets < enough:
-            yield f"{datasets} data sets are too few for these tests, which need {enough} or more."
-        elif not friedman.can_separate:
+        if not friedman.can_separate:
             yield f"{datasets} data sets are too few to tell any two of {models} models apart by rank."
     if friedman.left_out:
         yield f"Not ranked, for want of a result on every data set: {listed(friedman.left_out)}."
 
 
 def power_notes(standings: Standings) -> list[str]:
-    """Said where no outcome at all could have reached the level."""
-    tests = standings.tests
-    datasets = (tests["wins"] + tests["losses"] + tests["ties"]).max()
-    family = tests["p_wilcoxon"].count()
+    """One line on the tests over data sets in which no outcome at all could have reached the level."""
+    datasets, family = standings.shared_datasets, standings.tests["p_wilcoxon"].count()
     if not standings.baseline or datasets >= datasets_needed(max(family, 1)):
         return []
     subject = "One data set is" if datasets == 1 else f"{datasets} data sets are"
-    needs = f"it needs {datasets_needed()}"
-    if family > 1:
-        needs += f", and {datasets_needed(family)} with Holm's correction over {family} models"
-    corrected = " once it is corrected" if datasets >= datasets_needed() else ""
-    return [f"{subject} too few for Wilcoxon's test to reach {LEVEL:.0%}{corrected}: {needs}."]
+    if standings.wilcoxon_applies:
+        needs = f"with Holm's correction over {family} models it needs {datasets_needed(family)}"
+        return [f"{subject} too few for Wilcoxon's test to reach {LEVEL:.0%} once it is corrected: {needs}."]
+    if (friedman := standings.friedman) and not friedman.applies:
+        return [
+            f"{subject} too few for Wilcoxon's and Friedman's tests over data sets, so they are left out."
+        ]
+    return [f"{subject} too few for Wilcoxon's test, which needs {datasets_needed()}, so it is left out."]
 
 
 def same_source_notes(run: Run, datasets: Collection[str]) -> list[str]:
@@ -95,9 +91,10 @@ def wilcoxon_method(standings: Standings) -> str:
         basis = " of relative differences, as the data sets' units differ"
     else:
         basis = " of scaled errors" if standings.criterion.has_two_units else ""
+    test = f" p: Wilcoxon's signed-rank test{basis}; then with Holm's correction."
     return (
         f"W/T/L: the data sets on which a model wins, ties and loses against {standings.baseline.shown}"
-        f"{_why_the_baseline(standings)}. p: Wilcoxon's signed-rank test{basis}; then with Holm's correction."
+        f"{_why_the_baseline(standings)}.{test if standings.wilcoxon_applies else ''}"
     )
 
 
@@ -118,7 +115,8 @@ def _duel(standings: Standings, rival: Entrant, baseline: str) -> str:
     """The winner is the side that Wilcoxon's p is for, which need not be the one with more wins."""
     wins, ties, losses = map(int, standings.tests.loc[rival.shown, "wins":"losses"])
     p, p_holm = standings.tests.loc[rival.shown, "p_wilcoxon":"p_holm"]
-    side, total = standings.side(rival), wins + ties + losses
+    side = standings.side(rival) if standings.wilcoxon_applies else wins - losses
+    total = wins + ties + losses
     ahead, behind, won, lost = rival.shown, baseline, wins, losses
     if side < 0:
         ahead, behind, won, lost = behind, ahead, lost, won
@@ -130,6 +128,8 @@ def _duel(standings: Standings, rival: Entrant, baseline: str) -> str:
         outcome = f"{ahead} beats {behind} on {won} of {total}"
     else:
         outcome = f"{ahead} beats {behind} by signed ranks, though it wins {won} of {total} and loses {lost}"
+    if not standings.wilcoxon_applies:
+        return f"{outcome}."
     corrected = f"; with Holm's correction {_p_equals(p_holm)}" if p_holm > p else ""
     return f"{outcome} (Wilcoxon {_p_equals(p)}{corrected}{'' if p_holm < LEVEL else ', not significant'})."
 
@@ -166,15 +166,20 @@ def _against_baseline(standings: Standings, baseline: str) -> list[str]:
     if len(standings.cells) == 1:
         cells = ((one.shown, cell) for one in standings.by_rank for cell in one.cells.values())
         outcomes = {name: standings.outcomes[cell] for name, cell in cells if cell in standings.outcomes}
-        return [_tally("the corrected t-test", baseline, outcomes)] if outcomes else []
+        return [_tally(pair_test_name(standings.run), baseline, outcomes)] if outcomes else []
     p_holm = standings.tests["p_holm"].dropna().to_dict()
     rivals = [one for one in standings.by_rank if one.shown in p_holm]
     if len(rivals) <= _NAMED_ONE_BY_ONE:
         return [_duel(standings, rival, baseline) for rival in rivals]
     if power_notes(standings):
-        return [f"That is too few data sets to test {len(rivals)} models against {baseline}."]
+        return []
     outcomes = {one.shown: standings.side(one) if p_holm[one.shown] < LEVEL else 0 for one in rivals}
     return [_tally("Wilcoxon's test", baseline, outcomes)]
+
+
+def pair_test_name(run: Run) -> str:
+    names = {False: "the Nadeau–Bengio corrected t-test", True: "the Diebold–Mariano test"}
+    return " or ".join(dict.fromkeys(names[info.split.consecutive] for info in run.manifest.datasets))
 
 
 def conclusion(standings: Standings) -> str:

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from elmbench.report.compare.statistics import critical_difference, friedman_p, friedman_statistic
+from elmbench.report.compare.statistics import (
+    critical_difference,
+    datasets_needed,
+    friedman_p,
+    friedman_statistic,
+)
 
 ENOUGH_DATASETS = 5
 
@@ -26,6 +31,14 @@ class FriedmanTest:
     @property
     def chi_squared(self) -> float:
         return friedman_statistic(self.ranks.to_numpy())
+
+    @property
+    def datasets_needed(self) -> int:
+        return datasets_needed() if len(self.ranks.columns) == 2 else ENOUGH_DATASETS
+
+    @property
+    def applies(self) -> bool:
+        return len(self.ranks) >= self.datasets_needed
 
     @property
     def can_separate(self) -> bool:

@@ -4,20 +4,22 @@ import logging
 
 from elmbench.errors import ResultsError
 from elmbench.report.compare.comparison import Comparison
-from elmbench.report.compare.display import comparison_tables
+from elmbench.report.compare.display import comparison_tables, conclusion_tables
 from elmbench.report.compare.findings import power_notes
 from elmbench.report.compare.standings import standings_frame
 from elmbench.report.compare.summary import summary_table
 from elmbench.report.tables.escape import csv_text
 from elmbench.report.tables.quotes import no_quotes_reason, quoted_criteria, quotes
-from elmbench.report.tables.render import render
+from elmbench.report.tables.render import for_printing
 
 logger = logging.getLogger(__name__)
 
 
-def full_text(comparison: Comparison, output_format: str) -> str:
+def full_text(comparison: Comparison, output_format: str, everything: bool = True) -> str:
     if output_format != "csv":
-        return render(comparison_tables(comparison), output_format)
+        return for_printing(
+            (comparison_tables if everything else conclusion_tables)(comparison), output_format
+        )
     for caution in comparison.cautions:
         logger.warning("%s", caution)
     return csv_text(comparison.pairs)
@@ -37,4 +39,4 @@ def summary_text(comparison: Comparison, output_format: str, reported: bool | No
     if quoting and (reported or quotes(run)) and not quoted_criteria(run, criterion.layout_keys()):
         logger.warning("%s", no_quotes_reason(run))
     tables = [summary_table(one, comparison.cells, quoting, label) for one in comparison.standings]
-    return render(tables, output_format)
+    return for_printing(tables, output_format)

@@ -11,7 +11,7 @@ import pandas as pd
 from elmbench.report.compare.entrants import CellsByDataset, Entrant, find_entrants, loss_frame
 from elmbench.report.compare.friedman import FriedmanTest, friedman_test
 from elmbench.report.compare.pairs import paired_tests
-from elmbench.report.compare.statistics import LEVEL, holm, signed_ranks, wilcoxon_p
+from elmbench.report.compare.statistics import LEVEL, datasets_needed, holm, signed_ranks, wilcoxon_p
 from elmbench.report.criterion import Criterion
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_values
@@ -119,6 +119,16 @@ class Standings:
                 if not np.isnan(p):
                     found[rival] = int(np.sign(gain)) if p < LEVEL else 0
         return found
+
+    @property
+    def shared_datasets(self) -> int:
+        """The most data sets that the baseline and any other entrant both have."""
+        return int(self.tests[_COUNTS].sum(axis="columns").max())
+
+    @property
+    def wilcoxon_applies(self) -> bool:
+        """Whether any outcome at all could be significant."""
+        return self.shared_datasets >= datasets_needed()
 
     def side(self, entrant: Entrant) -> int:
         """1 if the signed ranks favour the entrant, −1 if they favour the baseline, and 0 if neither."""

@@ -9,6 +9,7 @@ from elmbench.experiment.config import Layout
 from elmbench.report.compare.entrants import GRID_NOTE, Entrant
 from elmbench.report.compare.findings import (
     p_text,
+    pair_test_name,
     power_notes,
     rank_notes,
     reversal_notes,
@@ -98,11 +99,11 @@ class _Summary:
         if self.standings.friedman:
             ranks = tests["mean_rank"]
             lines["Mean rank"] = [Entry(number(rank, 2), rank == ranks.min()) for rank in ranks]
-        if baseline:
+        if baseline and len(self.standings.cells) > 1:
             counts = {row.Index: f"{row.wins}/{row.ties}/{row.losses}" for row in tests.itertuples()}
             lines["W/T/L"] = list(map(Entry, (counts | {baseline.shown: "baseline"}).values()))
             for heading, column in (("p", tests["p_wilcoxon"]), ("p (Holm)", tests["p_holm"])):
-                if column.count():
+                if column.count() and self.standings.wilcoxon_applies:
                     lines[heading] = [
                         Entry("" if name == baseline.shown else p_text(p)) for name, p in column.items()
                     ]
@@ -113,9 +114,19 @@ class _Summary:
         if standings.baseline and self.marks:
             notes.append(
                 f"{BETTER} better and {WORSE} worse in the mean than {standings.baseline.shown}, "
-                f"{ALIKE} no difference shown: the Nadeau–Bengio corrected t-test at {LEVEL:.0%}, "
+                f"{ALIKE} no difference shown: {pair_test_name(self.run)} at {LEVEL:.0%}, "
                 "with Holm's correction within a data set."
             )
+        if standings.baseline and len(standings.cells) > 1:
+            notes += [wilcoxon_method(standings), *reversal_notes(standings)]
+        if standings.friedman:
+            notes += [f"Ranks are by the unrounded {self.criterion.stat}.", *rank_notes(standings.friedman)]
+        if standings.wilcoxon_applies:
+            notes += same_source_notes(self.run, standings.cells)
+        return notes
+
+    def _cautions(self) -> list[str]:
+        standings, cautions = self.standings, power_notes(self.standings)
         untested = [
             self.run.shown(dataset)
             for dataset, cells in standings.cells.items()
@@ -123,15 +134,10 @@ class _Summary:
             if len(cells) > 1 and self.marks.keys().isdisjoint(cells)
         ]
         if untested:
-            notes.append(f"Too few different splits for a test on {listed(untested, 5)}.")
-        if standings.baseline:
-            notes += [wilcoxon_method(standings), *reversal_notes(standings), *power_notes(standings)]
-        elif standings.named_baseline and len(standings.entrants) > 1:
-            notes.append(f"The baseline, {standings.named_baseline}, is not one of these columns.")
-        if standings.friedman:
-            notes += [f"Ranks are by the unrounded {self.criterion.stat}.", *rank_notes(standings.friedman)]
-            notes += same_source_notes(self.run, standings.cells)
-        return notes
+            cautions.append(f"Too few different splits for a test on {listed(untested, 5)}.")
+        if not standings.baseline and standings.named_baseline and len(standings.entrants) > 1:
+            cautions.append(f"The baseline, {standings.named_baseline}, is not one of these columns.")
+        return cautions
 
     def _absence_notes(self, wanted: Sequence[Cell]) -> list[str]:
         """On the models and data sets that have no column or row."""
@@ -167,6 +173,7 @@ class _Summary:
             rows + self._foot(),
             breaks={len(rows)},
             notes=self._notes([cell for cell in wanted if cell.scenario == standings.scenario]),
+            cautions=self._cautions(),
             folds=True,
             latex_label=latex_label(label, standings.scenario_name),
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from elmbench.report.figures.style import Chart, add_legend, panels, series_style, wrapped_label
@@ -12,6 +13,10 @@ from elmbench.results.cell import Cell
 from elmbench.results.manifest import MetricInfo
 from elmbench.results.run import Run
 
+_NOMINAL: dict[str, Any] = {"color": "0.3", "linestyle": "--", "linewidth": 0.8}
+_QUARTILES: dict[str, Any] = {"color": "0.3", "linewidth": 0.7}
+_NAMED_BELOW = 0.05  # a grid's lowest cell is named if it falls this far short
+
 
 def coverage_charts(run: Run) -> Iterator[Chart]:
     for metric in run.interval_metrics:
@@ -19,34 +24,51 @@ def coverage_charts(run: Run) -> Iterator[Chart]:
             yield _chart(run, metric, metric.nominal, filled)
 
 
-def _chart(run: Run, metric: MetricInfo, share: float, filled: dict[str, list[Cell]]) -> Chart:
-    labels = dict.fromkeys(cell.model for cells in filled.values() for cell in cells)
-    styles = {label: series_style(number, linestyle="none") for number, label in enumerate(labels)}
-    most = max(map(len, filled.values()))
-    figure, (axes,) = panels(
-        [""], 1, 0.5 + len(filled) * min(0.8, 0.15 + 0.08 * most, max(0.2, 8 / len(filled)))
+def _by_model(cells: list[Cell]) -> dict[str, list[Cell]]:
+    return {name: [cell for cell in cells if cell.model == name] for name in (cell.model for cell in cells)}
+
+
+def _draw(axes: Axes, height: float, cells: list[Cell], metric: MetricInfo, style: dict[str, Any]) -> None:
+    """One model on one data set: its median between its quartiles, or for a grid the median of each cell."""
+    lower, medians, upper = np.transpose(
+        [np.nanquantile(c.scores(metric.column), [0.25, 0.5, 0.75]) for c in cells]
     )
-    for row, cells in enumerate(filled.values()):
-        heights = row + np.linspace(-0.42, 0.42, len(cells) + 2)[1:-1]
-        for cell, height in zip(cells, heights, strict=True):
-            style = styles[cell.model]
-            lower, median, upper = np.nanquantile(cell.scores(metric.column), [0.25, 0.5, 0.75])
-            axes.plot([lower, upper], [height, height], color=style["color"], linewidth=0.7)
-            axes.plot(median, height, **style, markersize=4 if most <= 10 else 2)
-        if row % 2:
-            axes.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
-    nominal: dict[str, Any] = {"color": "0.3", "linestyle": "--", "linewidth": 0.8}
-    axes.axvline(share, **nominal)
+    axes.plot(medians, np.full(len(cells), height), **style, markersize=4 if len(cells) == 1 else 3)
+    if len(cells) == 1:
+        axes.plot([lower[0], upper[0]], [height, height], **_QUARTILES | {"color": style["color"]})
+    elif medians.min() < (metric.nominal or 0) - _NAMED_BELOW:
+        lowest = cells[medians.argmin()]
+        name = lowest.shown_name().removeprefix(lowest.run.shown(lowest.model)).strip(" ()")
+        axes.annotate(name, (medians.min(), height), (0, 4), textcoords="offset points", fontsize=6)
+
+
+def _chart(run: Run, metric: MetricInfo, share: float, filled: dict[str, list[Cell]]) -> Chart:
+    rows = list(map(_by_model, filled.values()))
+    sizes = {name: max(len(row.get(name, ())) for row in rows) for row in rows for name in row}
+    styles = {name: series_style(number, linestyle="none") for number, name in enumerate(sizes)}
+    row_height = min(0.8, 0.25 + 0.08 * max(map(len, rows)), max(0.2, 8 / len(rows)))
+    figure, (axes,) = panels([""], 1, 0.5 + len(rows) * row_height)
+    for at, row in enumerate(rows):
+        for height, (name, cells) in zip(
+            at + np.linspace(-0.42, 0.42, len(row) + 2)[1:-1], row.items(), strict=True
+        ):
+            _draw(axes, height, cells, metric, styles[name])
+        if at % 2:
+            axes.axhspan(at - 0.5, at + 0.5, color="0.95", zorder=0)
+    axes.axvline(share, **_NOMINAL)
     axes.grid(False, axis="y")
     axes.set_yticks(
-        range(len(filled)), [wrapped_label(some[0].shown_problem(), 40) for some in filled.values()]
+        range(len(rows)), [wrapped_label(some[0].shown_problem(), 40) for some in filled.values()]
     )
-    axes.set(ylim=(len(filled) - 0.5, -0.5), xlabel=f"Test rows inside the {share:.0%} interval")
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"Test rows inside the {share:.0%} interval")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.4g}%"))
-    add_legend(
-        figure, {run.shown(label): style for label, style in styles.items()} | {f"{share:.0%}": nominal}
-    )
-    caption = f"Coverage of the {share:.0%} intervals. Markers are medians; lines join the quartiles."
-    if most > len(labels):
-        caption += " Each cell of a grid has a marker, from the top in the order of the config."
+    legend = {
+        f"{run.shown(name)}: {'median' if size == 1 else f'medians of its {size} cells'}": styles[name]
+        for name, size in sizes.items()
+    }
+    legend |= {"quartiles": _QUARTILES} if 1 in sizes.values() else {}
+    add_legend(figure, legend | {f"the {share:.0%} claimed": _NOMINAL})
+    caption = f"Coverage of the {share:.0%} intervals, over the repetitions."
+    if max(sizes.values()) > 1:
+        caption += f" Of a grid, the lowest cell is named if it is under {share - _NAMED_BELOW:.0%}."
     return Chart(metric.name, caption, figure)

@@ -176,8 +176,6 @@ class Arrangement:
         shown = {column.column for column in self.columns}
         notes += quote_notes(r for q in self.quotes.values() for m, r in q.rows.items() if m in shown)
         notes += protocol_notes(self.run, cells)
-        if self.hidden:
-            notes.append(f"Not shown, but in the CSV: {'; '.join(self.hidden)}.")
         return notes + failure_notes(self.run, cells) + metric_failure_notes(cells, self.metric)
 
     def tables(self) -> list[Table]:
@@ -190,6 +188,8 @@ class Arrangement:
         if len(self.columns) == 1 and self.columns != [self.test]:
             blocks[0].title = caption(self.run, self.layout, False, self.columns[0])
         blocks[-1].notes = self._notes(scores)
+        if self.hidden:
+            blocks[-1].cautions.append(f"Not shown, but in the CSV: {'; '.join(self.hidden)}.")
         return blocks
 
 

@@ -102,7 +102,8 @@ def _counted_notes(rows: pd.DataFrame, column: str, verb: str, limit: int) -> li
         f"{model} {verb} on {dataset} in {counted(count, 'fit')}: {message}"
         for (model, dataset), (count, message) in counts.head(limit).iterrows()
     ]
-    return [*notes, f"`elmbench export` lists the other fits that {verb}."] if len(counts) > limit else notes
+    others = counts["size"][limit:].sum()
+    return [*notes, f"{counted(others, 'other fit')} {verb}."] if others else notes
 
 
 def failure_notes(run: Run, cells: Sequence[Cell], limit: int = 5) -> list[str]:

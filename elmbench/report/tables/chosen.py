@@ -78,13 +78,12 @@ def _rows_by_value(choices: list[Choices]) -> Iterator[list[Entry]]:
 def _table(run: Run, model: str, option: str, choices: list[Choices]) -> Table:
     values = dict.fromkeys(value_text(value) for one in choices for value, _ in one.counts)
     title = f"{run.manifest.name}: how often {model} chose each {option}"
-    notes = [f"Warning: {warning}" for warning in edge_warnings(run, choices)]
     if len(values) > _MOST_COLUMNS:
         first, *_, last = values
-        notes.insert(0, f"The grid has {counted(len(values), 'value')}, from {first} to {last}.")
+        notes = [f"The grid has {counted(len(values), 'value')}, from {first} to {last}."]
         rows = list(_rows_by_value(choices))
         return Table(title, ["Data set", option, "Times chosen"], rows, notes=notes)
-    table = Table(title, ["Data set", *values], [], spans=[(option, len(values))], notes=notes)
+    table = Table(title, ["Data set", *values], [], spans=[(option, len(values))])
     for one in choices:
         counts = {value_text(value): str(count) for value, count in one.counts}
         table.rows.append([Entry(one.cell.shown_problem()), *(Entry(counts.get(v, "–")) for v in values)])
@@ -97,6 +96,34 @@ def chosen_tables(run: Run, choices: list[Choices]) -> list[Table]:
     for one in choices:
         grouped.setdefault((one.cell.shown_name(), one.option), []).append(one)
     return [_table(run, model, option, some) for (model, option), some in grouped.items()]
+
+
+def _choice_text(value: Any, grid: list[Any]) -> str:
+    """A choice for each layer is given by its range."""
+    if not isinstance(value, list) or not grid or value in grid:
+        return value_text(value)
+    return " to ".join(dict.fromkeys(map(value_text, (min(value), max(value)))))
+
+
+def _commonest(cell: Cell) -> str:
+    picks, grid = cell.recorded("selected"), cell.options.get("select_from", {})
+    texts = (
+        ", ".join(f"{name}={_choice_text(value, grid.get(name, []))}" for name, value in pick.items())
+        for pick in picks
+    )
+    ((text, count),) = Counter(texts).most_common(1)
+    return f"{text} ({count}/{len(picks)})"
+
+
+def commonest_table(run: Run, choices: list[Choices]) -> Table:
+    """A row for each data set and a column for each model."""
+    cells = dict.fromkeys(one.cell for one in choices)
+    found = {(cell.shown_problem(), cell.shown_name()): _commonest(cell) for cell in cells}
+    problems, models = (list(dict.fromkeys(names)) for names in zip(*found, strict=True))
+    rows = [[Entry(one), *(Entry(found.get((one, model), "–")) for model in models)] for one in problems]
+    notes = ["In brackets: the repetitions that made this choice, of all."]
+    title = f"{run.manifest.name}: the commonest choice of each model"
+    return Table(title, ["Data set", *models], rows, notes=notes, folds=True)
 
 
 def chosen_frame(choices: Mapping[str, list[Choices]]) -> pd.DataFrame:

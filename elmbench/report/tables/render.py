@@ -1,7 +1,8 @@
 """Tables as text, Markdown and LaTeX."""
 
+import logging
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from tabulate import SEPARATING_LINE, tabulate
 
@@ -9,6 +10,7 @@ from elmbench.report.tables import escape
 from elmbench.report.tables.latex import as_latex
 from elmbench.report.tables.table import Entry, Table, even_blocks, wrapped
 
+logger = logging.getLogger(__name__)
 TEXT_WIDTH = 100
 _PROSE_WIDTH, _FOLDING_WIDTH = 29, 120
 _BEST = "*"
@@ -54,7 +56,7 @@ def as_text(table: Table) -> str:
         table = wrapped(table, _PROSE_WIDTH)
     marked = any(entry.bold for row in table.rows for entry in row)
     grids = map(_text_grid, even_blocks(table, _fits_the_margin) if table.folds and table.rows else [table])
-    notes = [*table.notes, f"{_BEST} The best value."] if marked else table.notes
+    notes = [*table.notes, *([f"{_BEST} The best value."] if marked else []), *table.cautions]
     title, *filled = (textwrap.fill(escape.one_line(text), TEXT_WIDTH) for text in [table.title, *notes])
     return "\n\n".join(filter(None, [title, *grids, "\n".join(filled)]))
 
@@ -69,7 +71,9 @@ def as_markdown(table: Table) -> str:
         body, headings, "pipe", colalign=_alignment(table) if body else None, disable_numparse=True
     )
     title = table.title and f"**{escape.markdown(table.title)}**"
-    return "\n\n".join(filter(None, [title, grid, *map(escape.markdown_paragraph, table.notes)]))
+    return "\n\n".join(
+        filter(None, [title, grid, *map(escape.markdown_paragraph, table.notes + table.cautions)])
+    )
 
 
 def _with_page_breaks(latex: str) -> str:
@@ -85,3 +89,11 @@ RENDERERS: dict[str, Callable[[Table], str]] = {"text": as_text, "markdown": as_
 def render(tables: Iterable[Table], output_format: str) -> str:
     text = "\n\n".join(map(RENDERERS[output_format], tables)) + "\n"
     return _with_page_breaks(text) if output_format == "latex" else text
+
+
+def for_printing(tables: Sequence[Table], output_format: str) -> str:
+    """The same for a command, which sends to standard error the cautions that LaTeX leaves out."""
+    if output_format == "latex":
+        for caution in dict.fromkeys(caution for table in tables for caution in table.cautions):
+            logger.warning("%s", caution)
+    return render(tables, output_format)

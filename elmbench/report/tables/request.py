@@ -10,12 +10,18 @@ from elmbench.errors import ConfigError
 from elmbench.experiment.config import Layout
 from elmbench.report.criterion import criterion_of
 from elmbench.report.selection import wanted_cells
-from elmbench.report.tables.chosen import chosen_frame, chosen_tables, edge_warnings, find_choices
+from elmbench.report.tables.chosen import (
+    chosen_frame,
+    chosen_tables,
+    commonest_table,
+    edge_warnings,
+    find_choices,
+)
 from elmbench.report.tables.escape import csv_text
 from elmbench.report.tables.latex import with_labels
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.quotes import no_quotes_reason, quoted_criteria, quotes_frame
-from elmbench.report.tables.render import render
+from elmbench.report.tables.render import for_printing
 from elmbench.report.tables.table import Table
 from elmbench.results.cell import Cell
 from elmbench.results.frames import summary_frame
@@ -48,7 +54,7 @@ class TableRequest:
                 if table.title and len(self.runs) > 1:
                     table.title = f"[{name}] {table.title}"
         tables = [table for tables in by_run.values() for table in tables]
-        return render(with_labels(tables, label) if label else tables, output_format)
+        return for_printing(with_labels(tables, label) if label else tables, output_format)
 
     def _cells(self, run: Run) -> list[Cell]:
         return [cell for cell in self.wanted if cell.run is run]
@@ -87,16 +93,24 @@ class TableRequest:
             raise ConfigError("no cell has both that data set and that model")
         return self._rendered(by_run, output_format, label)
 
-    def choices(self, output_format: str, label: str | None = None) -> str:
+    def choices(self, output_format: str, label: str | None = None, everything: bool = False) -> str:
+        """With `everything`, a table of counts follows for each model and option."""
         found = {name: find_choices(self._cells(run)) for name, run in self.runs.items()}
         if not any(found.values()):
             raise ConfigError(
                 "--chosen: no model here has chosen from a grid. Give one `select: cv` and run it."
             )
-        if output_format != "csv":
-            by_run = {name: chosen_tables(run, found[name]) for name, run in self.runs.items()}
-            return self._rendered(by_run, output_format, label)
         for name, run in self.runs.items():
             for warning in edge_warnings(run, found[name]):
                 logger.warning("%s", warning)
-        return csv_text(chosen_frame(found))
+        if output_format == "csv":
+            return csv_text(chosen_frame(found))
+        by_run = {
+            name: [
+                commonest_table(run, found[name]),
+                *(chosen_tables(run, found[name]) if everything else ()),
+            ]
+            for name, run in self.runs.items()
+            if found[name]
+        }
+        return self._rendered(by_run, output_format, label)

@@ -33,6 +33,8 @@ class Table:
     breaks: set[int] = field(default_factory=set)
     """The rows that have a rule above them."""
     notes: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    """For the study's author, and not its readers. They follow the notes, but never in LaTeX."""
     folds: bool = False
     """As text, columns that pass the margin go on below."""
     latex_label: str = ""

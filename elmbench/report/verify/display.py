@@ -1,8 +1,8 @@
-"""A verification as tables: a summary by data set, the claims, then every value."""
+"""A verification as tables: its conclusion, or a summary by data set, the claims and every value."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import pandas as pd
 
@@ -14,9 +14,10 @@ from elmbench.report.verify.verification import Verification
 from elmbench.results.published.rows import decimals, option_names
 
 _CLAIMS_ONLY = "This run is not the paper's experiment, so it gets no verdicts beside the one that is."
+_COUNTS = [*map(str.capitalize, VERDICTS), "Median deviation"]
 
 
-def headline(verdicts: pd.DataFrame, paper: Paper) -> str:
+def headline(verdicts: pd.DataFrame, source: str) -> str:
     counts = verdicts["verdict"].value_counts()
     words = {AGREES: "agree", NEAR: "close", DIFFERS: "differ", MISPRINT: "misprinted", NOT_RUN: "not run"}
     parts = [
@@ -24,27 +25,32 @@ def headline(verdicts: pd.DataFrame, paper: Paper) -> str:
         for key, word in words.items()
         if key in counts or key in (AGREES, DIFFERS)
     ]
-    return f"Of the {len(verdicts)} values in {paper.table}: {', '.join(parts)}."
+    return f"Of the {len(verdicts):,} values in {source}: {', '.join(parts)}."
 
 
 def _summary_row(name: str, verdicts: pd.DataFrame) -> list[Entry]:
     counts = verdicts["verdict"].value_counts()
     sizes = verdicts["deviation"][verdicts["verdict"] != MISPRINT].dropna().abs()
-    near = [str((sizes <= CLOSE).sum()), f"{sizes.median():.1%}"] if len(sizes) else ["–", "–"]
-    return list(map(Entry, [name, *(str(counts.get(verdict, 0)) for verdict in VERDICTS), *near]))
+    usual = f"{sizes.median():.1%}" if len(sizes) else "–"
+    return list(map(Entry, [name, *(str(counts.get(verdict, 0)) for verdict in VERDICTS), usual]))
+
+
+def _key(interval: str) -> str:
+    return (
+        f"Agrees: the published value is ours at its printed digits, or is within {interval}. "
+        f"Close: outside it, but within {CLOSE:.0%}. Deviation: ours / published − 1, here without its sign."
+    )
 
 
 def summary_table(one: Verification, verdicts: pd.DataFrame) -> Table:
     paper = one.match.paper
     rows = [_summary_row(name, part) for name, part in verdicts.groupby("dataset", sort=False)]
-    header = ["Data set", *map(str.capitalize, VERDICTS), f"Within {CLOSE:.0%}", "Median deviation"]
-    key = (
-        f"Agrees: the published value is ours at its printed digits, or is within {paper.interval_name}. "
-        f"Close: outside it, but within {CLOSE:.0%}. Deviation: ours / published − 1, here without its sign."
+    title = f"{one.title}. {headline(verdicts, paper.table)}"
+    rows.append(_summary_row("All", verdicts))
+    notes = [_key(paper.interval_name), *paper.remarks]
+    return Table(
+        title, ["Data set", *_COUNTS], rows, breaks={len(rows) - 1}, notes=notes, cautions=one.cautions
     )
-    title = f"{one.title}. {headline(verdicts, paper)}"
-    notes = [*one.cautions, key, *paper.remarks]
-    return Table(title, header, [*rows, _summary_row("All", verdicts)], breaks={len(rows)}, notes=notes)
 
 
 def claims_table(one: Verification) -> Table:
@@ -105,3 +111,24 @@ def verification_tables(verifications: Sequence[Verification]) -> list[Table]:
     claims = (claims_table(one) for one in verifications if one.claims)
     values = (table for pair in judged for table in values_tables(*pair))
     return [*(summary_table(*pair) for pair in judged), *claims, *values]
+
+
+def _claim_lines(one: Verification) -> list[str]:
+    lines = [f"- {claim.verdict}: {claim.statement}" for claim in one.claims if claim.verdict != NOT_RUN]
+    return [f"The claims of {one.title}:", *lines] if lines else []
+
+
+def conclusion_table(verifications: Sequence[Verification]) -> Table:
+    """One table: by data set for a single paper, and otherwise by run."""
+    judged = [(one, one.verdicts) for one in verifications if one.verdicts is not None]
+    if len(judged) == 1:
+        table = summary_table(*judged[0])
+    else:
+        title = headline(pd.concat(verdicts for _, verdicts in judged), f"{len(judged)} published tables")
+        rows = [_summary_row(one.run_name, verdicts) for one, verdicts in judged]
+        cautions = [f"{one.run_name}: {caution}" for one, _ in judged for caution in one.cautions]
+        notes = [_key("the interval that chance allows")]
+        table = Table(title, ["Run", *_COUNTS], rows, notes=notes, cautions=cautions)
+    claims = [line for one in verifications for line in _claim_lines(one)]
+    hint = "--all gives each value, and the evidence for each claim." if claims else "--all gives each value."
+    return replace(table, notes=[*table.notes, *claims], cautions=[*table.cautions, hint])

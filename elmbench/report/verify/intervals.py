@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy.special import stdtrit
 
 from elmbench.arrays import Vector
 
@@ -43,7 +43,7 @@ def sampling_reach(values: Vector, stat: str) -> float:
     if count < 2:
         return math.nan
     error = values.std(ddof=1) / math.sqrt(count) if stat == "mean" else _resampled(values, stat).std()
-    return float(stats.t.ppf(0.975, count - 1) * math.sqrt(2) * error)
+    return float(stdtrit(count - 1, 0.975) * math.sqrt(2) * error)
 
 
 def interval(name: str, values: Vector, stat: str, rounding: float = 0.0) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from elmbench.report.verify.claims import Claim
 from elmbench.report.verify.committee_claims import committee_claims
 from elmbench.report.verify.matching import Match, likely_papers, match_table
 from elmbench.report.verify.papers import ANHNA, COMMITTEE, PAPERS, UNTITLED, Paper, shipped_paper
-from elmbench.report.verify.verdicts import cautions, verdict_frame
+from elmbench.report.verify.verdicts import NOT_RUN, cautions, verdict_frame
 from elmbench.results.published.checks import check_rows
 from elmbench.results.published.picking import Picker
 from elmbench.results.published.rows import read_rows
@@ -29,6 +29,11 @@ class Verification:
     """None for a held-out run beside one with the paper's own scoring, which takes the verdicts."""
     claims: list[Claim]
     cautions: list[str]
+
+    @property
+    def is_judged(self) -> bool:
+        """False if it has no verdicts, or all its values are only quoted."""
+        return self.verdicts is not None and bool((self.verdicts["verdict"] != NOT_RUN).any())
 
     @property
     def run_name(self) -> str:
