@@ -29,10 +29,15 @@ def whole_split(name: str) -> Split:
 
 
 def letter() -> None:
+    for neurons in (100, 500):
+        _letter(neurons)
+
+
+def _letter(neurons: int) -> None:
     many = whole_split("letter").training
     halves = many.labels // 13
     two = replace(many, y=halves.astype(np.float64), classes=2, strata=halves)
-    model = Elm(neurons=500)
+    model = Elm(neurons=neurons)
     weights, columns = model.draw_weights(many), 2 * np.eye(26)[many.labels] - 1
 
     def by_hpelm() -> hpelm.ELM:
@@ -48,7 +53,7 @@ def letter() -> None:
         "two classes": lambda: model.fit_classes(two),
         "hpelm": by_hpelm,
     }
-    print_ratios("500 neurons on 16,000 rows of letter, with 26 classes", best_seconds(contenders, 15))
+    print_ratios(f"{neurons} neurons on 16,000 rows of letter, with 26 classes", best_seconds(contenders, 15))
 
 
 def shuttle() -> None:

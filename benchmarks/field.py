@@ -13,6 +13,7 @@ from elmbench import OSELMRegressor
 from elmbench.models.base import Training
 from elmbench.models.networks.kernel_elm import KernelElm
 from elmbench.models.networks.op_elm import OptimallyPrunedElm
+from elmbench.models.networks.sweep import Sweep
 from elmbench.numerics.least_angle import rank_features
 from elmbench.numerics.least_squares import Triangle, in_blocks
 from elmbench.protocol.selection import Selected, Selection
@@ -47,7 +48,9 @@ def measure_pruning(dataset: str, rounds: int) -> None:
 
 def measure_kernel_grid(select: str, rounds: int) -> None:
     training, costs = training_rows("add10", 2000), 2.0 ** np.arange(-5, 15)
-    ours = Selected(selection=Selection(select=select), candidates=[KernelElm(C=C) for C in costs])
+    ours = Selected(
+        selection=Selection(select=select), candidates=(KernelElm(),), sweep=Sweep(C=tuple(costs))
+    )
     peer = GridSearchCV(
         KernelRidge(kernel="rbf"), {"alpha": 1 / costs}, cv=5, scoring="neg_mean_squared_error"
     )

@@ -2,10 +2,8 @@
 
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from subprocess import PIPE
 from unittest.mock import patch
 
@@ -20,13 +18,13 @@ from benchmarks.common import (
     print_machine,
     print_ratios,
 )
+from benchmarks.released import VERSION_0_1, checked_out
 from elmbench.arrays import Matrix
 from elmbench.models.committees.members import fit_member
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 
 SIZES = [20, 40, 60, 80, 100]
-FIRST_RELEASE = "f8f6b2b"
 _RELEASED = """
 import sys, numpy as np
 from elmbench.numerics.hidden import HiddenLayer, with_ones
@@ -43,13 +41,8 @@ for _ in sys.stdin:
 @contextmanager
 def first_release(**arrays: object) -> Iterator[Callable[[], None]]:
     """The same work by the first release, in a process that does it once for each line it is sent."""
-    root = Path(__file__).parents[1]
-    source = subprocess.run(
-        ["git", "archive", FIRST_RELEASE, "elmbench"], cwd=root, capture_output=True, check=True
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["tar", "-x"], cwd=folder, input=source.stdout, check=True)
-        np.savez(Path(folder) / "work.npz", **arrays)
+    with checked_out(VERSION_0_1) as folder:
+        np.savez(folder / "work.npz", **arrays)
         with subprocess.Popen(
             [sys.executable, "-uc", _RELEASED], cwd=folder, stdin=PIPE, stdout=PIPE, bufsize=0
         ) as process:

@@ -26,6 +26,7 @@ models:
     members: 100
   - {model: [anhna-gpso, e-elm], search_rows: 500}
   - tuned-committee
+  - stacked-committee
   - ridge
   - {model: svr, C: [1, 10, 100], gamma: [0.01, 0.05, 0.25], select: cv, select_folds: 3, select_rows: 1000}
   - extra-trees
@@ -36,6 +37,6 @@ table:
   - {title: Leaderboard, columns: dataset, wrap: 5, bold_best: true, wins: true}
   - title: Leaderboard
     measures: coverage
-    rows: {model: [bayes-elm, bayes-committee, tuned-committee, gp-ard]}
+    rows: {model: [bayes-elm, bayes-committee, tuned-committee, stacked-committee, gp-ard]}
     columns: model
   - {title: Leaderboard, metric: seconds, columns: dataset, wrap: 5}

@@ -1,4 +1,4 @@
-title: King and rook against king and pawn
+title: Chess endgames
 description: >-
   Whether White can win a chess endgame. The labels have no noise. This is the copy of Fernández-
   Delgado et al. (2014): it is standardised over all rows, and categories are coded as numbers.

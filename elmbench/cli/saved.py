@@ -154,7 +154,7 @@ def predict(
         out.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(out, text.encode(), [path])
     else:
-        print(text, end="")
+        print(text, end="", flush=True)
     if answers.scores:
         titles = {name: "coverage" if name == "coverage" else METRICS[name].title for name in answers.scores}
         scores = ", ".join(f"{titles[name]} {value:.4g}" for name, value in answers.scores.items())

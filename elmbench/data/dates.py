@@ -40,6 +40,14 @@ def _parsed(texts: pd.Series, **how: object) -> Vector:
     return (moments.to_numpy() - _EPOCH) / _DAY
 
 
+def _are_clock_times(texts: pd.Series) -> bool:
+    """Whether all could be hours, minutes and seconds with points between them, and some cannot be dates."""
+    if not texts.str.fullmatch(r"([01]?\d|2[0-3])(\.[0-5]\d){2}").all():
+        return False
+    lesser = texts.str.split(".", expand=True)[[0, 1]].astype(int).min(axis="columns")
+    return not lesser.between(1, 12).all()
+
+
 def _day_order(table: RawTable, column: RawColumn, texts: pd.Series, usual: str | None) -> str | None:
     """Say whether the day or the month comes first. None if no cell leaves that open."""
     parts = texts.str.extract(_TWO_NUMBERS).dropna()
@@ -84,7 +92,7 @@ def read_dates(table: RawTable, column: RawColumn, texts: pd.Series, style: str 
         ):  # a time of day may follow the format's date
             style = DAY_FIRST if style.index("%d") < style.index("%m") else MONTH_FIRST
     if np.isnan(days).any():
-        if not (is_dated := local.str.contains(_HAS_DATE)).any():
+        if not (is_dated := local.str.contains(_HAS_DATE)).any() or _are_clock_times(local):
             return None
         style = _day_order(table, column, local, style)
         local = local.str.replace(_MONTH_AND_YEAR, lambda m: f"1 {m[1]} {m[2]}", regex=True).where(is_dated)

@@ -41,7 +41,10 @@ def builtin_table(card: Card, rows: range) -> RawTable:
 def whereabouts(card: Card) -> str:
     """Where the card's data is now, without opening a connection."""
     if card.builtin:
-        return "; ".join(whereabouts(load_card(name)) for name in card.made_from) or "built in"
+        places = [whereabouts(load_card(name)) for name in card.made_from]
+        return min(
+            places, key=lambda place: Path(place).is_file(), default="built in"
+        )  # what is lacking first
     failures: list[str] = []
     if path := _local_file(card, failures):
         return str(path)

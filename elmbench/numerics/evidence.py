@@ -44,9 +44,10 @@ class Posterior:
     def predict(self, features: Matrix) -> Prediction:
         """Mean and standard deviation of a new observation (eq. 13), from feature-major rows."""
         along = self.directions @ features
-        variance = self.noise_variance + self.variances @ along**2
+        variance = np.full(features.shape[1:], self.noise_variance)
         if len(self.directions) < len(self.mean):
             variance += np.sum((features - self.directions.T @ along) ** 2, axis=0) / self.alpha
+        variance += self.variances @ np.square(along, out=along)
         return Prediction(self.mean @ features, np.sqrt(variance))
 
 

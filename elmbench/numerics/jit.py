@@ -59,3 +59,8 @@ use_widest_vectors: Any = intrinsic(_prefer_512_bits)
 def has_avx512() -> bool:
     """Of the processor that Numba compiles for."""
     return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+
+
+@cache
+def is_amd() -> bool:
+    return bool(cpu_target.target_context.codegen().magic_tuple()[1].startswith("znver"))

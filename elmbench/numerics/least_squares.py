@@ -20,6 +20,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 _SAFE_GRAM_RCOND = 1e-9
 # Above this, no singular value is near the cut, and back substitution gives the minimum-norm answer.
 _SAFE_TRIANGLE_RCOND = 1e-11
+_CLEAR_RANK = 1e-9  # pivoted QR is trusted if no singular value lies between this share and the cut
 _LONG = 1000  # from this many rows, most blocks are whole, and so aligned as the compiled Gram loop needs
 _NARROW = 256  # up to this many features, a Gram matrix is cheap however few the rows
 
@@ -101,7 +102,19 @@ class Triangle:
         leading = self.factor[:size, :size]
         if size <= self.rows and lapack.dtrcon(leading)[0] > _SAFE_TRIANGLE_RCOND:
             return lapack.dtrtrs(leading, self.target[:size])[0].T
-        return self.spectrum(size).minimum_norm()
+        quick = _by_clear_rank(leading, self.target[:size], max(self.rows, size) * EPSILON)
+        return self.spectrum(size).minimum_norm() if quick is None else quick
+
+
+def _by_clear_rank(matrix: Matrix, target: Vector, cut: float) -> Vector | None:
+    """Solve by pivoted QR, in a third of the SVD's time. None if the two might see another rank."""
+    rows, size = matrix.shape
+    padded = np.zeros((size, *target.shape[1:]))
+    padded[:rows] = target
+    pivots, work = np.zeros(size, np.int32), 64 * (size + padded.size // size + 1)
+    factor, weights, _, rank, _ = lapack.dgelsy(matrix, padded, pivots, _CLEAR_RANK, work)
+    is_clear = np.linalg.norm(np.triu(factor[rank:, rank:])) < cut * np.linalg.norm(matrix, axis=0).max()
+    return weights.T if is_clear else None
 
 
 def thin_svd(matrix: Matrix) -> tuple[Matrix, Vector, Matrix]:
@@ -160,16 +173,13 @@ def solve_nested(blocks: FeatureBlocks, target: Vector, sizes: Sequence[int]) ->
     factored = 0 if failed_at else min(len(factor), len(target))
 
     weights = np.zeros((len(sizes), *target.shape[1:], width))
-    safe, triangle = False, None
-    for position in reversed(range(len(sizes))):
-        size = sizes[position]
-        # A leading block is conditioned no worse than the whole, so one pass clears all smaller sizes.
-        safe = safe or (size <= factored and _well_conditioned(gram[:size, :size], factor[:size, :size]))
-        if safe:
-            weights[position, ..., :size] = lapack.dpotrs(factor[:size, :size], moments[:size], lower=1)[0].T
-        else:
-            triangle = triangle or Triangle.of(blocks, target)
-            weights[position, ..., :size] = triangle.solve(size)
+    safe, triangle = list(sizes), None
+    # A leading block is conditioned no worse than the whole, so one size that passes clears all smaller ones.
+    while safe and not (safe[-1] <= factored and _well_conditioned(gram, factor, safe[-1])):
+        size, triangle = safe.pop(), triangle or Triangle.of(blocks, target)
+        weights[len(safe), ..., :size] = triangle.solve(size)
+    for position, size in enumerate(safe):
+        weights[position, ..., :size] = lapack.dpotrs(factor[:size, :size], moments[:size], lower=1)[0].T
     return weights
 
 
@@ -201,10 +211,9 @@ def solver_bytes(rows: int, width: int) -> float:
     return 8.0 * width * (4 * min(rows, width) + 1024)
 
 
-def _well_conditioned(lower_gram: Matrix, factor: Matrix) -> bool:
-    magnitudes = np.abs(lower_gram)
-    norm = (magnitudes.sum(axis=0) + magnitudes.sum(axis=1) - magnitudes.diagonal()).max()
-    return bool(lapack.dpocon(factor, norm, uplo="L")[0] > _SAFE_GRAM_RCOND)
+def _well_conditioned(lower_gram: Matrix, factor: Matrix, size: int) -> bool:
+    norm = blas.dsymv(1.0, np.abs(lower_gram[:size, :size]), np.ones(size), lower=1).max()
+    return bool(lapack.dpocon(factor[:size, :size], norm, uplo="L")[0] > _SAFE_GRAM_RCOND)
 
 
 def in_blocks(features: Matrix, block_rows: int = 2048) -> list[tuple[slice, Matrix]]:

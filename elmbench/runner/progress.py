@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from tqdm import tqdm
 
 LOG_SECONDS = 10.0
-_FORMAT = "{percentage:3.0f}% {bar} {desc} tasks, {elapsed} gone, {remaining} left"
+_FORMAT = "{percentage:3.0f}% {bar} {desc}{elapsed} gone, {remaining} left"
 
 
 class Progress:
@@ -34,7 +34,7 @@ class Progress:
             return
         self._drawn = now
         position = min(self._done + sum(self._shares.copy().values()), self._total)
-        counts = f"{self._done}/{self._total}"
+        counts = f"{self._done}/{self._total} tasks, " if self._total != 1 else ""
         line = tqdm.format_meter(
             position,
             self._total,

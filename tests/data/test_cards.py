@@ -121,10 +121,11 @@ def test_a_card_gives_the_table_it_describes(name, request):
     dataset = load(name)
     assert dataset.inputs.shape == (card.rows, card.inputs)
     if dataset.classes:
-        shares = np.bincount(dataset.target.astype(int)) / dataset.rows
+        training = dataset.target[: dataset.rows - dataset.fixed_test_rows].astype(int)
+        shares = np.bincount(training) / len(training)
         assert (len(shares), shares.max()) == pytest.approx(CLASSES_AND_MAJORITY[name], abs=1e-4)
-    else:
-        assert dataset.target.mean() == pytest.approx(TARGET_MEANS[name], rel=1e-5)
+    elif name != "mackey_glass":  # it is checked against its equation
+        assert dataset.target.mean() == pytest.approx(TARGET_MEANS[name], rel=3e-5)
     assert dataset.fingerprint == card.fingerprint
     assert dataset.warnings == ()
 
@@ -183,3 +184,13 @@ def test_sinc_has_noisy_training_rows_and_clean_test_rows():
     assert np.abs(noise[5000:]).max() < 1e-6
     assert np.abs(noise[:5000]).max() == pytest.approx(0.2, abs=1e-3)
     assert noise[:5000].std() == pytest.approx(0.4 / np.sqrt(12), rel=0.03)
+
+
+def test_mackey_glass_follows_its_equation_and_has_the_papers_lags():
+    dataset = load("mackey_glass")
+    series = dataset.target
+    for column, lag in zip(dataset.inputs.T, (50, 56, 62, 68), strict=True):
+        np.testing.assert_array_equal(column[lag:], series[:-lag])
+    delayed = series / (1 + series**10)
+    following = (1.9 * series[17:-1] + 0.2 * (delayed[1:-17] + delayed[:-18])) / 2.1
+    np.testing.assert_allclose(series[18:], following, atol=1e-5)

@@ -60,7 +60,7 @@ def test_numbers_with_one_unit_are_numbers(read, form, keys):
 def test_a_few_values_with_a_unit_are_numbers_only_when_asked(read, refusal, cells):
     assert read(column(*cells)).levels == {0: cells}
     assert read(column(*cells, "NA"), numeric="x").inputs[:, 0].tolist() == [36, 60]
-    assert "is text, but the target" in refusal(column(*cells), target="x")
+    assert read(column(*cells), target="x").classes == cells
 
 
 @pytest.mark.parametrize("odd", ["5 lb", "5", "5 Kg"])
@@ -92,10 +92,10 @@ def test_codes_give_words_numbers(read, refusal):
 @pytest.mark.parametrize(
     "date", ["2024-01-31", "31/01/2024", "31.01.24", "31 Jan 2024", "2024-01-31 10:00:00"]
 )
-def test_dates_are_left_out_with_a_warning(read, date):
+def test_dates_are_read_as_days(read, date):
     dataset = read(f"when,x,y\n{date},1,2\n{date},3,5\n")
-    assert dataset.input_names == ("x",)
-    assert "`numeric: [when]`" in dataset.warnings[0]
+    assert dataset.dates == {0: True}
+    assert dataset.inputs[0, 0] // 1 == 19753  # from 1970 to the 31st of January 2024
 
 
 def test_dates_become_days_when_asked(read, refusal):
@@ -103,8 +103,8 @@ def test_dates_become_days_when_asked(read, refusal):
     assert "not written like 2024-01-31" in refusal(column("01/02/2024", "02/02/2024"), numeric="x")
 
 
-def test_a_target_of_text_is_refused(refusal):
-    assert "'a' in column 'kind' is text, but the target" in refusal("x,kind\n1,a\n2,b\n")
+def test_a_target_of_text_is_refused_where_numbers_are_asked_for(refusal):
+    assert "'a' in column 'kind' is text, but the target" in refusal("x,kind\n1,a\n2,b\n", classes=False)
 
 
 def test_too_many_levels_need_asking_for(read, refusal, monkeypatch):

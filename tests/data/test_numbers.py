@@ -137,4 +137,4 @@ def test_a_number_with_an_exponent_has_no_thousands(read):
 )
 def test_a_column_that_is_left_out_has_no_decimal_mark(read, times):
     (warning,) = read("t;x;y\n{};3,9;7,8\n{};2,6;5,4\n".format(*times)).warnings
-    assert "dates or times" in warning
+    assert "times of day or durations" in warning

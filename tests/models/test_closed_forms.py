@@ -19,6 +19,7 @@ from elmbench.models.networks.kernel_elm import KernelElm
 from elmbench.models.networks.os_elm import OnlineSequentialElm
 from elmbench.models.networks.ridge_elm import RidgeElm
 from elmbench.models.networks.rvfl import Rvfl
+from elmbench.models.networks.sweep import Sweep
 from elmbench.numerics import ridge, shifted
 from elmbench.numerics.activations import activate
 from elmbench.protocol.selection import Selected, Selection
@@ -36,7 +37,13 @@ def weighted(trial):
 
 
 def tuned(select, candidates, **keys):
-    return Selected(selection=Selection(select=select, **keys), candidates=tuple(candidates))
+    """The candidates' values of C are swept, as they are in a config."""
+    candidates = list(candidates)
+    costs = tuple(sorted({model.C for model in candidates}))
+    others = dict.fromkeys(model.model_copy(update={"C": costs[0]}) for model in candidates)
+    return Selected(
+        selection=Selection(select=select, **keys), candidates=tuple(others), sweep=Sweep(C=costs)
+    )
 
 
 @pytest.mark.parametrize("weigh", [False, True])

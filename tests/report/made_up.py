@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 
 from elmbench.cli.app import app
 from elmbench.data.dataset import Dataset
-from elmbench.experiment.sections import run_metrics
+from elmbench.protocol.metrics import built_in_metric
 from elmbench.protocol.rules import Protocol
+from elmbench.protocol.targets import NumericTarget
 from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest, MetricInfo, SplitInfo
 from elmbench.results.records import RECORDS, Records, encode_record
 from elmbench.results.run import Run
@@ -41,7 +42,7 @@ def made_up_run(errors, path="run", seed=0, data="a", options=None, cheats=(), *
         config={"protocol": protocol},
         tables=[{}],
         environments=[],
-        metrics=list(map(MetricInfo.of, run_metrics({}, []))),
+        metrics=[MetricInfo.of(built_in_metric(name, always=True)) for name in NumericTarget.metrics],
         datasets=[
             DatasetInfo(name=n, entry={}, protocol=protocol, fingerprint=data + n, split=split_info)
             for n in errors

@@ -100,7 +100,7 @@ def test_the_advice_of_a_refusal_works(monkeypatch):
 @pytest.mark.parametrize("settings", [[], ["subsample=30"]])
 def test_the_model_is_told_the_groups(table, trainings, settings):
     fitted("elm", "scale=none", *settings, data="all.csv", read=["group=site"])
-    (training,) = trainings
+    training = trainings[0]
     sites = table["site"].to_numpy()[training.x[:, 0].astype(int)]
     np.testing.assert_array_equal(training.groups[:, None] == training.groups, sites[:, None] == sites)
 
@@ -110,7 +110,7 @@ def test_a_study_gives_its_scaling(trainings, own):
     protocol = {"input_range": [2, 3], "target_range": [5, 9]} | ({} if own else {"scale": "minmax"})
     entry = {"path": "train.csv", "name": "mine"} | ({"scale": "minmax"} if own else {})
     fitted(None, study=study({"path": "all.csv"}, entry, protocol=protocol))
-    x, y = trainings[-1].x, trainings[-1].y
+    x, y = (whole := max(trainings, key=lambda one: len(one.y))).x, whole.y
     np.testing.assert_allclose([x.min(), x.max(), y.min(), y.max()], [2, 3, 5, 9])
 
 

@@ -19,7 +19,10 @@ from tests.helpers import cli, curved_data, read_csv, run_here
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 QUICK = {"population": 8, "generations": 1, "members": 2, "neurons": 8, "iterations": 2, "max_neurons": 12}
-FITTED_ALONE = [name for name in MODELS if not model_class(name)().looks_at_test]
+OF_OTHER_TARGETS = ("naive", "seasonal-naive", "logistic", "svm")
+FITTED_ALONE = [
+    name for name in MODELS if not model_class(name)().looks_at_test and name not in OF_OTHER_TARGETS
+]
 
 
 @pytest.fixture
@@ -64,7 +67,7 @@ def test_a_line_is_predicted_in_original_units_from_columns_in_any_order(here, p
     )
     fit_small("elm", "neurons=1", "direct_links=true", "scale=none", "activation=relu", "bias=-1e6")
     new, found = here[60:], predicted()
-    assert list(found) == ["row", "prediction"] and list(found["row"]) == list(range(1, 11))
+    assert list(found) == ["row", "prediction", "note"] and list(found["row"]) == list(range(1, 11))
     np.testing.assert_allclose(found["prediction"], 3 + 2 * new["a"] - new["b"] / 10 + (new["kind"] == "q"))
 
 
@@ -101,7 +104,7 @@ def test_doubtful_rows_are_predicted_with_warnings(here, predicted, caplog):
     predicted()
     assert "WARNING" not in caplog.text
     Path("odd.csv").write_text("a,b,kind\n0,0,p\n40,0,p\n0,,p\n0,0,zebra\n")
-    assert predicted(new="odd.csv").notna().all(axis=None)
+    assert predicted(new="odd.csv").drop(columns="note").notna().all(axis=None)
     for text in ("line 3: 'a' is 40, far outside", "line 4: missing values of 'b'", "'zebra'"):
         assert text in caplog.text
     Path("odd.csv").write_text("a,kind\n0,p\n")

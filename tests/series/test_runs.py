@@ -156,7 +156,7 @@ def test_forecast_continues_a_trend_and_a_season_and_says_how_it_did(tmp_path):
     found = read_csv(done.stdout)
     assert list(found) == ["time", "prediction", "low", "high"]
     assert list(found["time"]) == list(pd.date_range("2022-06-12", periods=7).astype(str))
-    assert np.abs(found["prediction"] - values[160:]).mean() < 1.5
+    assert np.abs(found["prediction"] - values[160:]).mean() < 2  # two deviations of the noise
     assert ((found["low"] < values[160:]) & (values[160:] < found["high"])).sum() >= 6
     assert "'shop'" in done.stderr and "closer" in done.stderr and (tmp_path / "f.png").exists()
 

@@ -19,12 +19,12 @@ _CACHED_VALUES, _FEW_INPUTS = 2**17, 24  # 1 MB, about a second-level cache
 
 
 def _is_cheaper_to_recompute(layer: HiddenLayer, columns: Columns) -> bool:
-    """With AVX-512, a tanh of few inputs costs less than a trip to memory and back."""
-    from elmbench.numerics.jit import has_avx512  # planning and tables should not wait for Numba
+    """With AVX-512, a tanh of few inputs costs less than a trip to Intel's last cache, though not to AMD's."""
+    from elmbench.numerics.jit import has_avx512, is_amd  # planning and tables should not wait for Numba
 
     inputs, rows = columns.shape
     is_long = rows > layer.neurons and rows * layer.neurons > _CACHED_VALUES
-    return is_long and inputs <= _FEW_INPUTS and layer.activation == "tanh" and has_avx512()
+    return is_long and inputs <= _FEW_INPUTS and layer.activation == "tanh" and has_avx512() and not is_amd()
 
 
 def fit_member(

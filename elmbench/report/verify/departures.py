@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from elmbench.data.cards import load_card
+from elmbench.experiment.config import DatasetEntry
 from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.protocol.scenarios import CLEAN
 from elmbench.report.compare.merge import changed_keys
@@ -39,6 +40,17 @@ def _changes(ours: Mapping[str, Any], papers: Mapping[str, Any]) -> list[str]:
     ]
 
 
+def _is_read_as_in(paper: Paper, cell: Cell, dataset: str) -> bool:
+    """A series' lags change its fingerprint from its card's, so it goes by its entry."""
+    info, entry = (
+        cell.dataset_info,
+        next(one for one in paper_experiment(paper).datasets if one.name == dataset),
+    )
+    if entry.lags:
+        return DatasetEntry.model_validate(info.entry) == entry
+    return info.fingerprint in (None, load_card(dataset).fingerprint)
+
+
 def departures(paper: Paper, cell: Cell, place: Place) -> list[str]:
     if paper.config is None:
         return []
@@ -48,6 +60,6 @@ def departures(paper: Paper, cell: Cell, place: Place) -> list[str]:
     changes += _changes(cell.scenario, CLEAN.model_dump(mode="json"))
     if "select" in cell.options and "select" not in options:
         changes.append(f"options are selected by {cell.options['select']}, not fixed")
-    if info.fingerprint not in (None, load_card(place.dataset).fingerprint):
+    if not _is_read_as_in(paper, cell, place.dataset):
         changes.append(f"{cell.dataset} is not read as the paper's table (other rows, columns or groups)")
     return changes

@@ -44,7 +44,7 @@ def test_the_forms_of_rows(read, rows):
 def test_numbers_declared_nominal_can_be_numbers(read):
     text = HEADER + "north,3,1,2\nnorth,1,5,4\n"
     assert read(text, numeric="grade").inputs[:, 1].tolist() == [3, 1]
-    assert read(text, target="grade").target.tolist() == [3, 1]
+    assert read(text, target="grade", classes=False).target.tolist() == [3, 1]
 
 
 def test_dates_and_strings(read):
@@ -87,7 +87,7 @@ def test_several_outputs_need_a_choice(read, refusal):
 def test_a_declared_date_is_no_number(read):
     header = '@attribute t date "yyyyMMdd"\n@attribute x real\n@attribute y real\n@data\n'
     text = header + "19700103,1,2\n19700201,3,5\n"
-    assert read(text).input_names == ("x",)
+    assert read(text).dates == {0: True}
     assert read(text, numeric="t").inputs[:, 0].tolist() == [2, 31]
     assert read(text + "NA,4,1\n", numeric="t", missing="drop").rows == 2
 

@@ -75,7 +75,7 @@ def test_several_sheets_of_data_need_a_choice(read, refusal, workbook):
 
 def test_dates_and_booleans_are_not_taken_for_their_stored_numbers(read, workbook):
     rows = [["day", "ok", "y"], [datetime.date(1970, 1, 3), True, 1], [datetime.date(1970, 2, 1), False, 2]]
-    assert read(workbook(data=rows)).input_names == ("ok",)
+    assert read(workbook(data=rows)).dates == {0: True}
     assert read(workbook(data=rows), numeric="day").inputs.tolist() == [[2, 1], [31, 0]]
 
 

@@ -60,7 +60,7 @@ def test_the_shape_has_unit_variance_and_widens_with_the_level(rows):
 
 def test_a_member_of_the_warped_target_predicts_the_mean_and_not_the_median():
     normal = stats.norm.ppf((np.arange(2000) + 0.5) / 2000)
-    assert target_warp(normal) is None
+    assert np.corrcoef(target_warp(normal).apply(normal), normal)[0, 1] > 0.999
     y = stats.zscore(np.exp(normal))
     warp = target_warp(y)
     member = unwarped(

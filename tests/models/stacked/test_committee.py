@@ -101,10 +101,9 @@ def test_groups_stay_together_so_intervals_hold_for_new_groups():
     assert rmse(together.mean - y[240:]) < rmse(apart.mean - y[240:])
 
 
-def test_rows_in_time_order_are_left_out_in_stretches():
+def test_rows_in_time_order_are_judged_by_fits_to_earlier_rows_alone():
     x, y = curved_data(100)
-    ordered, grouped = fit(x, y, ordered=True), fit(x, y, groups=np.arange(100) // 5)
-    np.testing.assert_array_equal(ordered.predict(x).std, grouped.predict(x).std)
+    np.testing.assert_array_equal(fit(x, y, ordered=True).fitted.judged.rows, np.arange(40, 100))
 
 
 def test_a_skewed_target_gets_members_of_its_own():

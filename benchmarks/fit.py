@@ -1,0 +1,57 @@
+"""What `fit`'s card, its jobs and a long `forecast` cost. Name the parts to run, or none for all."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.common import as_in_a_worker, print_machine
+from benchmarks.processes import command
+from elmbench.saved.api import training_data
+from elmbench.saved.card import ModelCard
+from elmbench.saved.choice import named_model
+from elmbench.saved.fitting import Fit
+
+SIZES = {
+    "housing": 506,
+    "concrete": 1030,
+    "triazines": 186,
+    "cpu_act": 5000,
+    "vehicle": 846,
+    "spambase": 4601,
+}
+
+
+def card() -> None:
+    for name, rows in SIZES.items():
+        experiment, variant = named_model(None, {"name": name}, {"subsample": rows})
+        dataset = training_data(experiment)
+        variant.model.warm_up()
+        start = time.process_time()
+        fit, middle = Fit.of(experiment, variant, dataset), time.process_time()
+        ModelCard.of(fit)
+        added = (time.process_time() - middle) / (middle - start)
+        print(
+            f"{name}: the fit takes {middle - start:.1f} s, and the card and the importance add {added:.0%}"
+        )
+
+
+def jobs() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("kin8nm", "magic"):
+            line = ("fit", name, "--set", "subsample=5000", "--out", Path(folder) / "model.elm", "--jobs")
+            one, two = (command(*line, count).seconds for count in (1, 2))
+            print(f"5,000 rows of {name}: {one:.1f} s with one job; two are {one / two:.2f} times as fast")
+
+
+def forecast() -> None:
+    one, many = (command("forecast", "aemo_nsw_01", "--steps", steps).seconds for steps in (1, 48))
+    print(f"forecast of a month of demand: {one:.1f} s for one step, and {many / one:.1f} times that for 48")
+
+
+if __name__ == "__main__":
+    as_in_a_worker()
+    print_machine()
+    parts = {part.__name__: part for part in (card, jobs, forecast)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
