@@ -1,12 +1,16 @@
 """What `fit`'s card, its jobs and a long `forecast` cost. Name the parts to run, or none for all."""
 
+import os
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+import sklearn.metrics  # noqa: F401 - importing is no part of either time
+
 from benchmarks.common import as_in_a_worker, print_machine
-from benchmarks.processes import command
 from elmbench.saved.api import training_data
 from elmbench.saved.card import ModelCard
 from elmbench.saved.choice import named_model
@@ -20,6 +24,14 @@ SIZES = {
     "vehicle": 846,
     "spambase": 4601,
 }
+
+
+def timed(*arguments: object) -> tuple[float, float]:
+    """Return the wall and CPU seconds of a command. Nothing watches it, since that would take a core."""
+    start = os.times()
+    subprocess.run([sys.executable, "-m", "elmbench", *map(str, arguments)], capture_output=True, check=True)
+    end = os.times()
+    return end.elapsed - start.elapsed, sum(end[2:4]) - sum(start[2:4])
 
 
 def card() -> None:
@@ -40,13 +52,16 @@ def jobs() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in ("kin8nm", "magic"):
             line = ("fit", name, "--set", "subsample=5000", "--out", Path(folder) / "model.elm", "--jobs")
-            one, two = (command(*line, count).seconds for count in (1, 2))
+            one, two = np.min([[timed(*line, count)[0] for count in (1, 2)] for _ in range(3)], axis=0)
             print(f"5,000 rows of {name}: {one:.1f} s with one job; two are {one / two:.2f} times as fast")
 
 
 def forecast() -> None:
-    one, many = (command("forecast", "aemo_nsw_01", "--steps", steps).seconds for steps in (1, 48))
-    print(f"forecast of a month of demand: {one:.1f} s for one step, and {many / one:.1f} times that for 48")
+    one, many = np.array([timed("forecast", "aemo_nsw_01", "--steps", steps) for steps in (1, 48)])
+    for kind, single, ratio in zip(("wall", "CPU"), one, many / one, strict=True):
+        print(
+            f"A month of demand, {kind} time: {single:.1f} s for one step, and {ratio:.1f} times that for 48"
+        )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from elmbench.cli.options import Debug, Force
+from elmbench.cli.options import Debug, Force, Jobs
 
 logger = logging.getLogger(__name__)
 TOLERANCE = 1e-6
@@ -40,9 +40,7 @@ def bundle(
 def rerun(
     path: Annotated[Path, Argument(help="A results folder or a bundle.")],
     repetitions: Annotated[int | None, Option(metavar="N", help="Compute only the first N.")] = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", help="Worker processes. Default: all usable cores.")
-    ] = None,
+    jobs: Jobs = None,
     tolerance: Annotated[
         float, Option(metavar="SHARE", help="The largest relative difference that still agrees.")
     ] = TOLERANCE,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from elmbench.cli.options import Debug, Force, Level, checked_level
+from elmbench.cli.options import Debug, Force, Jobs, Level, checked_level
 from elmbench.cli.reading import Read, Time, card_or_file_entry, with_flags
 from elmbench.errors import ConfigError
 
@@ -35,6 +35,7 @@ def forecast(
         Path | None, Option(metavar="FILE", help="Draw the forecast as .png, .pdf or .svg.")
     ] = None,
     read: Read = None,
+    jobs: Jobs = None,
     debug: Debug = False,
     force: Force = False,
 ) -> None:
@@ -71,7 +72,7 @@ def forecast(
     if others:
         logger.info("Left out, since their future values are not known: %s.", listed(map(repr, others)))
     with share_bar() as progress:
-        found = forecasting.forecast(experiment, variant, steps, level, progress)
+        found = forecasting.forecast(experiment, variant, steps, level, jobs, progress)
     for warning in found.history.warnings:
         logger.warning("%s", warning)
     for sentence in found.account(variant.label, level):

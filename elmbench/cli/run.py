@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from elmbench.cli import INTERRUPTED
-from elmbench.cli.options import Force
+from elmbench.cli.options import Force, Jobs
 from elmbench.cli.reading import (
     Classes,
     Drop,
@@ -54,9 +54,7 @@ def run(
     drop: Drop = None,
     missing: Missing = None,
     read: Read = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", help="Worker processes. Default: all usable cores.")
-    ] = None,
+    jobs: Jobs = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     timeout: Annotated[
         float | None,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from elmbench.cli.options import Debug, Force, Level, checked_level
+from elmbench.cli.options import Debug, Force, Jobs, Level, checked_level
 from elmbench.cli.reading import (
     Classes,
     Drop,
@@ -51,7 +51,7 @@ def fit(
         Path | None, Option(metavar="FILE.html", help="Also write a page with pictures.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the scores and the importance as JSON.")] = False,
-    jobs: Annotated[int | None, Option(metavar="N", help="Processes. Default: one for each core.")] = None,
+    jobs: Jobs = None,
     debug: Debug = False,
     force: Force = False,
 ) -> None:

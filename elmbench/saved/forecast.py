@@ -1,15 +1,15 @@
 """`forecast`: from a file of times and values to the values that follow, with a backtest."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from elmbench.arrays import Matrix
+from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.cards import load_card
 from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset
@@ -28,6 +28,7 @@ from elmbench.errors import ConfigError, DataError
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant
 from elmbench.saved.fitting import Fit
+from elmbench.saved.workers import parallel_map
 
 MOST_STEPS = 1000
 _MOST_LAGS, _FEWEST_VALUES = 48, 12
@@ -113,7 +114,16 @@ class Forecast:
         ]
 
 
-def _one_horizon(fit: Fit, row: Matrix, level: float) -> tuple[list[float], pd.DataFrame]:
+class Step(NamedTuple):
+    """What the model for one horizon gives."""
+
+    answer: list[float]
+    """The forecast, and the low and high ends of its interval."""
+    backtest: pd.DataFrame
+    tunings: dict[Any, Any]
+
+
+def _asked(fit: Fit, row: Matrix, level: float) -> tuple[list[float], pd.DataFrame]:
     """Return the forecast for the inputs `row` with its interval, and the backtest."""
     found, held = fit.preprocessor.predict(fit.fitted, row), fit.held_out
     truth, inputs = fit.dataset.target[held.rows], fit.dataset.inputs[held.rows]
@@ -131,8 +141,49 @@ def _one_horizon(fit: Fit, row: Matrix, level: float) -> tuple[list[float], pd.D
     return [found.mean[0], *ends], pd.DataFrame(backtest)
 
 
+@dataclass(frozen=True)
+class _Horizons:
+    """Fits the model for one horizon, in any process."""
+
+    experiment: Experiment
+    variant: Variant
+    history: Dataset
+    spec: DataSpec
+    times: Vector
+    """Those to forecast."""
+    known: Indices
+    """How many steps each row of the history lies after its first."""
+    level: float
+
+    def __call__(self, horizon: int, tunings: dict[Any, Any]) -> Step:
+        dataset = with_lags(self.history, self.spec.model_copy(update={"horizon": horizon}))
+        assert dataset.series
+        fit = Fit.of(self.experiment, self.variant, dataset, tunings=tunings)
+        wanted = self.known[-1] + horizon - steps_back(dataset.series)
+        row = np.r_[self.times[horizon - 1], past_values(self.history.target, self.known, wanted)[0]]
+        return Step(*_asked(fit, row[None], self.level), tunings)
+
+
+def _each_step(fit: _Horizons, spread: Callable[..., Iterator[Step]]) -> Iterator[tuple[int, Step]]:
+    """Yield each horizon with its step. A few are tuned first, and the others use the tuning before them."""
+    count, tuned = len(fit.times), {1: dict[Any, Any]()}
+    while (later := math.ceil(_TUNING_RATIO * max(tuned))) <= count:
+        tuned[later] = {}
+    for horizon, step in zip(list(tuned), spread(fit, list(tuned), list(tuned.values())), strict=True):
+        tuned[horizon] = step.tunings
+        yield horizon, step
+    others = [horizon for horizon in range(1, count + 1) if horizon not in tuned]
+    shared = [tuned[max(one for one in tuned if one < horizon)] for horizon in others]
+    yield from zip(others, spread(fit, others, shared), strict=True)
+
+
 def forecast(
-    experiment: Experiment, variant: Variant, steps: int, level: float, progress: Callable[[float], None]
+    experiment: Experiment,
+    variant: Variant,
+    steps: int,
+    level: float,
+    jobs: int | None,
+    progress: Callable[[float], None],
 ) -> Forecast:
     """Fit a model for each of the next `steps` times of the experiment's one data set, and ask it."""
     entry = experiment.datasets[0]
@@ -150,17 +201,11 @@ def forecast(
     season = season if 2 * season <= history.rows else 1
     lags = entry.lags or usual_lags(season, history.rows)
     times = spacing.after(history.time.local[-1], steps)
-    tunings, tuned_at, future, backtests = dict[Any, Any](), 0, [], []
-    for horizon, time in enumerate(times, start=1):
-        if horizon >= math.ceil(_TUNING_RATIO * tuned_at):
-            tunings, tuned_at = {}, horizon
-        keys = {"lags": lags, "horizon": horizon, "season": season, "missing": "impute"}
-        dataset = with_lags(history, entry.model_copy(update=keys))
-        assert dataset.series
-        fit = Fit.of(experiment, variant, dataset, tunings=tunings)
-        past = past_values(history.target, known, known[-1] + horizon - steps_back(dataset.series))[0]
-        answer, backtest = _one_horizon(fit, np.r_[time, past][None], level)
-        progress(horizon / steps)
-        future.append([time, *answer])
-        backtests.append(backtest)
-    return Forecast(history, np.array(future).T, pd.concat(backtests), lag_list(lags), season)
+    spec = entry.model_copy(update={"lags": lags, "season": season, "missing": "impute"})
+    fit, found = _Horizons(experiment, variant, history, spec, times, known, level), {}
+    with parallel_map(jobs, variant.model, history.rows * steps) as spread:
+        for horizon, step in _each_step(fit, spread):
+            found[horizon] = step
+            progress(len(found) / steps)
+    answers, backtests, _ = zip(*(found[horizon] for horizon in sorted(found)), strict=True)
+    return Forecast(history, np.c_[times, answers].T, pd.concat(backtests), lag_list(lags), season)

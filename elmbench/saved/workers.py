@@ -51,4 +51,4 @@ def parallel_map(jobs: int | None, model: Model, rows: int) -> Iterator[Callable
     try:
         yield pool.map
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=sys.exception() is None, cancel_futures=True)

@@ -19,7 +19,7 @@ _CACHED_VALUES, _FEW_INPUTS = 2**17, 24  # 1 MB, about a second-level cache
 
 
 def _is_cheaper_to_recompute(layer: HiddenLayer, columns: Columns) -> bool:
-    """With AVX-512, a tanh of few inputs costs less than a trip to Intel's last cache, though not to AMD's."""
+    """With AVX-512, a tanh of few inputs costs less than a trip to Intel's last cache, but not to AMD's."""
     from elmbench.numerics.jit import has_avx512, is_amd  # planning and tables should not wait for Numba
 
     inputs, rows = columns.shape

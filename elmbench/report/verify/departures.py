@@ -47,7 +47,7 @@ def _is_read_as_in(paper: Paper, cell: Cell, dataset: str) -> bool:
         next(one for one in paper_experiment(paper).datasets if one.name == dataset),
     )
     if entry.lags:
-        return DatasetEntry.model_validate(info.entry) == entry
+        return DatasetEntry.model_validate(info.entry | {"name": dataset}) == entry
     return info.fingerprint in (None, load_card(dataset).fingerprint)
 
 
