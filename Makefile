@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: run install test lint smoke floors kills untidy visual package bench
+.PHONY: run install test lint docs smoke floors kills untidy visual package bench
 
 run: $(INSTALLED)
 	ELMBENCH_OFFLINE=1 $(BIN)/elmbench run quickstart
@@ -17,6 +17,9 @@ lint: $(INSTALLED)-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: $(INSTALLED)-dev
+	$(BIN)/mkdocs build
 
 # Every shipped config, cut down to seconds. Needs the benchmark data.
 smoke: $(INSTALLED)-dev
@@ -36,6 +39,14 @@ smoke: $(INSTALLED)-dev
 	$(BIN)/elmbench run uci --out build/smoke/uci --repetitions 1 --dataset yacht
 	$(BIN)/elmbench run tabarena --out build/smoke/tabarena --dataset airfoil
 	$(BIN)/elmbench run suite --out build/smoke/suite --repetitions 1 --dataset servo
+	$(BIN)/elmbench run classes --out build/smoke/classes --repetitions 1 --dataset wine
+	$(BIN)/elmbench run delgado2014 --out build/smoke/delgado2014 --repetitions 1 --dataset wine
+	$(BIN)/elmbench run liang2006_classes --out build/smoke/liang2006_classes --repetitions 1 --dataset segment
+	$(BIN)/elmbench run gao2022 --out build/smoke/gao2022 --dataset aemo_tas_01 --model naive --model rvfl
+	$(BIN)/elmbench run series --out build/smoke/series --dataset airline:h3
+	$(BIN)/elmbench fit examples/homes.csv --drop id --out build/smoke/homes.elm --report build/smoke/homes.html
+	$(BIN)/elmbench predict build/smoke/homes.elm examples/new_homes.csv
+	$(BIN)/elmbench forecast examples/sales.csv --steps 2 --plot build/smoke/sales.png
 
 # The smoke configs and a report, with the lowest version allowed of every dependency.
 floors:
@@ -51,6 +62,7 @@ kills: $(INSTALLED)
 
 untidy: $(INSTALLED)
 	$(BIN)/python checks/untidy.py
+	$(BIN)/python checks/stated_error.py
 
 # Needs Chromium, pdflatex and pdftoppm.
 visual: $(INSTALLED)-dev
@@ -65,6 +77,9 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.member --without-avx512
 	$(BIN)/python -m benchmarks.fitness
 	$(BIN)/python -m benchmarks.field
+	$(BIN)/python -m benchmarks.grids
+	$(BIN)/python -m benchmarks.classes
+	$(BIN)/python -m benchmarks.fit
 	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.stacked

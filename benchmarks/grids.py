@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -66,11 +67,15 @@ def vehicle() -> None:
 
 
 def table2() -> None:
-    """The two take turns, data set by data set, so that a slow spell of the machine falls on both."""
+    """The two run at once, on a core each, so that a slow spell of the machine falls on both."""
     totals = pd.DataFrame(columns=["0.2.0", "now"], dtype=float)
-    with checked_out(VERSION_0_2) as released:
+    with checked_out(VERSION_0_2) as released, ThreadPoolExecutor(2) as threads:
         for entry in load_experiment("bayes_committee").datasets:
-            then, now = (fits(code, "bayes_committee", "--dataset", entry.name) for code in (released, HERE))
+            runs = [
+                threads.submit(fits, code, "bayes_committee", "--dataset", entry.name)
+                for code in (released, HERE)
+            ]
+            then, now = (run.result() for run in runs)
             totals.loc[entry.name] = [
                 one.groupby("repetition")["seconds"].first().sum() for one in (then, now)
             ]

@@ -1,10 +1,5 @@
 """One committee member at five sizes, each side predicting the training and the test rows."""
 
-import subprocess
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from subprocess import PIPE
 from unittest.mock import patch
 
 import numpy as np
@@ -18,40 +13,12 @@ from benchmarks.common import (
     print_machine,
     print_ratios,
 )
-from benchmarks.released import VERSION_0_1, checked_out
 from elmbench.arrays import Matrix
 from elmbench.models.committees.members import fit_member
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 
 SIZES = [20, 40, 60, 80, 100]
-_RELEASED = """
-import sys, numpy as np
-from elmbench.numerics.hidden import HiddenLayer, with_ones
-from elmbench.models.committees.members import fit_member
-work = dict(np.load("work.npz"))
-for _ in sys.stdin:
-    layer = HiddenLayer(work["weights"])
-    weights, train, _ = fit_member(layer, with_ones(work["x"]), work["y"], work["sizes"].tolist())
-    layer.predict(weights, with_ones(work["x_test"]))
-    print()
-"""
-
-
-@contextmanager
-def first_release(**arrays: object) -> Iterator[Callable[[], None]]:
-    """The same work by the first release, in a process that does it once for each line it is sent."""
-    with checked_out(VERSION_0_1) as folder:
-        np.savez(folder / "work.npz", **arrays)
-        with subprocess.Popen(
-            [sys.executable, "-uc", _RELEASED], cwd=folder, stdin=PIPE, stdout=PIPE, bufsize=0
-        ) as process:
-
-            def work() -> None:
-                process.stdin.write(b"\n")
-                assert process.stdout.readline(), "the first release failed"
-
-            yield work
 
 
 def measure(dataset: str, rounds: int) -> None:
@@ -77,8 +44,7 @@ def measure(dataset: str, rounds: int) -> None:
     }
     for peer in ("hpelm", "pinv"):  # a race means something only if all give the same answer
         np.testing.assert_allclose(np.hstack(ours()), [np.hstack(p) for p in contenders[peer]()], atol=1e-6)
-    with first_release(weights=weights, x=x, y=y, x_test=x_test, sizes=SIZES) as released:
-        seconds = best_seconds(contenders | {"first release": released}, rounds)
+    seconds = best_seconds(contenders, rounds)
     print_ratios(f"A member at five sizes on {dataset}", seconds)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-VERSION_0_1, VERSION_0_2 = "f8f6b2b", "e2bb40e"
+VERSION_0_2 = "e2bb40e"
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 # Freire and Barreto, "A new model selection approach for the ELM network using metaheuristic optimization".
 # Table 1 as published: the search is scored on the test set. anhna_holdout gives the honest figures.
-# docs/methods.md lists the choices that the paper leaves open.
+# docs/searches.md lists the choices that the paper leaves open.
 seed: 0
 repetitions: 50
 published: anhna

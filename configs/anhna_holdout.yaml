@@ -1,6 +1,6 @@
 # Freire and Barreto, "A new model selection approach for the ELM network using metaheuristic optimization".
 # As anhna, but the search is scored on held-out training rows. Scaling still uses all rows.
-# docs/methods.md lists the choices that the paper leaves open.
+# docs/searches.md lists the choices that the paper leaves open.
 seed: 0
 repetitions: 50
 published: anhna

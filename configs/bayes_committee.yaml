@@ -1,5 +1,5 @@
 # Martínez-Martínez et al., "Bayesian Regularized Committee of Extreme Learning Machine": Tables 1 and 2.
-# docs/methods.md lists the choices that the paper leaves open.
+# docs/committees.md lists the choices that the paper leaves open.
 seed: 0
 repetitions: 50
 published: bayes_committee

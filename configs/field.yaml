@@ -1,5 +1,5 @@
 # The field's ELM methods on the nine benchmark sets, each tuned on training rows alone.
-# The splits are the leaderboard's. docs/field-methods.md says what the run shows.
+# The splits are the leaderboard's. docs/benchmarks.md says what the run shows.
 seed: 0
 repetitions: 10
 

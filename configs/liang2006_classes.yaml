@@ -1,5 +1,5 @@
 # Liang, Huang, Saratchandran and Sundararajan, the OS-ELM paper, IEEE Trans. Neural Networks 17(6), 2006.
-# The classification sets of its Table VI. docs/classes.md lists the readings.
+# The classification sets of its Table VI. docs/reproduction.md lists the readings.
 seed: 0
 repetitions: 50
 published: liang2006_classes

@@ -1,5 +1,5 @@
 # The robust methods and their plain twins on the ANHNA paper's four sets, as more training targets are spoilt.
-# The test rows stay clean. docs/field-methods.md says what the run shows.
+# The test rows stay clean. docs/benchmarks.md says what the run shows.
 seed: 0
 repetitions: 10
 

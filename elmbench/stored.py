@@ -71,6 +71,7 @@ CLASSES = {
     "RadialLayer": "numerics.radial:RadialLayer",
     "Scaler": "numerics.scaling:Scaler",
     "Chosen": "protocol.selection:Chosen",
+    "KnownLevels": "protocol.gaps:KnownLevels",
     "Copula": "protocol.gaps:Copula",
     "LevelEffects": "protocol.level_effects:LevelEffects",
     "Calendar": "protocol.calendar:Calendar",

@@ -2,23 +2,26 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import elmbench
+from elmbench.data.cards import card_names
+from elmbench.data.spec import DataSpec
 from elmbench.experiment.config import Layout, Settings
 from elmbench.experiment.load import load_experiment
 from elmbench.models.registry import MODELS
+from elmbench.protocol.metrics import METRICS
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.selection import Selection
-from tests.helpers import curved_data
 
 ROOT = Path(__file__).parents[1]
+CHECKED_ELSEWHERE = ("make ", "dask ")  # by .ci/run and `make package`, and by tests/runner/test_cluster.py
 
 
 def page(name):
@@ -33,42 +36,72 @@ def follow(name, folder):
     """Save each block that starts with a file's name, and run the others. Returns what they print."""
     printed = ""
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    (folder / "results").mkdir()
+    (folder / "results" / "reference").symlink_to(ROOT / "results" / "reference")
     for language, text in blocks(name):
         if named := re.match(r"# (\S+\.(py|yaml))\n", text):
             (folder / named[1]).write_text(text)
-            continue
-        command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        printed += done.stdout
+        elif language in ("sh", "python") and not text.startswith(CHECKED_ELSEWHERE):
+            command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
+            done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+            printed += done.stdout + done.stderr
     return printed
 
 
-def test_the_page_on_parts_runs_and_each_part_is_short(tmp_path):
-    printed = follow("own-parts.md", tmp_path)
-    assert all(
-        text in printed for text in ("median pinball", "pull=2.0", "mine.py:TrimmedMean", "mine.py:swish")
-    )
-    assert len((tmp_path / "wolves.py").read_text().splitlines()) < 20
+# What each page's commands must print. Those of own-paper.md and experiments.md are run in tests/report.
+PRINTED = {
+    "../README.md": ["The inputs that matter: 'area'", "row,prediction,low,high,note", "gap in area"],
+    "index.md": ["has the best mean rank", "Wrote quickstart.yaml", "homes "],
+    "own-model.md": ["neighbours", "bayes-committee"],
+    "fit-and-predict.md": ["Always guessing the mean misses by 100,882", "Its commonest mistake"],
+    "classes.md": ["label_noise=0.2", "sieve"],
+    "forecasting.md": ["with 13 lags and a season of 12", "sales:h6", "Diebold–Mariano"],
+    "own-parts.md": ["median pinball", "pull=2.0", "mine.py:TrimmedMean", "mine.py:swish"],
+    "python.md": ["The inputs that matter", "ridge", "euclidean"],
+    "sharing.md": ["homes.zip", "agree"],
+    "commands.md": ["the commonest choice", "sizes.pdf", "index.html"],
+    "data.md": ["300 rows, 4 inputs"],
+    "datasets.md": ["aemo_nsw_01", "506 rows"],
+    "reproduction.md": ["188 agree"],
+    "benchmarks.md": ["stacked-committee has the best mean rank"],
+}
 
 
-def test_the_walk_from_a_spreadsheet_to_a_latex_table(tmp_path):
-    x, y = curved_data(90, 3)
-    sheet = pd.DataFrame(x, columns=["cement", "water", "sand"]).assign(
-        strength=40 + 5 * y, kiln=["a", "b"] * 45
-    )
-    sheet.to_excel(tmp_path / "mixes.xlsx", index_label="id")
-    follow("own-model.md", tmp_path)
-    table = (tmp_path / "table.tex").read_text()
-    assert all(part in table for part in (r"\toprule", r"\textbf", "neighbours", "bayes-committee", "ridge"))
+@pytest.mark.parametrize("name", PRINTED)
+def test_a_pages_commands_run(shared_datasets, tmp_path, name):
+    printed = " ".join(follow(name, tmp_path).split())
+    assert [text for text in PRINTED[name] if text not in printed] == []
 
 
-def test_the_python_page_runs_and_lists_every_estimators_parameters(tmp_path):
-    assert "ridge" in follow("python.md", tmp_path)
-    for name in (name for name in elmbench.__all__ if name.endswith("Regressor")):
-        row = next(line for line in page("python.md").splitlines() if line.startswith(f"| `{name}` |"))
-        parameters = getattr(elmbench, name)().get_params().keys() - {"standardize", "random_state"}
+def test_no_page_has_commands_that_nothing_runs():
+    with_commands = {
+        path.name
+        for path in ROOT.glob("docs/*.md")
+        for language, text in blocks(path.name)
+        if language in ("sh", "python") and not text.startswith(CHECKED_ELSEWHERE)
+    }
+    assert with_commands - PRINTED.keys() == {"own-paper.md", "experiments.md"}
+
+
+def test_the_reference_lists_every_estimators_parameters():
+    for name in (name for name in elmbench.__all__ if name.endswith(("Regressor", "Classifier"))):
+        row = next(
+            line for line in page("python-reference.md").splitlines() if line.startswith(f"| `{name}` |")
+        )
+        parameters = getattr(elmbench, name)().get_params().keys() - {
+            "standardize",
+            "random_state",
+            "class_weight",
+        }
         assert [parameter for parameter in parameters if f"`{parameter}`" not in row] == []
+
+
+def test_the_example_tables_are_those_that_their_script_makes(tmp_path):
+    subprocess.run([sys.executable, shutil.copy(ROOT / "examples" / "make.py", tmp_path)], check=True)
+    made = {path.name: path.read_text() for path in tmp_path.glob("*.csv")}
+    assert made == {path.name: path.read_text() for path in ROOT.glob("examples/*.csv")}
 
 
 def test_the_example_config_loads(tmp_path):
@@ -81,10 +114,17 @@ def test_every_key_and_model_is_in_the_manual():
         key for schema in (Settings, Protocol, Scenario, Layout, Selection) for key in schema.model_fields
     ]
     assert [key for key in keys if not re.search(f"`{key}[`:]", page("config.md"))] == []
-    methods = "".join(
-        page(path.name) for path in ROOT.glob("docs/*.md") if re.search("methods|stacked", path.name)
+    keys = DataSpec.model_fields.keys() - {"name", "path", "card", "openml", "other_horizons"}
+    assert [key for key in keys if not re.search(f"`{key}[`:]", page("data.md"))] == []
+    models = "".join(
+        page(f"{name}.md")
+        for name in ("networks", "committees", "searches", "baselines", "stacked-committee")
     )
-    assert [name for name in MODELS if f"`{name}`" not in methods] == []
+    assert [name for name in MODELS if f"`{name}`" not in models] == []
+    assert [name for name in METRICS if f"`{name}`" not in page("statistics.md")] == []
+    assert [
+        name for name in card_names() if f"`{name}`" not in page("datasets.md") and "aemo" not in name
+    ] == []
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,11 @@ NAMES = [
     "suite",
     "uci",
     "tabarena",
+    "classes",
+    "delgado2014",
+    "liang2006_classes",
+    "gao2022",
+    "series",
 ]
 
 

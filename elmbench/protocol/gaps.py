@@ -1,11 +1,11 @@
-"""What a missing number could have been, given the rest of its row: a Gaussian copula of the inputs."""
+"""What a missing number, or a category that training lacked, could have stood for."""
 
 from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
 
-from elmbench.arrays import Indices, Matrix
+from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
 from elmbench.numerics.partitions import rows_by_group
 
@@ -26,7 +26,27 @@ def _normal_scores(values: Matrix, quantiles: Matrix) -> Matrix:
 
 
 @dataclass(frozen=True)
+class KnownLevels:
+    """The categories of one text input. A row with any other is predicted as each of them in turn."""
+
+    position: int
+    codes: Vector
+    fillings: Vector
+    """`FILLINGS` of the codes, each about as often as in the training rows."""
+
+    @classmethod
+    def fit(cls, position: int, column: Vector) -> "KnownLevels":
+        evenly = np.sort(column)[((np.arange(FILLINGS) + 0.5) / FILLINGS * len(column)).astype(int)]
+        return cls(position, np.unique(column), np.random.default_rng(position).permutation(evenly))
+
+    def is_new(self, inputs: Matrix) -> np.ndarray:
+        return ~np.isin(inputs[:, self.position], self.codes)
+
+
+@dataclass(frozen=True)
 class Copula:
+    """A Gaussian copula of the numeric inputs, which gives a missing one from the rest of its row."""
+
     columns: Indices
     """The numeric inputs that had any value."""
     quantiles: Matrix
@@ -55,13 +75,15 @@ class Copula:
 
     def fillings(self, inputs: Matrix) -> Matrix:
         """Return `FILLINGS` copies of the rows, each with its gaps filled. Equal rows get equal fillings."""
+        filled = np.repeat(inputs[None], FILLINGS, axis=0)
+        if not self.has_gap(inputs).any():
+            return filled
         scores = _normal_scores(inputs[:, self.columns], self.quantiles)
         patterns, which = np.unique(np.isnan(scores), axis=0, return_inverse=True)
         # A Latin hypercube: each input gets every one of the draws, in an order of its own.
         draws = np.random.default_rng(0).permuted(
             np.tile(_DRAWS / _DRAWS.std(), (len(self.columns), 1)), axis=1
         )
-        filled = np.repeat(inputs[None], FILLINGS, axis=0)
         for gaps, rows in zip(patterns, rows_by_group(which.ravel()), strict=True):
             means, noise = np.zeros((len(rows), gaps.sum())), draws[gaps]
             if (related := self.correlation) is not None:

@@ -11,7 +11,7 @@ from elmbench.models.held_out import training_folds
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
 from elmbench.protocol.encoding import Encoder, most_levels
-from elmbench.protocol.gaps import Copula
+from elmbench.protocol.gaps import Copula, KnownLevels
 from elmbench.protocol.level_effects import LevelEffects, cross_fitted, effect_sources, linear_residuals
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.targets import NumericTarget, Target, target_kind
@@ -38,6 +38,8 @@ class Preprocessor:
     """Without one, a gap in a new row is filled with the median, and widens no interval."""
     lags: int = 0
     """How many inputs before the last are lags. They and the last are scaled as the target is."""
+    known_levels: list[KnownLevels] = field(default_factory=list)
+    """Without them, a category that training lacked counts as none of the known ones."""
 
     def __post_init__(self) -> None:
         if isinstance(self.target, Scaler):  # as saved models of format 1 hold it
@@ -62,8 +64,11 @@ class Preprocessor:
         )
 
     def expecting_gaps(self, dataset: Dataset, train: Indices) -> "Preprocessor":
-        """Also learn from the rows `train` what a new row's missing numbers could be."""
-        return replace(self, copula=Copula.fit(dataset, train))
+        """Also learn from the rows `train` what a new row's missing numbers and new categories could be."""
+        summarised = [one.position for one in self.effects]
+        texts = [at for at in dataset.levels if at not in summarised and self.encoder.informed]
+        known = [KnownLevels.fit(at, dataset.inputs[train, at]) for at in texts]
+        return replace(self, copula=Copula.fit(dataset, train), known_levels=known)
 
     @property
     def sources(self) -> Indices:
@@ -130,10 +135,18 @@ class Preprocessor:
 
     def with_gaps_allowed_for(self, found: Prediction, fitted: Fitted, inputs: Matrix) -> Prediction:
         """Amend what `fitted` has predicted for `inputs` by what it says for other fillings of their gaps."""
-        if self.copula is None or not (rows := np.flatnonzero(self.copula.has_gap(inputs))).size:
+        if self.copula is None or (found.std is None and not self.encoder.informed):
             return found
-        if found.std is None and not self.encoder.informed:
+        has_new_level = np.any(
+            [np.zeros(len(inputs)), *(one.is_new(inputs) for one in self.known_levels)], axis=0
+        )
+        if not (rows := np.flatnonzero(self.copula.has_gap(inputs) | has_new_level)).size:
             return found
-        is_new = np.delete(np.isnan(inputs[rows]), self.encoder.marked, axis=1).sum(axis=1) > 0
-        fillings = [fitted.predict(self.features(filled)) for filled in self.copula.fillings(inputs[rows])]
-        return found.over_fillings(rows, fillings, is_new & self.encoder.informed)
+        has_new_gap = np.delete(np.isnan(inputs[rows]), self.encoder.marked, axis=1).any(axis=1)
+        filled = self.copula.fillings(inputs[rows])
+        for one in self.known_levels:
+            filled[:, one.is_new(inputs[rows]), one.position] = one.fillings[:, None]
+        fillings = [fitted.predict(self.features(own)) for own in filled]
+        return found.over_fillings(
+            rows, fillings, (has_new_gap | has_new_level[rows]) & self.encoder.informed
+        )

@@ -58,7 +58,7 @@ def make_split(
     streams = splitter.streams(repetition)
     seen, train = scenario.apply(dataset, clean_train, streams, kind)
     preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train), informed)
-    if np.isnan(test_inputs := seen.inputs[test]).any():
+    if np.isnan(test_inputs := seen.inputs[test]).any() or (informed and seen.levels):
         preprocessor = preprocessor.expecting_gaps(seen, train)
     training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)
     x_test = preprocessor.features(test_inputs)

@@ -65,13 +65,17 @@ def _charts(fit: Fit, card: ModelCard) -> Iterator[Chart]:
         yield response_chart(responses, "Probability" if dataset.classes else dataset.target_name)
 
 
+def _number_text(value: float) -> str:
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+
+
 def _cell_text(dataset: Dataset, row: int, position: int) -> str:
     value = dataset.inputs[row, position]
     if np.isnan(value):
         return ""
     if position in dataset.levels:
         return dataset.levels[position][int(value)]
-    return iso_texts(np.array([value]))[0] if position in dataset.dates else f"{value:.6g}"
+    return iso_texts(np.array([value]))[0] if position in dataset.dates else _number_text(value)
 
 
 def _worst_rows(fit: Fit, card: ModelCard) -> Table:
@@ -84,7 +88,7 @@ def _worst_rows(fit: Fit, card: ModelCard) -> Table:
 
     def line(row: int, predicted: float | None) -> list[Entry]:
         values = [dataset.target[row], *([] if predicted is None else [predicted])]
-        texts = [dataset.classes[int(value)] if dataset.classes else f"{value:.6g}" for value in values]
+        texts = [dataset.classes[int(value)] if dataset.classes else _number_text(value) for value in values]
         cells = (_cell_text(dataset, row, position) for position in shown)
         return list(map(Entry, [dataset.place(row).rpartition(", ")[2], *[*texts, "left out"][:2], *cells]))
 

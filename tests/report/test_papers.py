@@ -57,8 +57,21 @@ def test_the_elm_is_within_a_tenth_of_the_paper_on_ten_sets_and_the_others_are_s
 
 
 def test_os_elm_is_near_the_one_by_one_rows():
-    deviations = verdicts("liang2006").query("chunk == '1'")["deviation"].abs()
+    deviations = verdicts("liang2006").query("chunk == '1' and dataset != 'mackey_glass'")["deviation"].abs()
     assert len(deviations) == 12 and 0.022 < deviations.max() <= 0.023 and "within 2.3% of all 12" in PAGE
+
+
+def test_os_elm_is_within_half_a_point_on_two_sets_of_classes_and_the_page_shows_all_three():
+    rows = verdicts("liang2006_classes").query("chunk == '1' and measure == 'test_accuracy_mean'")
+    for name, own in rows.groupby("dataset"):
+        figures = " | ".join(f"{100 * value:.2f}" for value in own[["published", "ours"]].to_numpy().ravel())
+        assert f"| {name} | {figures} |" in PAGE.replace("**", "")
+        assert ((own["published"] - own["ours"]).abs().max() < 0.005) == (name != "dna")
+
+
+def test_the_naive_forecast_is_the_published_persistence():
+    rows = verdicts("gao2022").query("model == 'naive'")
+    assert len(rows) == 40 and (rows["ours"] - rows["published"]).abs().max() <= 0.005
 
 
 def test_the_page_on_adding_a_paper_runs(shared_datasets, tmp_path):

@@ -1,11 +1,13 @@
 """`fit`'s default model on tables as people keep them."""
 
 import logging
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import elmbench
 from checks.untidy import KINDS, Case, clean, predictions, skew, trial
 from elmbench.models.stacked.outliers import wild_rows
 from tests.helpers import cli, curved_data, read_csv
@@ -98,3 +100,13 @@ def test_text_with_hundreds_of_levels_gives_a_small_model_that_uses_it(tmp_path)
     assert np.std(found["prediction"] - y[600:]) < 0.45
     assert np.mean((found["low"] <= y[600:]) & (y[600:] <= found["high"])) > 0.9
     assert (tmp_path / "m.elm").stat().st_size < 400_000
+
+
+def test_a_new_category_is_predicted_between_the_known_ones_with_an_interval_that_spans_them():
+    homes = pd.read_csv(Path(__file__).parents[2] / "examples" / "homes.csv")
+    model = elmbench.fit(homes, "price", drop=["id"], progress=False, jobs=1)
+    districts = ["centre", "harbour", "hills", "outskirts", "island"]
+    found = model.predict(pd.DataFrame({"area": 80, "built": 1990, "floor": 1, "district": districts}))
+    known, new = found["prediction"][:4], found.iloc[4]
+    assert new["prediction"] == pytest.approx(known.mean(), rel=0.05)
+    assert 0 < new["low"] < known.min() and known.max() < new["high"]

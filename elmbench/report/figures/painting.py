@@ -17,6 +17,7 @@ SETTINGS = {
     "font.size": 8,
     "axes.titlesize": 8.5,
     "figure.labelsize": 8.5,
+    "axes.formatter.limits": (-5, 9),  # prices in millions read better whole than beside 1e6
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,

@@ -1,4 +1,4 @@
-"""The figures on the stacked committee's page are those of the committed runs."""
+"""The figures on the page of benchmarks are those of the committed runs."""
 
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,7 @@ import pytest
 from elmbench.results.frames import summary_frame
 from elmbench.results.run import Run
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[1]
 OURS, TABPFN = "stacked-committee", "TA-TABPFN-3 (default)"
 UNSEEN = ["abalone", "autoprice", "delta_elevators", "diabetes"]
 UNSEEN += ["ailerons", "bank8fm", "delta_ailerons", "wine_white"]
@@ -127,11 +127,67 @@ def on_unseen_sets():
     return f"beats CatBoost on {wins} of these {len(ratios)}, with a median ratio of {median:.2f}"
 
 
+def classes_table():
+    accuracy, loss, seconds = (
+        measure("classes", f"{name}_mean") for name in ("test_accuracy", "test_log_loss", "seconds")
+    )
+    ranks = pd.DataFrame(
+        {"accuracy": (-accuracy.round(12)).rank(axis=1).mean(), "loss": loss.rank(axis=1).mean()}
+    )
+    return "\n".join(
+        row(
+            f"`{model}`",
+            f"{own['accuracy']:.2f}",
+            f"{100 * accuracy[model].mean():.1f}",
+            f"{own['loss']:.2f}",
+            f"{loss[model].mean():.3f}",
+            "–" if model == OURS else str((loss[OURS] < loss[model]).sum()),
+            f"{seconds[model].mean():.1f}",
+        )
+        for model, own in ranks.sort_values("accuracy").iterrows()
+    )
+
+
+def against_ewt():
+    quoted = pd.read_csv(ROOT / "configs" / "published" / "gao2022.csv").query(
+        "measure == 'test_rmse_original_mean'"
+    )
+    best = quoted.pivot(index="dataset", columns="model", values="value")["EWT-edRVFL"]
+    return measure("gao2022", "test_rmse_original_mean").div(best, axis="index")
+
+
+def load_series():
+    lines = (
+        row(f"`{model}`", f"{own.median():.2f}", f"{own.min():.2f} to {own.max():.2f}", str((own < 1).sum()))
+        for model, own in against_ewt()[["naive", "rvfl", "ed-rvfl", OURS]].items()
+    )
+    coverage = measure("gao2022", "coverage_mean")[OURS]
+    extent = f"{coverage.mean():.1%} of the test rows on average, "
+    extent += f"and from {coverage.min():.0%} to {coverage.max():.0%}"
+    return "\n".join([*lines, "", f"The stacked committee's 95% intervals cover {extent}."])
+
+
+def series_table():
+    errors, coverage = measure("series", "test_rmse_mean"), measure("series", "coverage_mean")[OURS]
+    ratios = errors[["naive", "seasonal-naive", "rvfl", OURS]].div(errors["ridge"], axis="index")
+    return "\n".join(
+        row(name, *(f"{ratio:.2f}" for ratio in own), f"{coverage[name]:.0%}")
+        for name, own in ratios.iterrows()
+    )
+
+
+def leaderboard_table():
+    ranks = measure("leaderboard", "test_mae_median").dropna(axis=1).rank(axis=1).mean().sort_values()
+    cells = [f"`{model}` | {rank:.1f}" for model, rank in ranks.items()]
+    half = len(cells) // 2
+    return "\n".join(row(*pair) for pair in zip(cells[:half], cells[half:], strict=True))
+
+
 FIGURES = [models_table, losses_table, uci_table, coverage_range, time_ratio, by_medians, on_unseen_sets]
-FIGURES += [tabarena_table, against_tabpfn]
+FIGURES += [tabarena_table, against_tabpfn, classes_table, load_series, series_table, leaderboard_table]
 
 
 @pytest.mark.parametrize("figures", FIGURES, ids=lambda figures: figures.__name__)
 def test_the_page_says_what_the_records_do(figures):
-    page = (ROOT / "docs" / "stacked-committee.md").read_text("utf-8")
+    page = (ROOT / "docs" / "benchmarks.md").read_text("utf-8")
     assert " ".join(figures().split()) in " ".join(page.split())
