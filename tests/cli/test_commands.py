@@ -99,7 +99,7 @@ def test_a_name_cannot_lead_out_of_the_results_folder(tmp_path):
 
 
 def test_models_lists_every_model_with_its_defaults():
-    text = cli("models").stdout
+    text = cli("models", "--all").stdout
     assert all(f"\n{name}: " in f"\n{text}" for name in MODELS)
     assert "generations: 300" in text
 

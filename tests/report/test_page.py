@@ -160,7 +160,7 @@ def test_no_diagram_is_drawn_whose_critical_difference_passes_its_axis():
 
 def test_the_page_leads_with_the_summary_against_the_baseline_of_each_run_that_has_it(tmp_path):
     for name, label in (("one", "b"), ("two", "c")):
-        saved(made_up_run({"d": {"a": [1.0], label: [2.0]}}), tmp_path / "runs" / name)
+        saved(made_up_run({one: {"a": [1.0], label: [2.0]} for one in "de"}), tmp_path / "runs" / name)
     command("report", tmp_path / "runs", "--out", tmp_path / "out", "--baseline", "b")
     text = Page(tmp_path / "out" / "index.html").text
     assert (

@@ -45,7 +45,7 @@ def test_text_shows_a_label_as_it_is_but_for_control_codes():
     assert "\x1b" not in render([labelled("a\x1b[2Jb")], "text")
 
 
-@pytest.mark.parametrize("label", [FORMULA, "+1", "-1+1", "@SUM(A1)", " =1", "\t=1"])
+@pytest.mark.parametrize("label", [FORMULA, "+A1", "-1+1", "@SUM(A1)", " =1", "\t=1"])
 def test_a_spreadsheet_runs_no_label(label):
     text = escape.csv_text(pd.DataFrame({label: [label], "n": [-0.1]}))
     assert list(csv.reader(io.StringIO(text))) == [[f"'{label}", "n"], [f"'{label}", "-0.1"]]

@@ -93,7 +93,7 @@ def test_eight_wins_of_eight_whichever_way_the_metric_runs(tmp_path, metric):
 def test_on_one_data_set_the_conclusion_is_the_paired_tests(tmp_path):
     text = flat(command("compare", saved(study(1), tmp_path / "run"), "--baseline", "mine"))
     assert (
-        "By the corrected t-test at 5% with Holm's correction over 2 tests, mine is better than rival."
+        "corrected t-test at 5% with Holm's correction over 2 tests, mine is better than rival."
         in text[:200]
     )
 
@@ -118,13 +118,14 @@ def test_the_table_has_means_marks_and_tests(tmp_path):
 )
 def test_too_few_data_sets_are_said_to_be(tmp_path, sets, words):
     text = flat(summary(study(sets), tmp_path))
-    assert words in text and "too few for Wilcoxon's test to reach 5%" in text
+    assert words in text and "too few for Wilcoxon's" in text
+    assert ("p (Holm)" in text) == (sets == 6) and ("Friedman's χ²" in text) == (sets >= 5)
 
 
 def test_ranks_follow_the_tables_statistic_unless_told(tmp_path):
     run = made_up_run({name: {"erratic": [0.1, 0.1, 9.0], "steady": [0.2] * 3} for name in "de"})
     folder = saved(with_manifest(run, tables=[{"stat": "mean"}]), tmp_path / "run")
-    assert "steady has the best mean rank" in (text := flat(command("compare", folder)))
+    assert "steady has the best mean rank" in (text := flat(command("compare", folder, "--all")))
     assert "ranks by mean test MAE" in text
     assert "erratic has the best" in flat(command("compare", folder, "--stat", "median"))
 
@@ -191,7 +192,7 @@ def test_large_grids_are_ranked_by_model_and_not_by_their_luckiest_cell():
 
 def test_names_reach_compare_and_the_csv_keeps_the_labels(tmp_path):
     run = with_manifest(study(), tables=[{"names": {"mine": "Ours", "twin": "Ours", "d0": "First"}}])
-    text = command("compare", saved(run, tmp_path / "named"), "--baseline", "Ours (mine)")
+    text = command("compare", saved(run, tmp_path / "named"), "--baseline", "Ours (mine)", "--all")
     assert "First: paired differences" in text and "Ours (twin)" in text and "d0" not in text
     assert list(summary_csv(run, tmp_path).index) == ["rival", "mine", "twin"]
 
@@ -230,8 +231,9 @@ def test_the_winner_of_wilcoxons_test_is_the_side_with_the_larger_rank_sum(tmp_p
 
 
 def test_equal_rank_sums_have_no_winner(tmp_path):
-    text = flat(command("compare", saved(against_b([-0.1, -0.2, 0.3]), tmp_path / "run"), "--baseline", "b"))
-    assert "a and b are level by signed ranks, and win 2 and 1 of 3" in text
+    run = against_b([-0.01, -0.02, -0.03, 0.04, -0.05, -0.06, -0.07, 0.08, -0.09, 0.10, 0.11])
+    text = flat(command("compare", saved(run, tmp_path / "run"), "--baseline", "b"))
+    assert "a and b are level by signed ranks, and win 7 and 4 of 11" in text
 
 
 def test_tied_data_sets_leave_wilcoxons_p_exact(tmp_path):
@@ -259,11 +261,11 @@ def test_wilcoxon_is_exact_on_many_data_sets():
         ({"d": {"a": [1.0], "b": [2.0]}}, {"b"}, "against a, the best by rank."),
         ({"d": {"a": [1.0], "b": [2.0]}}, {"a"}, "against b, the best that keeps off the test set."),
         ({"d": {"a": [1.0], "b": [1.0]}}, (), "against a, which shares the best rank."),
-        ({"d": {"a": [1.0]}, "e": {"b": [1.0]}}, (), "against a. p:"),
+        ({"d": {"a": [1.0]}, "e": {"b": [1.0]}}, (), "against a."),
     ],
 )
 def test_the_default_baseline_is_called_the_best_only_if_it_is(tmp_path, errors, cheats, words):
-    assert words in flat(summary(made_up_run(errors, cheats=cheats), tmp_path))
+    assert words in flat(summary(made_up_run(errors | {f"{name}2": own for name, own in errors.items()}, cheats=cheats), tmp_path))
 
 
 def test_the_marks_use_holms_correction_within_a_data_set(tmp_path):

@@ -83,9 +83,8 @@ def test_choices_are_counted_and_a_crowded_edge_is_warned_of(study, caplog):
     expected = export_frame(study).query("model != 'elm'").groupby(["outliers", "C"]).size()
     assert rows.set_index(["outliers", "value"])["count"].to_dict() == expected.to_dict()
     assert set(rows["model"]) == {f"'{FORMULA}"}
-    assert "its largest C, 0.01" in caplog.text and "edge of its grid" in flat(
-        "table", study.path, "--chosen"
-    )
+    assert "its largest C, 0.01" in caplog.text and "edge of its grid" in caplog.text
+    assert "d (outliers=0.2) C=0.01 (4/4)" in flat("table", study.path, "--chosen")
     with pytest.raises(ConfigError, match="select"):
         command("table", study.path, "--chosen", "--model", "elm")
 
@@ -100,10 +99,11 @@ def test_choices_are_counted_and_a_crowded_edge_is_warned_of(study, caplog):
         ([1, 2, 3], [[3, 3], [3, 2], [3, 3], [1, 3]], True),
     ],
 )
-def test_only_an_edge_that_could_be_moved_gets_a_warning(tmp_path, grid, picks, warned):
+def test_only_an_edge_that_could_be_moved_gets_a_warning(tmp_path, caplog, grid, picks, warned):
     run = made_up_run({"d": {"m": range(4)}}, options={"m": ("m", {"select_from": {"k": grid}})})
     run = with_entries(run, lambda entry: {"selected": {"k": picks[int(entry["test_mae"])]}})
-    assert ("edge" in command("table", saved(run, tmp_path / "run"), "--chosen")) == warned
+    command("table", saved(run, tmp_path / "run"), "--chosen")
+    assert ("edge" in caplog.text) == warned
 
 
 def test_the_times_stand_apart_and_a_tuned_total_is_marked(study):

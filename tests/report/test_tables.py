@@ -123,7 +123,7 @@ def test_a_model_outside_the_grid_meets_every_setting(tmp_path):
 
 
 def test_hidden_cells_are_named_and_a_list_that_matches_nothing_hides_nothing(run):
-    assert "Not shown, but in the CSV: neurons 10." in run_tables(run)[0].notes
+    assert "Not shown, but in the CSV: neurons 10." in run_tables(run)[0].cautions
     assert len(run_tables(run, {"rows": {"neurons": [77]}})[0].rows) == 9
 
 

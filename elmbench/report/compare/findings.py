@@ -53,7 +53,7 @@ def rank_notes(friedman: FriedmanTest) -> Iterator[str]:
 def power_notes(standings: Standings) -> list[str]:
     """One line on the tests over data sets in which no outcome at all could have reached the level."""
     datasets, family = standings.shared_datasets, standings.tests["p_wilcoxon"].count()
-    if not standings.baseline or datasets >= datasets_needed(max(family, 1)):
+    if not datasets or datasets >= datasets_needed(max(family, 1)):
         return []
     subject = "One data set is" if datasets == 1 else f"{datasets} data sets are"
     if standings.wilcoxon_applies:
