@@ -15,11 +15,11 @@ _FEW_CLASSES = 20
 
 
 def with_spellings_merged(table: RawTable, name: str, values: Values, as_declared: bool) -> Values:
-    """Give labels that differ only in letter case or spacing the commonest of their spellings."""
+    """Give labels that differ only in case, spacing or a final full stop the commonest of their spellings."""
     levels, codes = values.levels or (), values.numbers.astype(np.intp)
     counts, usual, new_codes = np.bincount(codes), dict[str, int](), np.arange(len(levels))
     for code in np.argsort(-counts, kind="stable").tolist():
-        word = "".join(levels[code].casefold().split())
+        word = "".join(levels[code].casefold().split()).removesuffix(".")
         if (other := usual.setdefault(word, code)) == code:
             continue
         pair = f"in {name!r}, {quoted(levels[code])} and {quoted(levels[other])}"
@@ -49,9 +49,11 @@ def in_order(values: Values) -> Values:
 
 
 def as_spelt(levels: tuple[str, ...], column: RawColumn) -> tuple[str, ...]:
-    """Give back the ".0" that reading took from a label, if the file always writes it."""
-    cells = Counter(label(cell) for cell in column.cells.tolist())
-    return tuple(f"{one}.0" if one not in cells and f"{one}.0" in cells else one for one in levels)
+    """Give each label its commonest spelling in the file, since reading drops a ".0" and turns m² into m2."""
+    spellings = dict[str, str]()
+    for cell, _ in Counter(column.cells.tolist()).most_common():
+        spellings.setdefault(label(cell), " ".join(cell.split()) if isinstance(cell, str) else label(cell))
+    return tuple(spellings.get(one) or spellings.get(f"{one}.0") or one for one in levels)
 
 
 def check_classes(table: RawTable, name: str, values: Values) -> None:

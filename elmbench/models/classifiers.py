@@ -8,7 +8,7 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
-from elmbench.models.memory import Need
+from elmbench.models.wrapper import Wrapper
 from elmbench.numerics.probabilities import ClassPrediction, error_count
 
 
@@ -76,7 +76,7 @@ class Classifying(Model):
         return replace(training, weights=balanced_weights(training)) if self.class_weight else training
 
 
-class Classifier(Model):
+class Classifier(Wrapper):
     """A `Classifying` model, whose `fit` and `share` are those for classes."""
 
     model: Classifying
@@ -92,23 +92,5 @@ class Classifier(Model):
     def shared_work(self) -> Hashable | None:
         return self.model.shared_work and (self.model.shared_work, self.model.class_weight)
 
-    @classmethod
-    def shared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
-        return models[0].model.shared_bytes([one.model for one in models], rows, test_rows)
-
     def warm_up(self) -> None:
         self.model.warm_up_classes()
-
-    def memory(self, rows: int, inputs: int) -> Need:
-        return self.model.memory(rows, inputs)
-
-    def options(self) -> dict[str, Any]:
-        return self.model.options()
-
-    @property
-    def informed_encoding(self) -> bool:
-        return self.model.informed_encoding
-
-    @property
-    def looks_at_test(self) -> bool:
-        return self.model.looks_at_test

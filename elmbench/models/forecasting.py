@@ -8,7 +8,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted, HeldOut, Model, SeriesColumns, Training
-from elmbench.models.memory import Need
+from elmbench.models.wrapper import Wrapper
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
 
@@ -107,10 +107,9 @@ class Forecaster(Fitted):
         return self.fitted.ignored_rows()
 
 
-class Lagged(Model):
+class Lagged(Wrapper):
     """A model that is given the lags in one form."""
 
-    model: Model
     form: LagForm
 
     def _form(self, training: Training) -> Form:
@@ -131,24 +130,6 @@ class Lagged(Model):
     @property
     def shared_work(self) -> Hashable | None:
         return self.model.shared_work and (self.model.shared_work, self.form)
-
-    @classmethod
-    def shared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
-        return models[0].model.shared_bytes([one.model for one in models], rows, test_rows)
-
-    def warm_up(self) -> None:
-        self.model.warm_up()
-
-    def memory(self, rows: int, inputs: int) -> Need:
-        return self.model.memory(rows, inputs)
-
-    @property
-    def informed_encoding(self) -> bool:
-        return self.model.informed_encoding
-
-    @property
-    def looks_at_test(self) -> bool:
-        return self.model.looks_at_test
 
 
 @dataclass(frozen=True)

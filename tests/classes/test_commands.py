@@ -180,6 +180,7 @@ def test_numbers_are_classes_only_if_that_is_asked_for(tmp_path):
 
 def test_labels_that_differ_in_case_or_spacing_are_one_unless_they_may_be_codes(tmp_path):
     assert labelled(tmp_path, ["Yes", "Yes", " yes ", "no", "no", "NO"] * 2).classes == ("Yes", "no")
+    assert labelled(tmp_path, ["5 m²", "none", "none", "none."] * 3).classes == ("5 m²", "none")
     with pytest.raises(DataError, match="differ only in case"):
         labelled(tmp_path, ["AA", "Aa", "aa"] * 4)
     assert labelled(tmp_path, ["AA", "Aa", "aa"] * 4, classes=True).classes == ("AA", "Aa", "aa")

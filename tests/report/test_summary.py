@@ -93,8 +93,7 @@ def test_eight_wins_of_eight_whichever_way_the_metric_runs(tmp_path, metric):
 def test_on_one_data_set_the_conclusion_is_the_paired_tests(tmp_path):
     text = flat(command("compare", saved(study(1), tmp_path / "run"), "--baseline", "mine"))
     assert (
-        "corrected t-test at 5% with Holm's correction over 2 tests, mine is better than rival."
-        in text[:200]
+        "corrected t-test at 5% with Holm's correction over 2 tests, mine is better than rival." in text[:200]
     )
 
 
@@ -265,7 +264,11 @@ def test_wilcoxon_is_exact_on_many_data_sets():
     ],
 )
 def test_the_default_baseline_is_called_the_best_only_if_it_is(tmp_path, errors, cheats, words):
-    assert words in flat(summary(made_up_run(errors | {f"{name}2": own for name, own in errors.items()}, cheats=cheats), tmp_path))
+    assert words in flat(
+        summary(
+            made_up_run(errors | {f"{name}2": own for name, own in errors.items()}, cheats=cheats), tmp_path
+        )
+    )
 
 
 def test_the_marks_use_holms_correction_within_a_data_set(tmp_path):
