@@ -62,7 +62,7 @@ PRINTED = {
     "python.md": ["The inputs that matter", "ridge", "euclidean"],
     "sharing.md": ["homes.zip", "agree"],
     "commands.md": ["the commonest choice", "sizes.pdf", "index.html"],
-    "data.md": ["300 rows, 4 inputs"],
+    "data.md": ["289 rows, 4 inputs, 11 rows dropped"],
     "datasets.md": ["aemo_nsw_01", "506 rows"],
     "reproduction.md": ["188 agree"],
     "benchmarks.md": ["stacked-committee has the best mean rank"],

@@ -118,7 +118,7 @@ def test_changing_the_test_targets_changes_no_prediction(space):
     table.to_csv(space.data, index=False)
     run_here(config, space.out)
     after = elmbench.load_predictions(space.out)
-    assert before["model"].nunique() == 20
+    assert before["model"].nunique() == 21
     assert (before["target"] != after["target"]).all()
     assert set(before["model"][before["prediction"] != after["prediction"]]) == {"peeks"}
     assert before["std"].equals(after["std"])

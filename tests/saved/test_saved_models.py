@@ -68,7 +68,8 @@ def test_a_line_is_predicted_in_original_units_from_columns_in_any_order(here, p
     fit_small("elm", "neurons=1", "direct_links=true", "scale=none", "activation=relu", "bias=-1e6")
     new, found = here[60:], predicted()
     assert list(found) == ["row", "prediction", "note"] and list(found["row"]) == list(range(1, 11))
-    np.testing.assert_allclose(found["prediction"], 3 + 2 * new["a"] - new["b"] / 10 + (new["kind"] == "q"))
+    line = 3 + 2 * new["a"] - new["b"] / 10 + (new["kind"] == "q")
+    np.testing.assert_allclose(found["prediction"], line, rtol=5e-6)  # six digits are printed
 
 
 def test_intervals_widen_with_the_level(here, predicted):
