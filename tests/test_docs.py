@@ -73,6 +73,7 @@ PRINTED = {
 def test_a_pages_commands_run(shared_datasets, tmp_path, name):
     printed = " ".join(follow(name, tmp_path).split())
     assert [text for text in PRINTED[name] if text not in printed] == []
+    assert "without a target" not in printed  # as `rerun` might say of the rows that a bundle blanks
 
 
 def test_no_page_has_commands_that_nothing_runs():

@@ -20,4 +20,4 @@ def test_the_counts_of_verdicts():
     assert (
         f"{committee['agrees']} of {committee.sum()} values agree, and {committee['close']} are close" in TEXT
     )
-    assert f"ANHNA: {anhna['agrees']} of {anhna.sum()} values agree" in TEXT
+    assert f"neurons: {anhna['agrees']} of {anhna.sum()} values agree" in TEXT

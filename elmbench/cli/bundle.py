@@ -33,7 +33,10 @@ def bundle(
 
     written, files = write_bundle(run, out, config_folder, force)
     if files:
-        logger.info("It holds your code, and the columns that the study reads, in: %s", listed(files, 30))
+        logger.info(
+            "Of your files it holds %s, and of a table only the columns that the study reads.",
+            listed(files, 30),
+        )
     print(written)
 
 

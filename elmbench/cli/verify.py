@@ -30,9 +30,15 @@ def verify(
     from elmbench.report.verify.display import conclusion_table, verification_tables
     from elmbench.report.verify.verification import all_verdicts, verify_runs
     from elmbench.results.published.checks import table_path
+    from elmbench.results.published.kept import edited_original
     from elmbench.results.run import named_runs
 
-    verifications = verify_runs(named_runs(path), table_path(published, Path()) if published else None)
+    runs = named_runs(path)
+    for edited in () if published else filter(None, map(edited_original, runs.values())):
+        logger.warning(
+            "%s has changed, and these verdicts are on the run's copy. Run its config again.", edited
+        )
+    verifications = verify_runs(runs, table_path(published, Path()) if published else None)
     if not verifications:
         raise ResultsError(
             f"{path}: no run here has a published table for its data sets, or is the experiment of either "

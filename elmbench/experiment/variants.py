@@ -26,6 +26,8 @@ from elmbench.protocol.metrics import METRICS, Metric
 from elmbench.protocol.selection import Selected, Selection
 from elmbench.protocol.targets import target_kind
 
+GIVE_LAGS = "Give it `time` and `lags`, which beside --data are --time COLUMN --read lags=N."
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -181,7 +183,7 @@ def fitted_as(variant: Variant, dataset: Dataset, name: str) -> Model:
     kind = target_kind(dataset)
     if dataset.series is None and (variant.lag_form or isinstance(variant.model, Naive)):
         what = "has lag_form" if variant.lag_form else "repeats a past value"
-        raise ConfigError(f"{variant.label} {what}, but {name} has no lags. Give it `time` and `lags`.")
+        raise ConfigError(f"{variant.label} {what}, but {name} has no lags. {GIVE_LAGS}")
     if isinstance(model := variant.model, Selected) and (
         reason := model.selection.objection(model.candidates[0], bool(dataset.time))
     ):

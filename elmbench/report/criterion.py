@@ -39,6 +39,10 @@ class Criterion:
         """NaN where the cell has no result."""
         return cell.statistic(self.column, self.stat)
 
+    def shown(self, cell: Cell) -> float:
+        """The value as tables and figures give it, where a share is in percent."""
+        return self.metric.factor * self.value(cell)
+
     def loss(self, cell: Cell) -> float:
         """The value, with its sign turned where more is better."""
         return self.metric.sign * self.value(cell)
@@ -52,14 +56,18 @@ def result_layouts(run: Run) -> list[Layout]:
     return [layout for layout in layouts if layout.show == "results"] or [Layout()]
 
 
+def digits_for(run: Run, layout: Layout, metric: MetricInfo) -> int | None:
+    """A layout's digits suit only metrics in the units of its own."""
+    return layout.digits if run.metric(layout.metric).unit == metric.unit else None
+
+
 def criterion_of(run: Run, metric: str | None = None, **asked: Any) -> Criterion:
     """`asked` are `stat`, `units` and `digits`. What is None follows the run's first table of the metric."""
     layouts = result_layouts(run)
     measured = run.metric(metric or layouts[0].metric)
     layout = next((layout for layout in layouts if run.metric(layout.metric) == measured), layouts[0])
-    usual = Criterion(
-        measured, layout.stat, layout.units, measured.digits if layout.digits is None else layout.digits
-    )
+    digits = digits_for(run, layout, measured)
+    usual = Criterion(measured, layout.stat, layout.units, measured.digits if digits is None else digits)
     return replace(usual, **{key: value for key, value in asked.items() if value is not None})
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from elmbench.data.wording import counted
 from elmbench.report.criterion import Criterion
 from elmbench.report.selection import by_problem, with_scores
+from elmbench.report.tables.captions import usual_repetitions
 from elmbench.report.tables.marks import marked_name
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number
 from elmbench.results.columns import option_text
@@ -16,7 +17,7 @@ def extent(run: Run) -> str:
         "data set": len(run.manifest.datasets),
         "model": len({cell.model for cell in run.cells}),
         "cell": len(run.cells),
-        "repetition": run.manifest.repetitions,
+        "repetition": usual_repetitions(run),
     }
     lacking = {
         "failed": sum(len(cell.tasks) - cell.fits for cell in run.cells),

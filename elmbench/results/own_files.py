@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from elmbench.data.file_names import located
 from elmbench.errors import ResultsError
 from elmbench.experiment.code_files import CodeFiles, code_files, library_versions
 from elmbench.experiment.load import Experiment
@@ -79,7 +80,8 @@ def _part_info(part: Part, found: CodeFiles, base: Path) -> PartInfo:
 def own_files_of(experiment: Experiment, folder: Path) -> OwnFiles | None:
     """What `folder` should note of the user's files. None if the config has only cards and built-in parts."""
     found = {part: code_files(part.code) for part in experiment_parts(experiment)}
-    has_files = bool(experiment.data_files)
+    published = experiment.settings.published
+    has_files = bool(experiment.data_files or (published and located(published, experiment.base).is_file()))
     if not found and not has_files:
         return None
     has_files |= any(files and files.folder for files in found.values())

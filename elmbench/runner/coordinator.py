@@ -82,7 +82,9 @@ def default_folder(experiment: Experiment, own_data: bool = False) -> Path:
 def plan_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> Plan:
     """What `fill_folder` would work from. Writes nothing to the folder."""
     check_names("--recompute", options.recompute, [variant.label for variant in experiment.variants])
-    return make_plan(experiment, previous_manifest(folder), options.datasets, options.models)
+    return make_plan(
+        experiment, previous_manifest(folder), options.datasets, options.models, not options.afresh
+    )
 
 
 def stale_keys(plan: Plan, options: RunOptions) -> set[str]:

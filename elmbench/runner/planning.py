@@ -14,7 +14,7 @@ from elmbench.experiment.corrections import data_corrections, model_corrections
 from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, splitter_id
-from elmbench.experiment.variants import Variant, fitted_as
+from elmbench.experiment.variants import GIVE_LAGS, Variant, fitted_as
 from elmbench.protocol.checks import check_magnitudes, check_scenario, far_test_values
 from elmbench.protocol.metrics import METRICS, Metric, built_in_metric
 from elmbench.protocol.scenarios import Scenario
@@ -29,9 +29,16 @@ logger = logging.getLogger(__name__)
 
 
 def make_plan(
-    experiment: Experiment, previous: Manifest | None, datasets: Collection[str], labels: Collection[str]
+    experiment: Experiment,
+    previous: Manifest | None,
+    datasets: Collection[str],
+    labels: Collection[str],
+    warn: bool = True,
 ) -> Plan:
-    """Read the data and work out each cell's key. Empty `datasets` or `labels` mean all."""
+    """Read the data and work out each cell's key. Empty `datasets` or `labels` mean all.
+
+    `warn` logs what is doubtful in the data. A bundle's dropped rows are blank, and would get false warnings.
+    """
     names = {entry.name: experiment.names_of(entry.name) for entry in experiment.datasets}
     check_names("--dataset", datasets, [*names, *set().union(*names.values())])
     datasets = [name for name, known_as in names.items() if known_as.intersection(datasets)]
@@ -46,7 +53,7 @@ def make_plan(
             break
         try:
             wanted = not datasets or entry.name in datasets
-            splitters[entry.name] = _read(plan, entry, wanted, entry.name in earlier)
+            splitters[entry.name] = _read(plan, entry, wanted, entry.name in earlier, warn)
         except (DataError, ConfigError) as error:
             problems.append(error)
     if problems:
@@ -99,7 +106,7 @@ def _metrics(experiment: Experiment, kind: type[Target]) -> list[Metric]:
     return [*(built_in_metric(name, always=True) for name in kind.metrics), *added]
 
 
-def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool) -> Splitter | None:
+def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool, warn: bool) -> Splitter | None:
     """A data set that is not wanted now is read only if the folder's tables hold it, or it is a user's."""
     experiment, needed = plan.experiment, wanted or entry.path or entry.test_path
     if not needed and not was_read:
@@ -117,9 +124,7 @@ def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool) -> Spli
     if dataset.series is None and (
         relative := [metric.name for metric in experiment.metrics if metric.relative]
     ):
-        raise ConfigError(
-            f"{relative[0]} is for a series, but {entry.name} has no lags. Give it `time` and `lags`."
-        )
+        raise ConfigError(f"{relative[0]} is for a series, but {entry.name} has no lags. {GIVE_LAGS}")
     for scenario in experiment.scenarios:
         check_scenario(splitter, scenario)
     if wanted:
@@ -127,7 +132,9 @@ def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool) -> Spli
         if most and most != asked:
             both = f"The config asks for {asked} repetitions, and {protocol.splits} lists {most}"
             logger.info("%s: %s, so %d are run.", entry.name, both, min(asked, most))
-        for warning in (*dataset.warnings, *far_test_values(splitter, min(asked, most or asked))):
+        for warning in (
+            (*dataset.warnings, *far_test_values(splitter, min(asked, most or asked))) if warn else ()
+        ):
             logger.warning("%s", warning)
         plan.payloads[splitter_id(entry.name)] = splitter
     return splitter

@@ -68,6 +68,15 @@ def _beats(truth: Vector, ours: Prediction, guess: Prediction) -> bool:
     )
 
 
+def _judged_on(fit: Fit) -> str:
+    count = len(fit.held_out.rows)
+    if fit.dataset.groups is not None:
+        return f"{count:,} rows of groups that it had not seen"
+    if fit.training.ordered:
+        return f"{count:,} rows later than those that it was fitted to"
+    return f"{count:,} {'distinct ' if count < fit.dataset.rows else ''}rows that it had not seen"
+
+
 @dataclass(frozen=True)
 class ModelCard:
     """All its fields are of JSON's types, since a model's file keeps them."""
@@ -100,11 +109,6 @@ class ModelCard:
             shares = importance(
                 quick if quick or is_own else fit.refits, training, fit.preprocessor.sources, sets
             )
-        kind = (
-            "rows later than those that it was fitted to" if training.ordered else "rows that it had not seen"
-        )
-        if dataset.groups is not None:
-            kind = "rows of groups that it had not seen"
         more: dict[str, Any] = {}
         if len(rows) and found.std is not None:
             more["usual_width"] = float(np.median(np.diff(found.interval(0.95), axis=0)))
@@ -120,7 +124,7 @@ class ModelCard:
         return cls(
             target=dataset.target_name,
             rows=dataset.rows,
-            judged_on=f"{len(rows):,} {kind}",
+            judged_on=_judged_on(fit),
             scores=scores_of(truth, found),
             baseline={name: value for name, value in scores_of(truth, guess).items() if name != "r2"},
             is_useful=len(rows) > 0 and _beats(truth, found, guess),

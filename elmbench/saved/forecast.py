@@ -32,6 +32,7 @@ from elmbench.saved.workers import parallel_map
 
 MOST_STEPS = 1000
 _MOST_LAGS, _FEWEST_VALUES = 48, 12
+_LEAST_GAIN = 0.03  # a smaller one may come from setting the weights on the backtest itself
 _TUNING_RATIO = 2.6  # a horizon is tuned afresh once it is this many times the last one that was
 
 
@@ -98,18 +99,19 @@ class Forecast:
         """Say in a few sentences how it was made, and how it did on the series' own past."""
         errors, steps = self.backtest.drop(columns="covered").abs().mean(), self.future.shape[1]
         season = f" and a season of {self.season}" if self.season > 1 else ""
-        rivals = f"{errors['naive']:.4g} for the naive forecast, which repeats the last value"
-        rivals += f", and {errors['seasonal']:.4g} for the seasonal naive one" if season else ""
-        gain = 1 - errors["ours"] / (errors[["naive", "seasonal"]].min() or 1e-300) if errors["naive"] else 0
-        verdict = (
-            f"It was {gain:.0%} closer than the better of those." if season else f"It was {gain:.0%} closer."
-        )
+        rivals = f"Repeating the last value missed by {errors['naive']:.4g}, "
+        rivals += f"the last season by {errors['seasonal']:.4g}, " if season else ""
+        rivals += f"and the mean so far by {errors['mean']:.4g}."
+        gain = 1 - errors["ours"] / best if (best := errors.drop("ours").min()) else 0
         ahead = "1 step" if steps == 1 else f"1 to {steps} steps"
         return [
             f"{model} forecasts {self.history.target_name!r} from {counted(self.history.rows, 'value')}, "
             f"with {counted(len(self.lags), 'lag')}{season}.",
-            f"Backtest, {ahead} ahead: it missed by {errors['ours']:.4g} on average, against {rivals}.",
-            verdict if gain >= 0.01 else "It did no better than a naive forecast.",
+            f"Backtest, {ahead} ahead: it missed by {errors['ours']:.4g} on average.",
+            rivals,
+            f"It was {gain:.0%} closer than the best of those naive forecasts."
+            if gain >= _LEAST_GAIN
+            else "It did no better than a naive forecast.",
             f"Its {100 * level:g}% intervals held {self.backtest['covered'].mean():.0%} of those values.",
         ]
 
@@ -135,9 +137,11 @@ def _asked(fit: Fit, row: Matrix, level: float) -> tuple[list[float], pd.DataFra
         low, high = held.prediction.interval(level)
         ends, covered = [end[0] for end in found.interval(level)], (low <= truth) & (truth <= high)
     assert fit.dataset.series
-    last = inputs[:, -1 - len(fit.dataset.series.lags)]
+    known = pd.Series(fit.dataset.inputs[:, -1 - len(fit.dataset.series.lags)])
+    last, mean = known.to_numpy()[held.rows], known.expanding().mean().to_numpy()[held.rows]
     seasonal = np.where(np.isnan(inputs[:, -1]), last, inputs[:, -1])
-    backtest = {"ours": errors, "naive": last - truth, "seasonal": seasonal - truth, "covered": covered}
+    rivals = {"naive": last - truth, "seasonal": seasonal - truth, "mean": mean - truth}
+    backtest = {"ours": errors, **rivals, "covered": covered}
     return [found.mean[0], *ends], pd.DataFrame(backtest)
 
 

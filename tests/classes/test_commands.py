@@ -14,6 +14,8 @@ from elmbench.numerics.partitions import divide, folds
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splits import make_split
+from elmbench.report.criterion import criterion_of
+from elmbench.report.figures.curves import curve_chart, curve_panels
 from elmbench.results.frames import export_frame, prediction_frames
 from tests.helpers import cli, read_csv, run_here, splitter, write_data
 
@@ -233,3 +235,15 @@ def test_a_published_accuracy_is_verified_and_quoted_as_a_percentage(tmp_path, i
     assert " 91.5" in cli("table", "run", "--reported", cwd=tmp_path).stdout
     verdicts = read_csv(cli("verify", "run", "--format", "csv", cwd=tmp_path).stdout)
     assert list(verdicts["verdict"]) == ["differs", "not run"]
+
+
+def test_figures_show_percentages_and_their_digits_are_not_given_to_other_metrics(tmp_path, iris):
+    config = config_of(
+        tmp_path, [{"model": "ridge-elm", "C": [0.1, 1]}], metrics=["mcc"], table={"digits": 1}
+    )
+    run = run_here(config, tmp_path / "run")
+    scores = export_frame(run).groupby("C")[["test_accuracy", "test_mcc"]].median()
+    (axes,) = curve_chart(run, criterion_of(run), "C", curve_panels(run.cells, "C")).figure.axes
+    np.testing.assert_allclose(axes.lines[0].get_ydata(), 100 * scores["test_accuracy"])
+    assert f"{scores['test_mcc'].iloc[0]:.3f}" in cli("table", run.path, "--metric", "mcc").stdout
+    assert criterion_of(run, "mcc").digits == 3 and criterion_of(run, "balanced_accuracy").digits == 1

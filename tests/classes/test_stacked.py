@@ -7,6 +7,7 @@ from sklearn.metrics import log_loss
 
 from elmbench import StackedCommitteeClassifier
 from elmbench.models.stacked import kernel_member
+from elmbench.models.stacked.copies import distinct_class_rows
 from elmbench.models.stacked.euclidean import EuclideanKernel
 from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.softmax_member import Sites, SoftmaxKernel
@@ -97,3 +98,10 @@ def test_for_two_classes_the_gradient_is_that_of_the_sites_gaussian_evidence():
     differences = [(evidence(at + step) - evidence(at - step)) / 2e-4 for step in 1e-4 * np.eye(len(at))]
     found = SoftmaxKernel(kernel, at[-2:]).gradient(sample, sites, [np.arange(40)], kernel.features(x))
     np.testing.assert_allclose(found, differences, atol=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rows_that_lie_close_by_chance_within_a_category_are_all_kept(seed):
+    rng = np.random.default_rng(seed)
+    x = np.c_[rng.uniform(size=(150, 2)), np.eye(4)[rng.integers(4, size=150)]]
+    assert len(distinct_class_rows(x, (x[:, 0] > 0.5) * 1.0)) == 150

@@ -14,6 +14,7 @@ from elmbench.results.published.kept import reported_rows
 from elmbench.results.published.rows import read_rows
 from elmbench.results.run import Run
 from elmbench.shipped import shipped_tables
+from tests.helpers import cli
 from tests.test_docs import follow, page
 from tests.test_reference_runs import reference
 
@@ -79,3 +80,7 @@ def test_the_page_on_adding_a_paper_runs(shared_datasets, tmp_path):
     assert "3 values in paper.csv: 2 agree, 0 differ, 1 not run" in " ".join(printed.split())
     assert "SVR (quoted)" in printed
     assert len(Run.open(tmp_path / "results" / "paper").published) == 3
+    assert "has changed" not in cli("verify", "results/paper", cwd=tmp_path).stderr
+    table = tmp_path / "paper.csv"
+    table.write_text(table.read_text().replace("0.0994", "0.0594"))
+    assert "paper.csv has changed" in cli("verify", "results/paper", cwd=tmp_path).stderr

@@ -161,6 +161,12 @@ def test_forecast_continues_a_trend_and_a_season_and_says_how_it_did(tmp_path):
     assert "'shop'" in done.stderr and "closer" in done.stderr and (tmp_path / "f.png").exists()
 
 
+def test_forecast_finds_no_skill_in_noise(tmp_path):
+    written(tmp_path, np.random.default_rng(0).normal(10, 3, 150))
+    done = cli("forecast", "sales.csv", "--steps", 2, "--model", "ridge", cwd=tmp_path)
+    assert "no better than a naive forecast" in done.stderr
+
+
 def test_forecast_of_a_constant_series_and_by_a_model_without_intervals(tmp_path):
     written(tmp_path, np.full(40, 3.5), "flat.csv")
     found = read_csv(cli("forecast", "flat.csv", "--steps", 2, cwd=tmp_path).stdout)
@@ -185,3 +191,9 @@ def test_fit_learns_the_hour_and_the_weekday_from_a_column_of_dates(tmp_path):
     cli("fit", "old.csv", "--out", "m.elm", cwd=tmp_path)
     found = read_csv(cli("predict", "m.elm", "new.csv", cwd=tmp_path).stdout)
     assert np.var(found["prediction"] - cars[400:]) < 0.05 * np.var(cars[400:].to_numpy())
+
+
+def test_intervals_hold_on_later_rows_whose_inputs_have_drifted(shared_datasets, tmp_path):
+    protocol = {"train": 0.7, "shuffle": False}
+    config = {"datasets": ["stock"], "models": ["stacked-committee"], "protocol": protocol, "repetitions": 1}
+    assert export_frame(run_here(config, tmp_path))["coverage"].item() >= 0.85

@@ -44,13 +44,15 @@ def telling_copies(x: Matrix, y: Vector) -> int:
 
 def near_copy_codes(x: Matrix, y: Vector) -> Indices:
     """Give one code to rows whose inputs and targets are both far closer than their other neighbours' are."""
-    rows, inputs = x.shape
+    rows = len(x)
+    # A mark of a category or a gap is the same among neighbours, so it is no direction to scatter in.
+    directions = max(sum(len(np.unique(column)) > 2 for column in x.T), 1)
     count = min(_NEIGHBOURS, rows - 1)
     if count < 4:
         return np.arange(rows)
     near, distances = nearest_rows(partition_points(x, 300, 400), x, None, count)
     # Among scattered points, a neighbour is this much nearer than the next in 2% of the rows.
-    gaps = distances[:, :-1] < min(_BY_CHANCE ** (1 / inputs), _WIDEST_GAP) * distances[:, 1:]
+    gaps = distances[:, :-1] < min(_BY_CHANCE ** (1 / directions), _WIDEST_GAP) * distances[:, 1:]
     differences = np.abs(y[near] - y[:, None])
     beyond = np.cumsum(differences[:, :0:-1], axis=1)[:, ::-1] / np.arange(count - 1, 0, -1)
     gaps &= np.maximum.accumulate(differences, axis=1)[:, :-1] <= _NEAR_TARGET * beyond

@@ -27,7 +27,7 @@ class Stack(Fitted):
     columns: Indices
     """The inputs that vary, which are all that the members see."""
     members: dict[str, Member]
-    """Those with any weight."""
+    """Those with any weight, in the mean or in the variance."""
     weights: dict[str, float]
     relevance: Vector
     noise: NoiseModel
@@ -64,6 +64,9 @@ class Stack(Fitted):
     def _used_weights(self) -> Vector:
         return np.array([self.weights[name] for name in self.members])
 
+    def _variance_weights(self) -> Vector:
+        return self._used_weights()
+
     def _inside(self, x: Matrix) -> Matrix:
         return x if self.extrapolation is None else self.extrapolation.nearest_inside(x)
 
@@ -91,7 +94,7 @@ class Stack(Fitted):
 
     def _predict_inside(self, inside: Matrix) -> Prediction:
         means, variances = self._moments(inside)
-        opinion = self._combined(inside, means), *mixture(self._used_weights(), means, variances)[1:]
+        opinion = self._combined(inside, means), *mixture(self._variance_weights(), means, variances)[1:]
         scale = self.noise.scale(inside, warped_opinion(opinion, self.skew.warp if self.skew else None))
         deviation = np.maximum(self.widening * (self.scale_to_deviation * scale), SMALLEST_ERROR)
         if self.skew is None:

@@ -67,10 +67,19 @@ def _moments(members: dict[str, Member], edge: Extrapolation | None, x: Matrix) 
     return found
 
 
+def _evened(weights: Vector, share: float) -> Vector:
+    return (1 - share) * weights + share / len(weights)
+
+
 @dataclass(frozen=True)
 class ForwardStack(Stack):
     edge: Extrapolation | None = None
     """It acts inside the members' answers, so that the forward errors include what it does."""
+    even_share: float = 0.0
+    """The share of the variance's weights that all members have alike."""
+
+    def _variance_weights(self) -> Vector:
+        return _evened(self._used_weights(), self.even_share)
 
     def _trend(self) -> list[Member]:
         return [self.edge.trend] if self.edge else []
@@ -118,16 +127,13 @@ class ForwardRecipe:
             training.progress(step / (len(divisions) + 1))
             tunings = kept.setdefault((step, len(divisions), used.tobytes()), {})
             members, edge, relevance = self._fit_members(training.subset(fit), used, names, tunings)
-            names = names or (
-                list(members) if edge else None
-            )  # the first rows decide which members there are
+            if edge and not names:  # the first rows decide which members there are
+                names = list(members)
             if len(judged):
                 found = _moments(members, edge, training.x[judged][:, used])
                 answers.append(dict(zip(members, found.swapaxes(0, 1), strict=True)))
         members = {name: one for name, one in members.items() if all(name in own for own in answers)}
-        means, variances = np.array([np.hstack([own[name] for own in answers]) for name in members]).swapaxes(
-            0, 1
-        )
+        means, variances = np.stack([np.hstack([own[name] for own in answers]) for name in members], axis=1)
         rows = np.concatenate([judged for _, judged in divisions])
         return self._stack(training, rows, used, members, edge, means, variances, relevance)
 
@@ -146,12 +152,14 @@ class ForwardRecipe:
         skewed = np.mean((training.y - training.y.mean()) ** 3) / (training.y.std() ** 3 or 1.0) > 1
         floor = Bound.of(training.y, training.zero, skewed)
         floor = floor if floor.firm else Bound()  # a series may drift past any other
-        mean, variance, disagreement = mixture(weights, means, variances)
-        mean = np.maximum(mean, floor.value)
+        mean = np.maximum(weights @ means, floor.value)
         # Errors that follow one another are alike, and so tell less than their number suggests.
         errors = y - mean
         likeness = float(np.clip(errors[1:] @ errors[:-1] / (errors @ errors + 1e-300), 0, 0.98))
         row_weight = max((1 - likeness) / (1 + likeness), min(3 / len(rows), 1))
+        # Without lags the inputs drift, and a member that lost on a few stretches may be right on the next.
+        even_share = 0.0 if self.forecasts else len(members) / (len(members) + row_weight * len(rows))
+        _, variance, disagreement = mixture(_evened(weights, even_share), means, variances)
         found = calibrate(
             training.x[rows][:, used],
             (mean, variance, disagreement),
@@ -159,6 +167,7 @@ class ForwardRecipe:
             relevance,
             row_weight,
             training.streams.child("stacked"),
+            ordered=True,
         )
         by_name = dict(zip(members, weights.tolist(), strict=True))
         by_input = np.zeros(len(used))
@@ -166,7 +175,7 @@ class ForwardRecipe:
         optimism = 1 + min(_LATE_PARAMETERS / (row_weight * len(rows)), 0.5)
         return ForwardStack(
             columns=np.flatnonzero(used),
-            members={name: member for name, member in members.items() if by_name[name] > 0},
+            members={name: member for name, member in members.items() if by_name[name] or even_share},
             weights=by_name,
             relevance=by_input,
             noise=found.noise,
@@ -177,5 +186,6 @@ class ForwardRecipe:
             skew=found.skew,
             floor=floor,
             edge=edge,
+            even_share=even_share,
             judged=HeldOut(rows, found.left_out),
         )

@@ -104,7 +104,13 @@ def _interval_scores(prediction: Prediction, y: Vector) -> Vector:
 
 
 def calibrate(
-    x: Matrix, opinion: Opinion, y: Vector, relevance: Vector, row_weight: float, streams: Streams
+    x: Matrix,
+    opinion: Opinion,
+    y: Vector,
+    relevance: Vector,
+    row_weight: float,
+    streams: Streams,
+    ordered: bool = False,
 ) -> Calibration:
     """Fit intervals to left-out errors, with the warp of the target that scores best, if one helps.
 
@@ -115,9 +121,10 @@ def calibrate(
         relevance: The share of the members' attention that each input has.
         row_weight: How much a row tells. It is under 1 where rows come in groups.
         streams: The source of the noise model's weights.
+        ordered: Whether the errors follow one another. A long run of them on one side then looks like skew.
     """
     best = _calibration(x, opinion, y, relevance, row_weight, streams, None)
-    if len(y) < _FEWEST_ROWS_TO_WARP:
+    if len(y) * (row_weight if ordered else 1) < _FEWEST_ROWS_TO_WARP:
         return best
     units = np.asarray(best.left_out.std) + np.mean(np.asarray(best.left_out.std))
     to_beat = (1 - _LEAST_GAIN) * np.mean(_interval_scores(best.left_out, y) / units)

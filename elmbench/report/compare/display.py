@@ -36,7 +36,7 @@ def _on_one_dataset(standings: Standings, entrants: list[Entrant]) -> tuple[list
 
 
 def _over_datasets(standings: Standings, entrants: list[Entrant]) -> tuple[list[str], list[list[str]]]:
-    rows, columns = [], 6 if standings.wilcoxon_applies else 3
+    rows = []
     for entrant in entrants:
         row = next(standings.tests.loc[[entrant.shown]].itertuples())
         texts = [f"{row.wins}/{row.ties}/{row.losses}", p_text(row.p_wilcoxon), p_text(row.p_holm), ""]
@@ -44,8 +44,10 @@ def _over_datasets(standings: Standings, entrants: list[Entrant]) -> tuple[list[
             texts = ["baseline" if standings.baseline else "–", "", "", ""]
         elif row.p_holm < LEVEL:
             texts[-1] = _FINDINGS[standings.side(entrant)]
-        rows.append([entrant.shown, number(row.mean_rank, 2), *texts][:columns])
-    return ["Model", "Mean rank", "W/T/L", "p", "p (Holm)", "Model is"][:columns], rows
+        rows.append([entrant.shown, number(row.mean_rank, 2), *texts])
+    columns = 3 if not standings.wilcoxon_applies else 6 if any(row[-1] for row in rows) else 5
+    header = ["Model", "Mean rank", "W/T/L", "p", "p (Holm)", "Model is"]
+    return header[:columns], [row[:columns] for row in rows]
 
 
 def conclusion_table(standings: Standings, most: int | None = None) -> Table:

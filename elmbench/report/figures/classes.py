@@ -34,12 +34,13 @@ def draw_confusion(axes: Axes, counts: np.ndarray, labels: Sequence[str]) -> Non
         axes.text(column, row, text, ha="center", va="center", fontsize=7, color=colour)
 
 
-def _draw_reliability(axes: Axes, cells: list[Cell]) -> dict[str, dict]:
+def _draw_reliability(axes: Axes, cells: list[Cell], models: list[str]) -> dict[str, dict]:
+    """A model's place in `models` gives it the colour that it has in the other figures."""
     styles = {}
     axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.8)
-    for number, cell in enumerate(cells):
+    for cell in cells:
         rows, stated, right = np.sum(cell.recorded("reliability"), axis=0)
-        styles[cell.shown_name()] = style = series_style(number)
+        styles[cell.shown_name()] = style = series_style(models.index(cell.model))
         filled = rows >= min(_FEWEST_IN_A_BIN, rows.max())
         axes.plot(stated[filled] / rows[filled], right[filled] / rows[filled], clip_on=False, **style)
     axes.set(
@@ -52,6 +53,7 @@ def _draw_reliability(axes: Axes, cells: list[Cell]) -> dict[str, dict]:
 
 
 def class_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
+    models = list(dict.fromkeys(cell.model for cell in run.cells))
     for problem, cells in by_problem(with_scores(run.cells, criterion.column)).items():
         ranked = sorted(cells, key=lambda cell: (cell.looks_at_test, criterion.loss(cell)))
         if not (best := ranked[0]).recorded("confusion"):
@@ -64,6 +66,7 @@ def class_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
         draw_confusion(grid[0], np.sum(best.recorded("confusion"), axis=0), best.dataset_info.classes)
         caption = f"{best.shown_problem()}: how the best model classed the test rows of all repetitions."
         if shown:
-            add_legend(figure, _draw_reliability(grid[1], shown))
+            add_legend(figure, _draw_reliability(grid[1], shown, models))
             caption += " On the right, a model whose probabilities can be trusted lies on the diagonal."
+            caption += "" if best.recorded("reliability") else f" {best.shown_name()} gives none."
         yield Chart(f"classes-{problem}", caption, figure, "Confusions and reliability")

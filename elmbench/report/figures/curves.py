@@ -63,10 +63,11 @@ def _x_values(cells: list[Cell], key: str) -> dict[Cell, Any]:
 
 def _low_centre_high(criterion: Criterion, cells: list[Cell]) -> np.ndarray:
     if criterion.stat == "median":
-        return np.nanquantile([cell.scores(criterion.column) for cell in cells], [0.25, 0.5, 0.75], axis=1)
+        scores = [cell.scores(criterion.column) for cell in cells]
+        return criterion.metric.factor * np.nanquantile(scores, [0.25, 0.5, 0.75], axis=1)
     mean = np.array(list(map(criterion.value, cells)))
     deviation = np.nan_to_num([cell.statistic(criterion.column, "std") for cell in cells])
-    return np.array([mean - deviation, mean, mean + deviation])
+    return criterion.metric.factor * np.array([mean - deviation, mean, mean + deviation])
 
 
 def _draw_panel(

@@ -13,12 +13,14 @@ from elmbench.report.figures.style import log_scale, wrapped_label
 from elmbench.report.tables.captions import units_phrase
 from elmbench.report.tables.table import value_text
 from elmbench.results.cell import Cell
+from elmbench.results.manifest import MetricInfo
 from elmbench.results.run import Run
 
 _TITLES = {
     "neurons": "Hidden neurons",
     "members": "Members",
     "outliers": "Outliers among the training targets",
+    "label_noise": "Wrong labels among the training rows",
     "target_noise": "Noise on the targets, in standard deviations",
     "input_noise": "Noise on the inputs, in standard deviations",
 }
@@ -35,8 +37,12 @@ def key_title(run: Run, key: str) -> str:
     return wrapped_label(_TITLES.get(key, key) if name == key else name, 60)
 
 
+def metric_title(label: str, metric: MetricInfo) -> str:
+    return wrapped_label(label[0].upper() + label[1:] + (" (%)" if metric.unit == "share" else ""), 50)
+
+
 def criterion_title(criterion: Criterion) -> str:
-    return wrapped_label(criterion.label[0].upper() + criterion.label[1:], 50)
+    return metric_title(criterion.label, criterion.metric)
 
 
 def caption_start(run: Run, criterion: Criterion) -> str:
@@ -98,7 +104,7 @@ def number_axis(axes: Axes, key: str, values: Sequence[float], most_ticks: int) 
     elif axes.get_xscale() == "log":
         step = max(2, math.ceil(len(values) / most_ticks))
         axes.set_xticks(values[::step], _tick_texts(values)[::step])
-    if key == "outliers":
+    if key in ("outliers", "label_noise"):
         axes.xaxis.set_major_formatter(
             PercentFormatter(1, decimals=0 if steps.min(initial=1) >= 0.01 else None)
         )

@@ -77,7 +77,7 @@ def _draw_map(
     xs, ys = (in_order(own[key] for own in settings) for key in keys)
     columns, rows = ({value_text(value): place for place, value in enumerate(side)} for side in (xs, ys))
     grid = np.full((len(ys), len(xs)), np.nan)
-    for own, value in zip(settings, map(criterion.value, cells), strict=True):
+    for own, value in zip(settings, map(criterion.shown, cells), strict=True):
         grid[rows[value_text(own[keys[1]])], columns[value_text(own[keys[0]])]] = value
     colours = "viridis" if criterion.metric.greater_is_better else "viridis_r"
     edges = np.arange(len(xs) + 1) - 0.5, np.arange(len(ys) + 1) - 0.5
@@ -110,7 +110,7 @@ def map_chart(
     axes_of = dict(zip(maps, grid, strict=True))
     for problem in problems:
         panels = [panel for panel in maps if panel[0] == problem]
-        norm = _colour_scale(np.array([criterion.value(cell) for panel in panels for cell in maps[panel]]))
+        norm = _colour_scale(np.array([criterion.shown(cell) for panel in panels for cell in maps[panel]]))
         for panel in panels:
             mesh = _draw_map(axes_of[panel], criterion, keys, maps[panel], norm, inches)
             if not a_row_each or panel == panels[-1]:

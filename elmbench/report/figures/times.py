@@ -60,7 +60,7 @@ def time_chart(run: Run, criterion: Criterion, panels: dict[str, Lines], width: 
     }
     timing = replace(criterion, metric=SECONDS)
     for axes, lines in zip(grid, panels.values(), strict=True):
-        points = [np.array([(timing.value(c), criterion.value(c)) for c in line]) for line in lines.values()]
+        points = [np.array([(timing.value(c), criterion.shown(c)) for c in line]) for line in lines.values()]
         for name, own in zip(lines, points, strict=True):
             axes.plot(*own.T, **styles[name])
         seconds, values = np.vstack(points).T

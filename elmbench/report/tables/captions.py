@@ -26,7 +26,7 @@ def units_phrase(run: Run, metric: MetricInfo, units: Units) -> str:
     return f", with the target scaled to [{low:g}, {high:g}]"
 
 
-def _usual_repetitions(run: Run) -> int:
+def usual_repetitions(run: Run) -> int:
     return mode(run.repetitions(info.name) for info in run.manifest.datasets)
 
 
@@ -36,8 +36,8 @@ def caption(run: Run, layout: Layout, test_only: bool, alone: Statistic | None =
 
 def contents(run: Run, layout: Layout, test_only: bool, alone: Statistic | None = None) -> str:
     """`alone` is the table's only column of numbers, where that is not the test rows' metric."""
-    count, metric = _usual_repetitions(run), run.metric(layout.metric)
-    stat = f"{layout.stat} ± standard deviation of" if layout.spread else layout.stat
+    count, metric = usual_repetitions(run), run.metric(layout.metric)
+    stat = f"{layout.stat} ± standard deviation of" if layout.spread and count > 1 else layout.stat
     over = counted(count, "repetition").replace(",", "")
     if (folds := max(info.split.folds for info in run.manifest.datasets)) > 1:
         over += f" ({count // folds} × {folds} folds)"
@@ -77,7 +77,7 @@ def _row_notes(run: Run, cells: Sequence[Cell]) -> list[str]:
     """On which rows were trained on and scored, where that is not the usual."""
     protocol, notes = run.manifest.config["protocol"], []
     datasets = [run.dataset(name) for name in dict.fromkeys(cell.dataset for cell in cells)]
-    usual = _usual_repetitions(run)
+    usual = usual_repetitions(run)
     if counts := [f"{count} on {d.name}" for d in datasets if (count := run.repetitions(d.name)) != usual]:
         notes.append(f"Repetitions: {', '.join(counts)}.")
     for info in datasets:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from elmbench.experiment.config import Layout
-from elmbench.report.criterion import result_layouts
+from elmbench.report.criterion import digits_for, result_layouts
 from elmbench.report.tables.arrangement import Arrangement
 from elmbench.report.tables.measures import asked_statistics
 from elmbench.report.tables.quotes import quoted_criteria
@@ -17,7 +17,9 @@ def _layouts(run: Run, changes: Mapping[str, Any]) -> list[Layout]:
     """After `changes`, two layouts may be the same table under two titles."""
     unique: dict[str, Layout] = {}
     for stored in run.manifest.tables:
-        layout = Layout.model_validate(stored | dict(changes))
+        own = Layout.model_validate(stored)
+        digits = digits_for(run, own, run.metric(changes.get("metric", own.metric)))
+        layout = Layout.model_validate(stored | {"digits": digits} | dict(changes))
         unique.setdefault(layout.model_dump_json(exclude={"title"}), layout)
     layouts = list(unique.values())
     return layouts + _layouts_for_quotes(run, layouts, changes) if changes.get("reported") else layouts

@@ -22,6 +22,7 @@ from elmbench.results.published.rows import PublishedRow
 from elmbench.results.run import Run
 
 _NOTE = "Quoted: a published figure as it was printed, with its own ± if it has one. It enters no test."
+_MOST_NAMED = 12
 _MOST_SOURCES = 6
 QUOTED = "(quoted)"  # the kind of a quote's cell, and what follows its name
 _CLEAN = CLEAN.model_dump(mode="json")
@@ -137,7 +138,7 @@ def quote_notes(shown: Iterable[PublishedRow]) -> list[str]:
     for model, (note, *others) in notes_by_model.items():
         if note and not others:
             sources.setdefault(note.rstrip("."), []).append(model)
-    lines = [f"{', '.join(models)}: {note}." for note, models in sources.items()]
+    lines = [f"{listed(models, _MOST_NAMED)}: {note}." for note, models in sources.items()]
     return [" ".join([_NOTE, *lines[:_MOST_SOURCES]])] if notes_by_model else []
 
 
