@@ -53,15 +53,16 @@ def forecast(
     from elmbench.runner.progress import share_bar
     from elmbench.saved import forecast as forecasting
     from elmbench.saved.choice import named_model
+    from elmbench.saved.history import series_entry
 
     level = checked_level(level)
     if not 1 <= steps <= forecasting.MOST_STEPS:
         raise ConfigError(f"--steps should be from 1 to {forecasting.MOST_STEPS:,}; found {steps}")
-    entry, others = forecasting.series_entry(
-        card_or_file_entry(data, target, None, None, with_flags(read, time=time))
-    )
+    entry, others = series_entry(card_or_file_entry(data, target, None, None, with_flags(read, time=time)))
     experiment, variant = named_model(model, entry, parse_settings(settings or []))
     inputs = experiment_inputs(experiment)
+    if out and plot and out.resolve() == plot.resolve():
+        raise ConfigError(f"--plot and --out are both {out}. Give the picture another name.")
     if out:
         check_output(out, None, inputs, force)
     if plot:

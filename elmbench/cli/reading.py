@@ -33,7 +33,7 @@ Missing = Annotated[
         "--missing",
         metavar="drop|impute",
         help="Drop the rows with a missing input, or fill missing numbers from the training rows. "
-        "Default: drop those that lack a number; a gap in text is a category.",
+        "By default `fit` fills them, and `run` drops the rows that lack a number.",
     ),
 ]
 Read = Annotated[

@@ -11,6 +11,7 @@ from elmbench.arrays import Indices
 from elmbench.data import limits
 from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset, Origin, Timeline
+from elmbench.data.dates import digits_format
 from elmbench.data.labels import as_spelt, check_classes, in_order
 from elmbench.data.later_file import described
 from elmbench.data.notation import GAP
@@ -21,6 +22,8 @@ from elmbench.data.suspects import class_hint, suspicions
 from elmbench.data.testfile import with_test_rows
 from elmbench.data.wording import counted, listed, setting
 from elmbench.errors import DataError
+
+_MOST_UNDATED = 0.1  # of the rows
 
 
 class SeveralOutputsError(DataError):
@@ -115,8 +118,8 @@ def _time_position(
 ) -> int | None:
     if spec.time is True:
         dated = [at for at, values in inputs.items() if reader.gives_calendar(at, values)]
-        if len(dated) == 1 and spec.group is None and not inputs[dated[0]].gaps[keep].any():
-            return dated[0] if np.ptp(inputs[dated[0]].numbers[keep]) > 0 else None
+        if len(dated) == 1 and spec.group is None and _is_timeline(table, dated[0], inputs[dated[0]], keep):
+            return dated[0]
     if spec.time is None or isinstance(spec.time, bool):
         return None
     if (position := table.find(spec.time, "time")) not in inputs or inputs[position].levels is not None:
@@ -124,7 +127,25 @@ def _time_position(
             f"the time {table.names[position]!r} must be an input that holds dates or numbers. "
             f"If it holds dates, say how they are written, as in {setting('date_format', '%d.%m.%Y')}."
         )
+    is_number = inputs[position].unit != "dates" and spec.numeric is None
+    if is_number and (style := digits_format(inputs[position].numbers)):
+        raise table.error(
+            f"the time {table.names[position]!r} looks like dates in digits. If it is, set "
+            f"{setting('date_format', style)}, and if not, {setting('numeric', table.names[position])}."
+        )
     return position
+
+
+def _is_timeline(table: RawTable, position: int, dates: Values, keep: np.ndarray) -> bool:
+    """Whether a table's only column of dates should order its rows, though that drops the undated ones."""
+    if (undated := dates.gaps[keep]).mean() > _MOST_UNDATED:
+        name = table.names[position]
+        table.warn(
+            f"{name!r} is blank in {counted(undated.sum(), 'row')}, so the rows are taken as independent. "
+            f"If they follow one another in time, the scores are too good: set {setting('time', name)}."
+        )
+        return False
+    return bool(np.ptp(dates.numbers[keep][~undated]) > 0)
 
 
 def _reading(table: RawTable, spec: TableSpec, roles: Roles, reader: ColumnReader) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class ColumnReader:
         """Read the column to predict: numbers, or with `levels`, classes."""
         column = self._column(position)
         is_numeric = self._classes is False or position in self._numeric or position in self.codes
-        if self._classes or (column.kind in ("text", "levels") and not is_numeric):
+        if self._classes or (self.is_declared_text(position) and not is_numeric):
             return self._labels(position, declared=True)
         values = self._numbers(column, units=position in self._numeric, booleans=is_numeric)
         words = pd.unique(column.cells[values.word_rows]).tolist() if values.word_rows.size else []
@@ -80,8 +80,12 @@ class ColumnReader:
         return self._only_numbers(column, values, hint)
 
     def _labels(self, position: int, declared: bool) -> Values:
-        values = self.categories(position, declared=self._table.columns[position].kind is not None)
-        return with_spellings_merged(self._table, self._table.names[position], values, declared)
+        column = self._table.columns[position]
+        values = self.categories(position, declared=column.kind is not None or position in self.text)
+        if "NA" in column.cells[values.gaps].tolist() and "NA" not in self._missing_marks:
+            advice = f"If it is a class, set {setting('text', column.name)}."
+            self._table.warn(f"in {column.name!r}, 'NA' is taken as a gap. {advice}")
+        return with_spellings_merged(self._table, column.name, values, declared)
 
     def input(self, position: int) -> Values | None:
         """Read an input as what it holds. A column of times of day or durations gives None, and a warning."""

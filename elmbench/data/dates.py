@@ -14,9 +14,12 @@ from elmbench.errors import DataError
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 _EPOCH, _DAY = np.datetime64("1970-01-01"), np.timedelta64(1, "D")
 _TWO_NUMBERS = r"^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)(?!\d)"
-_ZONE = r"(?i)^(.*:\d\d(?:[.,]\d+)?(?: ?[ap]m)?) ?(?:z|utc|([-+])(\d\d):?(\d\d)?)$"
+_ZONE = r"(?i)^(.*:\d\d(?:[.,]\d+)?(?: ?[ap]m)?) ?(?:z|utc|gmt|([-+])(\d\d):?(\d\d)?)$"
 _HAS_DATE = r"(?i)\d[-/.]\d+[-/.]\d|\d{4}|[a-z]{3}[-. ]"
 _MONTH_AND_YEAR = r"(?i)^([a-z]{3,9})[- ](\d\d)$"
+_NAMED_ZONE = r"(?<=[\dM]) (?!GMT)[A-Z]{2,4}T$"  # such names are ambiguous, so only the clock is read
+_QUARTER_FIRST, _WEEK = r"(?i)^Q([1-4])[- /]?(\d{4})$", r"(?i)^\d{4}-?W[0-5]\d$"
+_LAST_SHORT_YEAR_ENDS, _CENTURY = (np.datetime64("2040-01-01") - _EPOCH) / _DAY, 36_525  # in days
 
 
 def as_moments(days: Vector) -> pd.DatetimeIndex:
@@ -38,6 +41,29 @@ def _parsed(texts: pd.Series, **how: object) -> Vector:
         warnings.simplefilter("ignore")
         moments = pd.to_datetime(texts, errors="coerce", utc=True, **how).dt.tz_localize(None)
     return (moments.to_numpy() - _EPOCH) / _DAY
+
+
+def digits_format(numbers: Vector) -> str | None:
+    """Return the format in which all of these numbers are dates, as 202401 and 20240131 are."""
+    texts = pd.Series(np.unique(numbers[~np.isnan(numbers)])).map("{:.15g}".format)
+    for style, digits in (("%Y%m", 4), ("%Y%m%d", 6)):
+        if (
+            texts.str.fullmatch(rf"(19|20)\d{{{digits}}}").all()
+            and not np.isnan(_parsed(texts, format=style)).any()
+        ):
+            return style
+    return None
+
+
+def _by_any_format(texts: pd.Series, day_first: bool) -> Vector:
+    texts = texts.str.replace(_MONTH_AND_YEAR, r"1 \1 \2", regex=True)
+    texts = texts.str.replace(_QUARTER_FIRST, r"\2Q\1", regex=True)
+    is_week, is_year_first = (texts.str.match(one, na=False).to_numpy(bool) for one in (_WEEK, r"\d{4}"))
+    days = np.full(len(texts), np.nan)
+    days[is_year_first] = _parsed(texts[is_year_first], format="mixed")
+    days[~is_year_first] = _parsed(texts[~is_year_first], format="mixed", dayfirst=day_first)
+    days[is_week] = _parsed(texts[is_week].str.replace(r"\D+", " ", regex=True) + " 1", format="%G %V %u")
+    return days
 
 
 def _are_clock_times(texts: pd.Series) -> bool:
@@ -83,23 +109,21 @@ def read_dates(table: RawTable, column: RawColumn, texts: pd.Series, style: str 
         style: A format as for `strptime`, or the order that the training file had, if either is known.
     """
     zones = texts.str.extract(_ZONE)
-    local = zones[0].fillna(texts)
+    local = zones[0].fillna(texts).str.replace(_NAMED_ZONE, "", regex=True)
     days = np.full(len(texts), np.nan)
+    has_century = local.str.contains(r"\d{4}").to_numpy(bool) & ("%y" not in (style or ""))
     if style and "%" in style:
         days = _parsed(local, format=style.replace("%z", "").strip())
-        if (
-            np.isnan(days).any() and "%d" in style and "%m" in style
-        ):  # a time of day may follow the format's date
+        # A time of day may follow the format's date.
+        if np.isnan(days).any() and "%d" in style and "%m" in style:
             style = DAY_FIRST if style.index("%d") < style.index("%m") else MONTH_FIRST
     if np.isnan(days).any():
         if not (is_dated := local.str.contains(_HAS_DATE)).any() or _are_clock_times(local):
             return None
         style = _day_order(table, column, local, style)
-        local = local.str.replace(_MONTH_AND_YEAR, lambda m: f"1 {m[1]} {m[2]}", regex=True).where(is_dated)
-        is_year_first = local.str.match(r"\d{4}", na=False).to_numpy(bool)
-        days = np.full(len(texts), np.nan)
-        days[is_year_first] = _parsed(local[is_year_first], format="mixed")
-        days[~is_year_first] = _parsed(local[~is_year_first], format="mixed", dayfirst=style == DAY_FIRST)
+        days = _by_any_format(local.where(is_dated), style == DAY_FIRST)
+    # The parsers' own rules for a two-digit year differ, and one of them moves with today's date.
+    days = days - _CENTURY * (~has_century & (days >= _LAST_SHORT_YEAR_ENDS))
     if len(wrong := texts.index[np.isnan(days)]):
         others = f" ({counted(len(wrong) - 1, 'more cell')} like it)" if len(wrong) > 1 else ""
         raise DataError(

@@ -40,6 +40,11 @@ def read_like_training(
         if "date_style" in each:
             if (values := reader.dates(position, each["date_style"])) is None:
                 raise table.error(f"{each['name']!r} held dates in training, and holds none here.")
+            if (known := each.get("zones")) and (others := set(_zones(values)) - set(known)):
+                table.warn(
+                    f"{each['name']!r} is in {listed(sorted(others))}, and was in {listed(known)} "
+                    "for training. The hours are read as written, so write them by the same local clock."
+                )
         elif each["levels"] is None:
             values = reader.quantity(position, dates=each["unit"] == "dates", units=bool(each["unit"]))
             if values.unit and each["unit"] and values.unit != each["unit"]:
@@ -51,6 +56,11 @@ def read_like_training(
         read.append(values)
     reader.numbers.report_marks()
     return read
+
+
+def _zones(dates: Values) -> list[str]:
+    offsets = np.empty(0) if dates.offsets is None else np.unique(dates.offsets[~np.isnan(dates.offsets)])
+    return [f"UTC{24 * offset + 0:+g}" for offset in offsets]
 
 
 def other_unit(table: RawTable, training: dict[str, Any], values: Values) -> str:
@@ -65,7 +75,7 @@ def described(name: str, position: int, values: Values, reader: ColumnReader) ->
     """How a column of the training file was read, in JSON's types."""
     how: dict[str, Any] = {"levels": values.levels, "unit": values.unit, "codes": reader.codes.get(position)}
     if reader.gives_calendar(position, values):
-        how["date_style"] = values.style
+        how |= {"date_style": values.style, "zones": _zones(values)}
     return {"name": name, "position": position, "declared_text": reader.is_declared_text(position)} | how
 
 

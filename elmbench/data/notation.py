@@ -39,14 +39,16 @@ _NUMBER = {
 _WITH_UNIT = re.compile(r"([^\W\d]{1,4}\.?|) ?(.*?\d\)?) ?((?:[^\W\d]|[°/])\D{0,11}[23]?|)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _YEAR = r"(?:1[6-9]|2[01])\d\d"
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d(?::?\d\d)?))?"
+_ZONE = r"(?:z|utc|[a-z]{2,4}t|[-+]\d\d(?::?\d\d)?)"
+_TIME = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?{_ZONE})?"
 _DURATION = (
     r"(?:-?\d+ days?,? \+?)?\d+:\d\d:\d\d(?:\.\d+)?|P(?:\d+D)?T[\d.HM]+[HMS]|(?:\d+ ?(?:[dhms]|min) ?){2,4}"
 )
 _DATE = re.compile(
     rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
     rf"|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})(?:,?[T ]{_TIME})?|{_TIME}|{_DURATION}"
-    rf"|{_YEAR}(?:[-/](?:0[1-9]|1[0-2])|[- ]?Q[1-4])|(?:0?[1-9]|1[0-2])[-/]{_YEAR}"
+    rf"|{_YEAR}(?:[-/](?:0[1-9]|1[0-2])|[- ]?Q[1-4]|-?W[0-5]\d)"
+    rf"|Q[1-4][- /]?{_YEAR}|(?:0?[1-9]|1[0-2])[-/]{_YEAR}"
     rf"|{_MONTH}[- ](?:{_YEAR}|\d\d)",
     re.IGNORECASE,
 )

@@ -125,9 +125,11 @@ class TableSpec(Schema):
     @field_validator("date_format")
     @classmethod
     def _has_directive(cls, value: str | None) -> str | None:
-        if value is not None and (
-            not re.search("%[Yy]", value) or re.search("%(?![aAbBdfHIjmMpSyYz])", value)
-        ):
+        if other := re.search("%(?![aAbBdfHIjmMpSyYz]).?", value or ""):
+            raise ValueError(
+                f"cannot have {other[0]}. Its codes are %Y %y %m %b %B %d %j %a %A %H %I %p %M %S %f %z"
+            )
+        if value is not None and not re.search("%[Yy]", value):
             raise ValueError("must be a format with a year, such as %d/%m/%Y")
         return value
 

@@ -74,9 +74,8 @@ class Form:
         if not self.is_changes:
             return prediction
         found = prediction.unscaled(self.target)
-        return replace(
-            found, mean=found.mean + base, bounds=(np.minimum(self.floor, found.mean + base), np.inf)
-        )
+        mean = found.mean + base
+        return replace(found, mean=mean, bounds=(np.where(mean < self.floor, -np.inf, self.floor), np.inf))
 
 
 @dataclass(frozen=True)

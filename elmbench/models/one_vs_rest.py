@@ -15,6 +15,8 @@ from elmbench.models.calibration import calibration_folds
 from elmbench.models.classifiers import Classifying, FittedClassifier
 from elmbench.numerics.probabilities import ClassPrediction, fit_gain, softmax
 
+_WIDEST_SPREAD = 4.0  # twice that of the targets
+
 HeldOut = tuple[Matrix, Indices]
 """Class-major outputs for rows that the fit did not see, and those rows."""
 
@@ -22,6 +24,11 @@ HeldOut = tuple[Matrix, Indices]
 def signs(labels: Indices, classes: int) -> Matrix:
     """Return a row for each label, with +1 in its class's column and −1 in the others."""
     return (2 * np.eye(classes) - 1)[labels]
+
+
+def _tamed(outputs: Matrix) -> Matrix:
+    """Shrink the rows on which least squares has blown up, or those few would decide the temperature."""
+    return outputs / np.maximum(np.ptp(outputs, axis=1, keepdims=True) / _WIDEST_SPREAD, 1)
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class LargestOutput(FittedClassifier):
     def predict(self, x: Matrix) -> ClassPrediction:
         outputs = self.outputs(x)
         labels = outputs.argmax(axis=1).astype(np.float64)
-        return ClassPrediction(labels, probabilities=softmax(self.gain * outputs))
+        return ClassPrediction(labels, probabilities=softmax(self.gain * _tamed(outputs)))
 
     def details(self) -> dict[str, Any]:
         return self.network.details()
@@ -98,4 +105,4 @@ class OneVsRest(Classifying):
             return LargestOutput(network, 1.0)
         outputs, rows = self.held_out_outputs(network, shared)
         weights = None if columns.weights is None else columns.weights[rows]
-        return LargestOutput(network, fit_gain(outputs.T, training.labels[rows], weights))
+        return LargestOutput(network, fit_gain(_tamed(outputs.T), training.labels[rows], weights))

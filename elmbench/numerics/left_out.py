@@ -26,10 +26,13 @@ def errors_by_kernel(kernel: Eigen, target: Vector, penalties: Vector, groups: I
         for rows in spans(errors.shape[-1]):
             errors[..., rows] /= for_each_class(inverses @ kernel.vectors[:, rows] ** 2, target)
         return errors
+    rotated = target @ kernel.vectors.T
     for members in rows_by_group(groups):
         vectors = kernel.vectors[:, members]
-        for own, inverse in zip(errors, inverses, strict=True):
-            own[..., members] = np.linalg.solve(vectors.T * inverse @ vectors, own[..., members].T).T
+        for own, roots in zip(errors, np.sqrt(inverses), strict=True):
+            # By QR: with copies and no penalty, the normal equations are singular to rounding.
+            basis, triangle = np.linalg.qr(vectors * roots[:, None])
+            own[..., members] = np.linalg.solve(triangle, (rotated * roots @ basis).T).T
     return errors
 
 

@@ -104,6 +104,7 @@ def fit(
     """
     if isinstance(data, pd.DataFrame):
         frame, entry = data, {"name": SOURCE, "path": SOURCE}
+        target = str(target) if target in data.columns else target  # a label 1 is not the first column
     elif str(data) in card_names() and not Path(data).is_file():
         frame, entry = None, {"name": str(data)}
     else:

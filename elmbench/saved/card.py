@@ -41,7 +41,10 @@ def _guess(fit: Fit) -> Prediction:
     dataset, rows = fit.dataset, fit.held_out.rows
     values = np.eye(len(dataset.classes))[fit.training.labels] if dataset.classes else dataset.target[:, None]
     if fit.training.ordered:
-        means = (values.cumsum(axis=0) - values)[rows] / np.maximum(rows, 1)[:, None]
+        counts = np.ones((dataset.rows, 1))
+        counts[list(fit.fitted.ignored_rows())] = 0
+        sums, earlier = ((one.cumsum(axis=0) - one)[rows] for one in (counts * values, counts))
+        means = sums / np.maximum(earlier, 1)
     elif dataset.classes:  # without its own row, the commonest of even classes would always be another
         means = np.tile(values.mean(axis=0), (len(rows), 1))
     else:
@@ -150,8 +153,8 @@ class ModelCard:
             f"(RMSE {own['rmse']}).",
             f"Always guessing the mean misses by {guess['mae']} (RMSE {guess['rmse']}).",
         ]
-        if self.is_useful and "r2" in self.scores:
-            lines[-1] += f" The model explains {min(max(self.scores['r2'], 0), 0.999):.1%} of the variance."
+        if self.is_useful and self.scores.get("r2", 0) > 0:
+            lines[-1] += f" The model explains {min(self.scores['r2'], 0.999):.1%} of the variance."
         if self.usual_width is not None:
             held, width = self.scores["coverage"], plain_number(self.usual_width)
             lines.append(f"Its 95% intervals held {held:.0%} of those rows, and are usually {width} wide.")
@@ -179,7 +182,7 @@ class ModelCard:
 
     def sentences(self) -> list[str]:
         if not self.scores:
-            return ["There are too few rows to tell how good the model is."]
+            return ["There are too few rows, or groups of rows, to tell how good the model is."]
         lines = [] if self.is_useful else ["This model is of no use: it is no better than a guess."]
         lines += self._of_classes() if "accuracy" in self.scores else self._of_numbers()
         if leading := self.leading_inputs():

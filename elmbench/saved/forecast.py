@@ -1,7 +1,7 @@
 """`forecast`: from a file of times and values to the values that follow, with a backtest."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,62 +11,25 @@ import pandas as pd
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.cards import load_card
-from elmbench.data.columns import ColumnReader
 from elmbench.data.dataset import Dataset
 from elmbench.data.dates import iso_texts
-from elmbench.data.file_names import located
 from elmbench.data.load import load_dataset
-from elmbench.data.notation import mostly_numbers
-from elmbench.data.raw import renamed
-from elmbench.data.readers.detect import read_file
 from elmbench.data.series import lag_list, past_values, steps_back, with_lags
-from elmbench.data.sources import card_table
 from elmbench.data.spacing import steps_of
 from elmbench.data.spec import DataSpec
-from elmbench.data.wording import counted, listed
-from elmbench.errors import ConfigError, DataError
+from elmbench.data.wording import counted
+from elmbench.errors import DataError
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant
 from elmbench.saved.fitting import Fit
+from elmbench.saved.history import checked_history
 from elmbench.saved.workers import parallel_map
 
 MOST_STEPS = 1000
 _MOST_LAGS, _FEWEST_VALUES = 48, 12
+_FEW_ERRORS = 20
 _LEAST_GAIN = 0.03  # a smaller one may come from setting the weights on the backtest itself
 _TUNING_RATIO = 2.6  # a horizon is tuned afresh once it is this many times the last one that was
-
-
-def series_entry(entry: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """Name the time and the target in a config entry, and drop the other columns. Also return their names."""
-    spec = DataSpec.model_validate(entry)
-    if spec.path is None:
-        card = load_card(spec.name)
-        table = card_table(card)
-        spec = spec.model_copy(update={"time": spec.time or card.time, "target": spec.target or card.target})
-    else:
-        table = read_file(located(spec.path, Path()), spec)
-    table = renamed(table, spec.columns)
-    everything, reader = range(len(table.names)), ColumnReader(table, spec)
-    if isinstance(spec.target, tuple):
-        raise ConfigError("a forecast has one target. Run it once for each.")
-    if isinstance(spec.time, bool | None):
-        if len(dated := [at for at in everything if reader.holds_dates(at)]) != 1:
-            found = (
-                f"has the columns of dates {listed(repr(table.names[at]) for at in dated)}"
-                if dated
-                else "has no column of dates"
-            )
-            raise table.error(f"{found}. Name the column that holds the time with --time COLUMN.")
-        time = dated[0]
-    else:
-        time = table.find(spec.time, "time")
-    numeric = [at for at in everything if at != time and mostly_numbers(table.columns[at].cells)]
-    if spec.target is None and not numeric:
-        raise table.error("has no column of numbers to forecast. Name one with --target COLUMN.")
-    target = numeric[-1] if spec.target is None else table.find(spec.target, "target")
-    others = [at for at in everything if at not in (time, target)]
-    keys = {"time": time + 1, "target": target + 1, "drop": [at + 1 for at in others], "classes": False}
-    return dict(entry) | keys, [table.names[at] for at in others]
 
 
 def usual_lags(season: int, values: int) -> tuple[int, ...]:
@@ -181,6 +144,16 @@ def _each_step(fit: _Horizons, spread: Callable[..., Iterator[Step]]) -> Iterato
     yield from zip(others, spread(fit, others, shared), strict=True)
 
 
+def _answers(steps: list[Step], usual_reach: float, values: Vector) -> Matrix:
+    """A row for each step. An interval from few errors reaches as far as those of all the steps suggest."""
+    answers = np.array([step.answer for step in steps])
+    mean, low, high = answers.T
+    reach = usual_reach * np.array([len(step.backtest) < _FEW_ERRORS for step in steps])
+    floor = np.where((values.min() >= 0) & (low >= 0), 0.0, -np.inf)
+    answers = np.c_[mean, np.minimum(low, np.maximum(mean - reach, floor)), np.maximum(high, mean + reach)]
+    return answers.clip(0) if values.min() == 0 else answers  # a count that has touched 0 stops there
+
+
 def forecast(
     experiment: Experiment,
     variant: Variant,
@@ -192,7 +165,6 @@ def forecast(
     """Fit a model for each of the next `steps` times of the experiment's one data set, and ask it."""
     entry = experiment.datasets[0]
     history = load_dataset(entry.model_copy(update={"lags": None, "horizon": None}), Path.cwd())
-    assert history.time
     if history.rows < max(_FEWEST_VALUES, 2 * steps + 2):
         most = (
             f"--steps {(history.rows - 2) // 2} is the most that it allows"
@@ -200,6 +172,8 @@ def forecast(
             else f"A forecast needs {_FEWEST_VALUES}"
         )
         raise DataError(f"{history.origins[0].source}: has only {counted(history.rows, 'value')}. {most}.")
+    history = checked_history(history)
+    assert history.time
     spacing, known = steps_of(history, history.time)
     season = entry.season or (entry.card_name and load_card(entry.card_name).season) or spacing.season
     season = season if 2 * season <= history.rows else 1
@@ -211,5 +185,7 @@ def forecast(
         for horizon, step in _each_step(fit, spread):
             found[horizon] = step
             progress(len(found) / steps)
-    answers, backtests, _ = zip(*(found[horizon] for horizon in sorted(found)), strict=True)
-    return Forecast(history, np.c_[times, answers].T, pd.concat(backtests), lag_list(lags), season)
+    each = [found[horizon] for horizon in sorted(found)]
+    backtest = pd.concat([step.backtest for step in each])
+    answers = _answers(each, backtest["ours"].abs().quantile(level), history.target)
+    return Forecast(history, np.c_[times, answers].T, backtest, lag_list(lags), season)

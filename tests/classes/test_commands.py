@@ -247,3 +247,16 @@ def test_figures_show_percentages_and_their_digits_are_not_given_to_other_metric
     np.testing.assert_allclose(axes.lines[0].get_ydata(), 100 * scores["test_accuracy"])
     assert f"{scores['test_mcc'].iloc[0]:.3f}" in cli("table", run.path, "--metric", "mcc").stdout
     assert criterion_of(run, "mcc").digits == 3 and criterion_of(run, "balanced_accuracy").digits == 1
+
+
+def test_a_class_called_na_is_named_as_a_gap_and_the_advice_keeps_it(tmp_path):
+    labels = ["NA", "EU", "AS"] * 6
+    assert "--read text=y" in labelled(tmp_path, labels).warnings[0]
+    assert labelled(tmp_path, labels, text=["y"]).classes == ("AS", "EU", "NA")
+
+
+def test_least_squares_that_blows_up_still_gives_useful_probabilities(tmp_path, iris):
+    """A hundred neurons interpolate half of iris, which also has a row twice."""
+    config = config_of(tmp_path, ["elm", "os-elm"], metrics=["log_loss"], repetitions=6)
+    losses = export_frame(run_here(config, tmp_path / "run"))["test_log_loss"]
+    assert losses.notna().all() and losses.mean() < 0.7 * np.log(3)

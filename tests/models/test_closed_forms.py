@@ -22,6 +22,7 @@ from elmbench.models.networks.rvfl import Rvfl
 from elmbench.models.networks.sweep import Sweep
 from elmbench.numerics import ridge, shifted
 from elmbench.numerics.activations import activate
+from elmbench.numerics.ridge import Features, RidgeProblem
 from elmbench.protocol.selection import Selected, Selection
 from tests.helpers import curved_trial, evaluate
 
@@ -243,3 +244,14 @@ def test_tuning_a_kernel_on_fewer_rows_needs_less_memory():
     whole, part = tuned("loo", grid).memory(50_000, 5), tuned("loo", grid, select_rows=1000).memory(50_000, 5)
     assert "select_rows" in whole.advice and "subsample" in part.advice
     assert 8 * 50_000**2 <= part.bytes < whole.bytes
+
+
+def test_groups_of_copies_are_left_out_rightly_without_a_penalty():
+    rng = np.random.default_rng(0)
+    groups = np.r_[np.arange(12), 0, 0, 5]
+    features, y = rng.standard_normal((30, 12))[:, groups], rng.standard_normal(12)[groups]
+    (found,) = RidgeProblem(Features.of(features), [0.0]).left_out_errors(y, groups)
+    for group in range(12):
+        own = groups == group
+        weights = np.linalg.pinv(features[:, ~own].T) @ y[~own]
+        np.testing.assert_allclose(found[own], y[own] - weights @ features[:, own], atol=1e-4)

@@ -41,6 +41,32 @@ def test_every_way_to_write_a_date_gives_the_same_date(tmp_path, times, written)
     assert list(as_moments(data.inputs[:, 0])) == list(times) and not data.warnings
 
 
+@pytest.mark.parametrize(
+    ("written", "keys", "meant"),
+    [
+        (["01-Jan-60", "01-Jan-99", "01-Jan-39"], {}, ["1960-01-01", "1999-01-01", "2039-01-01"]),
+        (
+            ["010160", "010199", "010139"],
+            {"date_format": "%d%m%y"},
+            ["1960-01-01", "1999-01-01", "2039-01-01"],
+        ),
+        (["1/1/2060", "13/1/2061", "1/1/2062"], {}, ["2060-01-01", "2061-01-13", "2062-01-01"]),
+        (["Q1 2020", "2020-Q2", "q4/2020"], {}, ["2020-01-01", "2020-04-01", "2020-10-01"]),
+        (["2020-W01", "2020-W53", "2021W01"], {}, ["2019-12-30", "2020-12-28", "2021-01-04"]),
+        ([f"2023-0{at}-01 00:00 CEST" for at in (5, 6, 7)], {}, ["2023-05-01", "2023-06-01", "2023-07-01"]),
+    ],
+)
+def test_short_years_quarters_weeks_and_named_zones(tmp_path, written, keys, meant):
+    assert list(as_moments(loaded(tmp_path, written, **keys).inputs[:, 0]).astype(str)) == meant
+
+
+def test_a_few_blank_dates_leave_the_rows_in_time_order_and_many_are_warned_of(tmp_path):
+    texts = pd.Series(MONTHS.astype(str))
+    few, many = (loaded(tmp_path, texts.mask(texts.index < n), time=True, missing="impute") for n in (1, 9))
+    assert few.time and few.rows == len(texts) - 1 and "without a time" in few.warnings[0]
+    assert not many.time and "taken as independent" in many.warnings[0]
+
+
 def test_a_workbooks_dates_are_dates(tmp_path):
     pd.DataFrame({"when": HOURS, "y": np.arange(40) ** 2}).to_excel(tmp_path / "t.xlsx", index=False)
     assert list(as_moments(load_dataset(DataSpec(name="t", path="t.xlsx"), tmp_path).inputs[:, 0])) == list(
@@ -79,14 +105,29 @@ def test_a_cycle_is_an_input_if_the_rows_span_it_twice_and_resolve_it(freq, coun
 
 @pytest.mark.parametrize(
     ("freq", "season"),
-    [("30min", 48), ("D", 7), ("B", 5), ("W", 52), ("MS", 12), ("ME", 12), ("QS", 4), ("YS", 1)],
+    [
+        *[
+            ("30min", 48),
+            ("D", 7),
+            ("2D", 4),
+            ("B", 5),
+            ("W", 52),
+            ("MS", 12),
+            ("ME", 12),
+            ("QS", 4),
+            ("YS", 1),
+        ],
+        *[("BME", 12), ("BMS", 12), ("SMS", 24), ("SME", 24), ("bh", 8)],
+        (pd.offsets.CustomBusinessDay(weekmask="Mon Tue Wed Thu Fri Sat"), 6),
+        (pd.offsets.CustomBusinessDay(weekmask="Mon Wed Fri"), 3),
+    ],
 )
 def test_the_spacing_gives_the_season_and_the_next_times(tmp_path, freq, season):
-    times = pd.date_range("2019-01-01", periods=33, freq=freq)
-    data = loaded(tmp_path, times[:30].delete(4), time="when")
+    times = pd.date_range("2019-01-01", periods=103, freq=freq)
+    data = loaded(tmp_path, times[:100].delete(4), time="when")
     spacing, steps = steps_of(data, data.time)
-    assert spacing.season == season and list(steps) == [0, 1, 2, 3, *range(5, 30)]
-    assert list(as_moments(spacing.after(data.time.local[-1], 3))) == list(times[30:])
+    assert spacing.season == season and list(steps) == [0, 1, 2, 3, *range(5, 100)]
+    assert list(as_moments(spacing.after(data.time.local[-1], 3))) == list(times[100:])
 
 
 def test_lags_are_those_of_pandas_whatever_the_order_of_the_rows(tmp_path):
@@ -122,6 +163,7 @@ def test_a_change_of_clocks_is_right_with_zones_and_named_without(tmp_path):
         ([0, 2, 4, 6, 7, 9, 11, 13, 15], {"lags": 1}, "line 6.*evenly spaced"),
         (range(9), {"lags": 8}, "9 values, too few for a lag of 8"),
         (range(9), {"horizon": 2}, "needs `lags`"),
+        (range(202301, 202310), {}, "date_format=%Y%m"),
         (list("abcabcabc"), {}, "dates or numbers"),
     ],
 )

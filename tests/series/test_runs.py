@@ -1,10 +1,13 @@
 """Forecasting in runs and in `forecast`: nothing sees the future, and the scores are right."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
+import elmbench
 from elmbench.errors import ConfigError
 from elmbench.report.compare.statistics import diebold_mariano
 from elmbench.results.frames import export_frame, prediction_frames, split_frames
@@ -165,6 +168,42 @@ def test_forecast_finds_no_skill_in_noise(tmp_path):
     written(tmp_path, np.random.default_rng(0).normal(10, 3, 150))
     done = cli("forecast", "sales.csv", "--steps", 2, "--model", "ridge", cwd=tmp_path)
     assert "no better than a naive forecast" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("rows", "left", "words"),
+    [([100], 159, "line 102: 9000 .* gap"), ([159], 160, "line 161: 9000 .* doubtful")],
+)
+def test_a_wild_value_is_named_and_left_out_unless_it_ends_the_series(tmp_path, rows, left, words):
+    values = sales()
+    values[rows] = 9000
+    written(tmp_path, values)
+    done = cli("forecast", "sales.csv", "--steps", 1, "--model", "naive", cwd=tmp_path)
+    assert re.search(words, done.stderr) and f"from {left} values" in done.stderr
+
+
+def test_forecast_names_a_gap_and_follows_a_new_level(tmp_path):
+    table = pd.DataFrame({"day": DAYS, "sales": sales() + 300 * (np.arange(160) >= 157)})
+    table.drop([40, 41]).to_csv(tmp_path / "sales.csv", index=False)
+    done = cli("forecast", "sales.csv", "--steps", 4, "--set", "iterations=2", cwd=tmp_path)
+    assert "line 42: the series skips 2 steps" in done.stderr
+    assert (read_csv(done.stdout)["high"] > 350).all()
+
+
+def test_new_rows_in_another_zone_are_warned_of(tmp_path, caplog):
+    times = pd.date_range("2024-01-01", periods=60, freq="h", tz="Europe/Berlin")
+    table = pd.DataFrame({"when": times, "y": np.sin(times.hour)})
+    model = elmbench.fit(table, model="ridge", progress=False)
+    model.predict(table)
+    assert "UTC" not in caplog.text
+    model.predict(table.assign(when=times.tz_convert("UTC")))
+    assert "is in UTC+0, and was in UTC+1" in caplog.text
+
+
+def test_a_wild_target_does_not_make_dated_noise_look_useful():
+    table = pd.DataFrame({"day": DAYS, "y": np.random.default_rng(0).normal(50, 1, 160)})
+    table.loc[20, "y"] *= 100
+    assert "of no use" in str(elmbench.fit(table, options={"iterations": 2}, jobs=1, progress=False))
 
 
 def test_forecast_of_a_constant_series_and_by_a_model_without_intervals(tmp_path):

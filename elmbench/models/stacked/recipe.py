@@ -41,6 +41,8 @@ class Recipe:
         whole = row_codes(x, y)
         first = first_rows(whole)
         is_wild = np.isin(whole, wild_rows(x[first], y[first], training.streams.rng("stacked", "wild")))
+        if training.forecasts:  # a series' leap may be a new level, and stays among the lags in any case
+            is_wild[:] = False
         kept = np.flatnonzero(~is_wild)
         found = fit_standardised(partial(self._fit, training.subset(kept)), training.subset(kept))
         stack = cast(Stack, found.fitted)
