@@ -16,6 +16,7 @@ from elmbench.numerics.shifted import Eigen, for_each_class
 
 Rows = slice | Indices
 LEAST_SLACK = 1e-13  # a row that the fit passes through would otherwise divide by zero
+_WIDEST_RATIO = 1e18  # of eigenvalues: beyond it, the rounding in a null vector would outweigh the rest
 _FULL_LEVERAGE = 1 - 1e-8
 
 
@@ -27,6 +28,7 @@ def errors_by_kernel(kernel: Eigen, target: Vector, penalties: Vector, groups: I
             errors[..., rows] /= for_each_class(inverses @ kernel.vectors[:, rows] ** 2, target)
         return errors
     rotated = target @ kernel.vectors.T
+    inverses = np.minimum(inverses, _WIDEST_RATIO * inverses.min(axis=1, keepdims=True))
     for members in rows_by_group(groups):
         vectors = kernel.vectors[:, members]
         for own, roots in zip(errors, np.sqrt(inverses), strict=True):
