@@ -116,7 +116,7 @@ def load(name, **keys):
 @pytest.mark.parametrize("name", card_names())
 def test_a_card_gives_the_table_it_describes(name, request):
     card = load_card(name)
-    if card.file:
+    if card.file or card.made_from:
         request.getfixturevalue("shared_datasets")
     dataset = load(name)
     assert dataset.inputs.shape == (card.rows, card.inputs)
