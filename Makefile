@@ -28,7 +28,7 @@ smoke: $(INSTALLED)-dev
 	$(BIN)/elmbench run bayes_committee --out build/smoke/bayes_committee --repetitions 1
 	$(BIN)/elmbench run anhna --out build/smoke/anhna --repetitions 2 --set generations=3
 	$(BIN)/elmbench run anhna_holdout --out build/smoke/anhna_holdout --repetitions 2 --set generations=3
-	$(BIN)/elmbench run leaderboard --out build/smoke/leaderboard --repetitions 1 --dataset autompg \
+	$(BIN)/elmbench run leaderboard --out build/smoke/leaderboard --repetitions 1 --set train=0.2 \
 		--set generations=2 --set members=3 --set iterations=3 --set select_rows=200
 	$(BIN)/elmbench run field --out build/smoke/field --repetitions 1 --dataset autoprice \
 		--set generations=1 --set members=3
