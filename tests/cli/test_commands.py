@@ -105,7 +105,7 @@ def test_models_lists_every_model_with_its_defaults():
 
 
 def test_the_wheel_carries_all_that_a_run_and_a_report_need(tmp_path):
-    # Without --wheel, the wheel is built from the source archive, so a file that either lacks is missed.
+    # Without --wheel, the wheel is built from the source archive, so this checks both.
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
     site, empty = tmp_path / "site", tmp_path / "empty"
