@@ -18,8 +18,8 @@ from elmbench.data.load import load_dataset
 from elmbench.data.spec import DataSpec
 from elmbench.models.networks.elm import Elm
 from elmbench.models.stacked.committee import StackedCommittee
+from elmbench.protocol.prepared_split import Split, make_split
 from elmbench.protocol.rules import Protocol
-from elmbench.protocol.splits import Split, make_split
 from elmbench.protocol.splitters import splitter_for
 
 

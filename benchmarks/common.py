@@ -14,7 +14,7 @@ from elmbench.arrays import Matrix, Vector
 from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
 from elmbench.numerics.jit import has_avx512
-from elmbench.protocol.splits import Split, make_split
+from elmbench.protocol.prepared_split import Split, make_split
 from elmbench.protocol.splitters import splitter_for
 from elmbench.runner.provenance import environment
 from elmbench.runner.threads import ALLOCATOR

@@ -16,7 +16,7 @@ from elmbench.models.networks.op_elm import OptimallyPrunedElm
 from elmbench.models.networks.sweep import Sweep
 from elmbench.numerics.least_angle import rank_features
 from elmbench.numerics.least_squares import Triangle, in_blocks
-from elmbench.protocol.selection import Selected, Selection
+from elmbench.protocol.evaluation.selection import Selected, Selection
 from elmbench.seeds import Streams
 
 

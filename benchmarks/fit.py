@@ -11,10 +11,10 @@ import numpy as np
 import sklearn.metrics  # noqa: F401 - importing is no part of either time
 
 from benchmarks.common import as_in_a_worker, print_machine
-from elmbench.saved.api import training_data
-from elmbench.saved.card import ModelCard
-from elmbench.saved.choice import named_model
-from elmbench.saved.fitting import Fit
+from elmbench.fitting.api import training_data
+from elmbench.fitting.assessment import assess
+from elmbench.fitting.choice import named_model
+from elmbench.fitting.fit import Fit
 
 SIZES = {
     "housing": 506,
@@ -41,7 +41,7 @@ def card() -> None:
         variant.model.warm_up()
         start = time.process_time()
         fit, middle = Fit.of(experiment, variant, dataset), time.process_time()
-        ModelCard.of(fit)
+        assess(fit)
         added = (time.process_time() - middle) / (middle - start)
         print(
             f"{name}: the fit takes {middle - start:.1f} s, and the card and the importance add {added:.0%}"

@@ -17,7 +17,7 @@ from benchmarks.released import VERSION_0_2, checked_out
 from elmbench import RVFLClassifier
 from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
-from elmbench.protocol.splits import make_split
+from elmbench.protocol.prepared_split import make_split
 from elmbench.protocol.splitters import splitter_for
 
 HERE = Path(__file__).parents[1]

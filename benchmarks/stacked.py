@@ -18,7 +18,7 @@ from elmbench.experiment.load import load_experiment
 from elmbench.models.base import Training
 from elmbench.models.stacked.committee import StackedCommittee
 from elmbench.numerics.prediction import Prediction
-from elmbench.protocol.splits import Split, make_split
+from elmbench.protocol.prepared_split import Split, make_split
 from elmbench.protocol.splitters import repetition_streams, splitter_for
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         StackedCommitteeRegressor,
         TunedCommitteeRegressor,
     )
-    from elmbench.saved.api import fit, load_model
+    from elmbench.fitting.api import fit, load_model
 
 __version__ = "0.3.0"
 __all__ = [
@@ -63,7 +63,7 @@ def __getattr__(name: str) -> Any:
         else "api"
     )
     return getattr(
-        import_module("elmbench.saved.api" if name in ("fit", "load_model") else f"elmbench.{module}"), name
+        import_module("elmbench.fitting.api" if name in ("fit", "load_model") else f"elmbench.{module}"), name
     )
 
 

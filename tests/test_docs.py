@@ -10,15 +10,15 @@ from pathlib import Path
 import pytest
 
 import elmbench
-from elmbench.data.cards import card_names
+from elmbench.data.sources.data_cards import card_names
 from elmbench.data.spec import DataSpec
 from elmbench.experiment.config import Layout, Settings
 from elmbench.experiment.load import load_experiment
 from elmbench.models.registry import MODELS
-from elmbench.protocol.metrics import METRICS
+from elmbench.protocol.evaluation.metrics import METRICS
+from elmbench.protocol.evaluation.selection import Selection
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.selection import Selection
 
 ROOT = Path(__file__).parents[1]
 CHECKED_ELSEWHERE = ("make ", "dask ")  # by .ci/run and `make package`, and by tests/runner/test_cluster.py

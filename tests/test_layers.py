@@ -5,14 +5,16 @@ import re
 from pathlib import Path
 
 import elmbench
-from elmbench.protocol.metrics import METRICS
+from elmbench.protocol.evaluation.metrics import METRICS
 
 PACKAGE = Path(elmbench.__file__).parent
 # From the top down. Those in one layer do not import each other.
 LAYERS = [
     ["__main__", "__init__"],
     ["cli"],
-    ["api", "bundles", "saved", "estimators"],
+    ["api", "bundles", "forecasting", "estimators"],
+    ["fitting"],
+    ["saved"],
     ["report", "runner"],
     ["results"],
     ["experiment"],

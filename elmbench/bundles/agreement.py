@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.results.cell import Cell
-from elmbench.results.rows import cell_rows, row_frame
+from elmbench.results.repetitions import cell_rows, row_frame
 from elmbench.results.run import Run
 
 # Smaller values are compared as if they were this large, since an exact fit's error is only rounding.

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from elmbench.bundles.configs import Config
+from elmbench.data.columns.dates import iso_texts
+from elmbench.data.columns.notation import ALWAYS_MISSING
 from elmbench.data.dataset import Dataset
-from elmbench.data.dates import iso_texts
 from elmbench.data.load import load_dataset
-from elmbench.data.notation import ALWAYS_MISSING
 from elmbench.data.raw import find_name
 from elmbench.data.spec import FILE_KEYS, ColumnRef, TableSpec
 from elmbench.errors import ResultsError

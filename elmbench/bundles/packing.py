@@ -12,8 +12,8 @@ from elmbench.bundles.configs import Config, config_text, with_parts_renamed
 from elmbench.bundles.data import write_datasets, write_splits
 from elmbench.bundles.original import Original
 from elmbench.bundles.results import refuse_absolute_paths, with_new_names, write_results
-from elmbench.data.cards import load_card
 from elmbench.data.file_names import printable
+from elmbench.data.sources.data_cards import load_card
 from elmbench.errors import ResultsError
 from elmbench.experiment.code_files import code_files, library_versions
 from elmbench.experiment.load import Experiment

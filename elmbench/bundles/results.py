@@ -11,7 +11,7 @@ from elmbench.errors import ResultsError
 from elmbench.report.tables.files import table_files
 from elmbench.results.folder import PUBLISHED
 from elmbench.results.manifest import MANIFEST, Manifest
-from elmbench.results.published.rows import PublishedRow, rows_as_csv
+from elmbench.results.published.table_file import PublishedRow, rows_as_csv
 from elmbench.results.records import (
     PACKED_RECORDS,
     RECORDS,

@@ -23,7 +23,7 @@ from elmbench.cli.reading import (
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, suggest
 
 if TYPE_CHECKING:
-    from elmbench.data.cards import Card
+    from elmbench.data.sources.data_cards import DataCard
 
 app = typer.Typer(
     name="datasets",
@@ -43,8 +43,8 @@ def list_cards() -> None:
     """List the shipped data sets, and where each one is."""
     from tabulate import tabulate
 
-    from elmbench.data.cards import card_names, load_card
-    from elmbench.data.sources import whereabouts
+    from elmbench.data.sources.data_cards import card_names, load_card
+    from elmbench.data.sources.fetch import whereabouts
 
     rows = []
     folders: dict[Path, str] = {}
@@ -69,9 +69,9 @@ def fetch(
     ] = None,
 ) -> None:
     """Download data sets, so that later runs work offline."""
-    from elmbench.data.cards import card_names, load_card
-    from elmbench.data.openml_source import cache_path, openml_table
-    from elmbench.data.sources import card_table, whereabouts
+    from elmbench.data.sources.data_cards import card_names, load_card
+    from elmbench.data.sources.fetch import card_table, whereabouts
+    from elmbench.data.sources.openml_source import cache_path, openml_table
 
     # Every name is checked before the first download.
     sets = [each for name in names or card_names() for each in _data_sets_of(name)]
@@ -103,9 +103,9 @@ def show(
     as_json: Annotated[bool, typer.Option("--json", help="Print the facts as JSON.")] = False,
 ) -> None:
     """Say how a data set is read: its rows, its inputs and its target."""
-    from elmbench.data.assemble import SeveralOutputsError
-    from elmbench.data.cards import card_names, load_card
+    from elmbench.data.assemble.roles import SeveralOutputsError
     from elmbench.data.load import load_dataset
+    from elmbench.data.sources.data_cards import card_names, load_card
     from elmbench.data.spec import DataSpec
     from elmbench.data.summary import describe, facts
 
@@ -141,7 +141,7 @@ def show(
 
 def _data_sets_of(name: str) -> list[str]:
     """The name itself, or for a config its cards and OpenML sets."""
-    from elmbench.data.cards import card_names
+    from elmbench.data.sources.data_cards import card_names
     from elmbench.shipped import shipped_files
 
     configs = shipped_files("configs")
@@ -168,5 +168,5 @@ def _warn(warnings: Iterable[str]) -> None:
         typer.echo(f"warning: {warning}", err=True)
 
 
-def _about(card: "Card") -> str:
+def _about(card: "DataCard") -> str:
     return f"{card.title}\n{textwrap.fill(card.description, 100)}\nCredit: {card.credit}\nTerms: {card.terms}"

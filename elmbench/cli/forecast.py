@@ -48,12 +48,12 @@ def forecast(
     from elmbench.data.wording import listed
     from elmbench.experiment.overrides import parse_settings
     from elmbench.files import check_output, write_atomically
+    from elmbench.fitting.choice import named_model
+    from elmbench.forecasting import horizons as forecasting
+    from elmbench.forecasting.history import series_entry
     from elmbench.report.tables.escape import csv_text
     from elmbench.results.inputs import experiment_inputs
     from elmbench.runner.progress import share_bar
-    from elmbench.saved import forecast as forecasting
-    from elmbench.saved.choice import named_model
-    from elmbench.saved.history import series_entry
 
     level = checked_level(level)
     if not 1 <= steps <= forecasting.MOST_STEPS:

@@ -58,7 +58,7 @@ def card_or_file_entry(
     missing: str | None,
     read: list[str] | None,
 ) -> dict[str, object]:
-    from elmbench.data.cards import card_names
+    from elmbench.data.sources.data_cards import card_names
 
     if name in card_names() and not Path(name).is_file():
         return checked_entry({"name": name}, target, drop, missing, read)

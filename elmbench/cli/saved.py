@@ -62,13 +62,13 @@ def fit(
     from elmbench.data.wording import counted
     from elmbench.experiment.overrides import parse_settings
     from elmbench.files import check_output
+    from elmbench.fitting.api import fit_model, training_data
+    from elmbench.fitting.choice import named_model, studied_model
+    from elmbench.fitting.disclosure import rows_notice
     from elmbench.report.tables.escape import one_line
     from elmbench.results.inputs import experiment_inputs, run_inputs
     from elmbench.results.run import one_run
-    from elmbench.saved.api import fit_model, training_data
-    from elmbench.saved.choice import named_model, studied_model
     from elmbench.saved.file import SAVED_MODEL, save_model
-    from elmbench.saved.rows import rows_notice
 
     if not out.parent.is_dir():
         raise ConfigError(f"--out {out}: give a file in a folder that exists")
@@ -82,8 +82,8 @@ def fit(
     protected = [*inputs, *(run_inputs(run) if run else [])]
     check_output(out, SAVED_MODEL, protected, force)
     if report:
+        from elmbench.fitting.page import write_page
         from elmbench.report.page import REPORT
-        from elmbench.saved.page import write_page
 
         if report.resolve() == out.resolve():
             raise ConfigError(f"--report and --out are both {out}. Give the page another name.")
@@ -125,13 +125,13 @@ def predict(
     Example: elmbench predict price.elm new.xlsx --keep id --out prices.csv
     """
     share = checked_level(level)
+    from elmbench.data.assemble.new_rows import read_new_rows
     from elmbench.data.file_names import located
-    from elmbench.data.new_rows import read_new_rows
     from elmbench.data.spec import DataSpec
     from elmbench.data.wording import counted
     from elmbench.experiment.user_code import error_line
     from elmbench.files import check_output, write_atomically
-    from elmbench.protocol.metrics import METRICS
+    from elmbench.protocol.evaluation.metrics import METRICS
     from elmbench.report.tables.escape import csv_text
     from elmbench.saved.file import load_model
 

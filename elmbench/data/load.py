@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from elmbench.data.assemble import assemble
-from elmbench.data.cards import Card, load_card
+from elmbench.data.assemble.roles import assemble
+from elmbench.data.assemble.series import in_time_order, with_lags
 from elmbench.data.dataset import Dataset
 from elmbench.data.file_names import located
-from elmbench.data.openml_source import openml_table
 from elmbench.data.raw import RawTable, renamed
 from elmbench.data.readers.detect import read_file
-from elmbench.data.series import in_time_order, with_lags
-from elmbench.data.sources import builtin_table, card_table
+from elmbench.data.sources.data_cards import DataCard, load_card
+from elmbench.data.sources.fetch import builtin_table, card_table
+from elmbench.data.sources.openml_source import openml_table
 from elmbench.data.spec import DataSpec, TableSpec
 from elmbench.data.wording import listed, setting
 from elmbench.errors import ConfigError
@@ -60,7 +60,7 @@ def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> D
     return with_lags(in_time_order(whole), keys)
 
 
-def _overridden(card: Card, spec: DataSpec, table: RawTable) -> TableSpec:
+def _overridden(card: DataCard, spec: DataSpec, table: RawTable) -> TableSpec:
     """The card's keys, with the entry's in their place where it gives them."""
     # By number, so that they still hold if the entry renames the columns.
     target = table.find(str(card.target), "target") + 1

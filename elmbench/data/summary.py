@@ -4,9 +4,9 @@ import numpy as np
 from tabulate import tabulate
 
 from elmbench.arrays import Vector
+from elmbench.data.columns.dates import iso_texts
+from elmbench.data.columns.notation import GAP
 from elmbench.data.dataset import Dataset
-from elmbench.data.dates import iso_texts
-from elmbench.data.notation import GAP
 from elmbench.data.wording import counted, listed
 
 

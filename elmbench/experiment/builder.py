@@ -14,7 +14,7 @@ from elmbench.models.external import UserModel
 from elmbench.models.registry import model_class
 from elmbench.models.with_part import ModelWithPart
 from elmbench.parts import Part
-from elmbench.protocol.selection import Selection
+from elmbench.protocol.evaluation.selection import Selection
 
 ENTRY_KEYS = ("model", "label", "datasets", "params", "lag_form", *Selection.model_fields)
 _UNLOADED = object()

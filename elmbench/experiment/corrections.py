@@ -11,7 +11,7 @@ import numpy as np
 from elmbench.data.dataset import Dataset
 from elmbench.data.limits import MAX_LEVELS
 from elmbench.models.base import Model
-from elmbench.models.baselines import EARLY_STOPPING_ROWS, Boosting, GpArd, Ridge
+from elmbench.models.baselines.standard import EARLY_STOPPING_ROWS, Boosting, GpArd, Ridge
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.lasso import LassoCommittee
@@ -20,8 +20,8 @@ from elmbench.models.evolved.searched import SearchedNetwork
 from elmbench.models.external import UserModel
 from elmbench.models.networks.bayes_elm import BayesElm
 from elmbench.numerics.scaling import ROUNDING
+from elmbench.protocol.evaluation.selection import Selected
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.selection import Selected
 from elmbench.protocol.splitters import Splitter
 
 _SAMPLED_ROWS = 10_000

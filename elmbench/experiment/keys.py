@@ -9,8 +9,8 @@ from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.external import UserModel
 from elmbench.models.registry import MODELS
 from elmbench.parts import Part
+from elmbench.protocol.evaluation.selection import Selected
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.selection import Selected
 from elmbench.protocol.splitters import Splitter
 from elmbench.seeds import stable_hash
 

@@ -26,7 +26,7 @@ from elmbench.experiment.shorthand import expand_shorthand
 from elmbench.experiment.variants import Variant, VariantReader
 from elmbench.experiment.yaml_source import read_document
 from elmbench.parts import name_of
-from elmbench.protocol.metrics import Metric
+from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import CLEAN, Scenario
 from elmbench.shipped import shipped_files, shipped_splits

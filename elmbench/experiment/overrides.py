@@ -14,9 +14,9 @@ from elmbench.experiment.yaml_source import parse_value
 from elmbench.models.registry import MODELS, model_class
 from elmbench.models.with_part import ModelWithPart
 from elmbench.parts import parameters_of
+from elmbench.protocol.evaluation.selection import Selection
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.selection import Selection
 
 logger = logging.getLogger(__name__)
 _PROTOCOL_KEYS = (*Protocol.model_fields, *Scenario.model_fields)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from elmbench.data.cards import card_names
+from elmbench.data.sources.data_cards import card_names
 from elmbench.errors import suggest
 from elmbench.experiment import grids
 from elmbench.experiment.config import DatasetEntry, Layout
@@ -13,7 +13,7 @@ from elmbench.experiment.document import Document, Location, brief
 from elmbench.experiment.loader import is_own, load_part
 from elmbench.experiment.variants import Variant
 from elmbench.parts import name_of
-from elmbench.protocol.metrics import METRICS, Metric, built_in_metric
+from elmbench.protocol.evaluation.metrics import METRICS, Metric, built_in_metric
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.targets import NumericTarget

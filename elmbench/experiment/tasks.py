@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from elmbench.models.base import Model
 from elmbench.parts import Part, parts_in
-from elmbench.protocol.metrics import Metric
+from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.protocol.scenarios import Scenario
 
 

@@ -12,8 +12,8 @@ from elmbench.models.base import Model
 from elmbench.models.networks.closed_form import ClosedForm
 from elmbench.models.networks.sweep import SWEPT, Sweep
 from elmbench.parts import name_of
-from elmbench.protocol.metrics import Metric
-from elmbench.protocol.selection import Selected, Selection, in_order
+from elmbench.protocol.evaluation.metrics import Metric
+from elmbench.protocol.evaluation.selection import Selected, Selection, in_order
 from elmbench.seeds import Streams, stable_hash
 
 Build = Callable[[list[Given]], Model | None]

@@ -22,8 +22,8 @@ from elmbench.models.forecasting import LagForm, Lagged, Naive
 from elmbench.models.networks.sweep import Sweep
 from elmbench.models.registry import MODELS
 from elmbench.parts import name_of
-from elmbench.protocol.metrics import METRICS, Metric
-from elmbench.protocol.selection import Selected, Selection
+from elmbench.protocol.evaluation.metrics import METRICS, Metric
+from elmbench.protocol.evaluation.selection import Selected, Selection
 from elmbench.protocol.targets import target_kind
 
 GIVE_LAGS = "Give it `time` and `lags`, which beside --data are --time COLUMN --read lags=N."

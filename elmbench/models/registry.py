@@ -41,15 +41,15 @@ MODELS = {
     "stacked-committee": "stacked.committee:StackedCommittee",
     "naive": "forecasting:Naive",
     "seasonal-naive": "forecasting:SeasonalNaive",
-    "ridge": "baselines:Ridge",
-    "svr": "baselines:Svr",
-    "logistic": "baselines:Logistic",
-    "svm": "baselines:Svm",
-    "random-forest": "baselines:RandomForest",
-    "extra-trees": "baselines:ExtraTrees",
-    "boosting": "baselines:Boosting",
+    "ridge": "baselines.standard:Ridge",
+    "svr": "baselines.standard:Svr",
+    "logistic": "baselines.standard:Logistic",
+    "svm": "baselines.standard:Svm",
+    "random-forest": "baselines.standard:RandomForest",
+    "extra-trees": "baselines.standard:ExtraTrees",
+    "boosting": "baselines.standard:Boosting",
     "catboost": "catboost:CatBoost",
-    "gp-ard": "baselines:GpArd",
+    "gp-ard": "baselines.standard:GpArd",
 }
 
 

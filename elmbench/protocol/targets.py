@@ -13,7 +13,7 @@ from elmbench.models.base import Model, Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import ClassPrediction
 from elmbench.numerics.scaling import ROUNDING, Scaler
-from elmbench.protocol.metrics import Metric
+from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
 from elmbench.seeds import Streams

@@ -4,7 +4,7 @@ from typing import Any
 
 from elmbench.data.wording import counted
 from elmbench.report.criterion import Criterion
-from elmbench.report.selection import by_problem, with_scores
+from elmbench.report.filters import by_problem, with_scores
 from elmbench.report.tables.captions import usual_repetitions
 from elmbench.report.tables.marks import marked_name
 from elmbench.report.tables.table import TEST_NOTE, Entry, Table, number

@@ -31,9 +31,9 @@ from elmbench.report.figures.searches import search_charts
 from elmbench.report.figures.spread import spread_charts
 from elmbench.report.figures.style import Chart
 from elmbench.report.figures.sweeps import size_charts, sweep_charts
+from elmbench.report.filters import model_names
 from elmbench.report.learnt import learnt_tables
 from elmbench.report.overview import extent, leaders_table, provenance_tables
-from elmbench.report.selection import model_names
 from elmbench.report.tables.chosen import commonest_table, edge_warnings, find_choices
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.quotes import criterion_for_quotes

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from elmbench.data.cards import card_names, load_card
-from elmbench.data.environment import cache_folder, data_folders
 from elmbench.data.file_names import located
+from elmbench.data.sources.data_cards import card_names, load_card
+from elmbench.data.sources.environment import cache_folder, data_folders
 from elmbench.experiment.code_files import code_files
 from elmbench.experiment.load import Experiment
 from elmbench.results.folder import results_files

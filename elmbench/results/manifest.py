@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from elmbench.errors import ResultsError
-from elmbench.protocol.metrics import Metric, Pooling, Unit
+from elmbench.protocol.evaluation.metrics import Metric, Pooling, Unit
 from elmbench.results.migrations import migrated_manifest
 
 FORMAT_VERSION = 3

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from elmbench.data.wording import counted, listed
-from elmbench.protocol.metrics import METRICS, Metric
+from elmbench.protocol.evaluation.metrics import METRICS, Metric
 from elmbench.results.migrations import migrated_record
 
 if TYPE_CHECKING:

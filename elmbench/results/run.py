@@ -25,10 +25,10 @@ from elmbench.results.manifest import (
     read_manifest,
 )
 from elmbench.results.records import Records
-from elmbench.results.rows import cell_rows, pooled_rounds, row_frame
+from elmbench.results.repetitions import cell_rows, pooled_rounds, row_frame
 
 if TYPE_CHECKING:
-    from elmbench.results.published.rows import PublishedRow
+    from elmbench.results.published.table_file import PublishedRow
 
 logger = logging.getLogger(__name__)
 
@@ -96,7 +96,9 @@ class Run:
     @cached_property
     def published(self) -> list["PublishedRow"]:
         """The rows of the folder's copy of its published table. Empty if the latest config names none."""
-        from elmbench.results.published.rows import read_rows  # the runner must never load a paper's figures
+        from elmbench.results.published.table_file import (
+            read_rows,  # the runner must never load a paper's figures
+        )
 
         if not self.manifest.config.get("published"):
             return []

@@ -11,7 +11,7 @@ from elmbench.experiment.tasks import Task
 from elmbench.models.base import Model
 from elmbench.models.memory import FLOAT, Need, gigabytes, shared_memory
 from elmbench.processes import usable_cores
-from elmbench.protocol.encoding import most_levels
+from elmbench.protocol.preprocessing.encoding import most_levels
 from elmbench.protocol.splitters import Splitter
 from elmbench.runner.plan import Plan
 

@@ -9,7 +9,7 @@ from typing import Any
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, Task
 from elmbench.models.sharing import sharing_groups
-from elmbench.protocol.metrics import Metric
+from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
 from elmbench.results.records import Records, lacks_score
 

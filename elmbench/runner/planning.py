@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.data.cards import load_card
 from elmbench.data.load import load_dataset
+from elmbench.data.sources.data_cards import load_card
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
 from elmbench.experiment.config import DatasetEntry
 from elmbench.experiment.corrections import data_corrections, model_corrections
@@ -16,7 +16,7 @@ from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, splitter_id
 from elmbench.experiment.variants import GIVE_LAGS, Variant, fitted_as
 from elmbench.protocol.checks import check_magnitudes, check_scenario, far_test_values
-from elmbench.protocol.metrics import METRICS, Metric, built_in_metric
+from elmbench.protocol.evaluation.metrics import METRICS, Metric, built_in_metric
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splitters import Splitter, splitter_for
 from elmbench.protocol.targets import ClassTarget, NumericTarget, Target, target_kind

@@ -8,7 +8,7 @@ import numpy as np
 from elmbench.arrays import Vector
 from elmbench.experiment.tasks import PlannedCell, splitter_id
 from elmbench.numerics.prediction import Prediction
-from elmbench.protocol.metrics import Metric
+from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.protocol.targets import target_kind
 from elmbench.results.packing import unpack_floats
 from elmbench.results.records import CellEntry, Records, TaskRecord, lacks_score

@@ -11,9 +11,9 @@ from elmbench.data.dataset import Dataset
 from elmbench.experiment.user_code import error_line
 from elmbench.models.base import Fitted
 from elmbench.numerics.prediction import Prediction
-from elmbench.protocol.importance import alike_inputs, importance, stand_ins
-from elmbench.protocol.metrics import METRICS, Metric
-from elmbench.protocol.splits import Split
+from elmbench.protocol.evaluation.importance import alike_inputs, importance, stand_ins
+from elmbench.protocol.evaluation.metrics import METRICS, Metric
+from elmbench.protocol.prepared_split import Split
 from elmbench.results.packing import pack_floats
 from elmbench.results.records import CellEntry
 from elmbench.seeds import Streams

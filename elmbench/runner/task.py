@@ -11,7 +11,7 @@ from elmbench.experiment.tasks import Task
 from elmbench.experiment.user_code import error_line
 from elmbench.models.base import ignore_progress
 from elmbench.parts import using_parts
-from elmbench.protocol.splits import Split, make_split
+from elmbench.protocol.prepared_split import Split, make_split
 from elmbench.protocol.splitters import Splitter
 from elmbench.results.packing import pack_floats, pack_rows
 from elmbench.results.records import TaskRecord, failed_record

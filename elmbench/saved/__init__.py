@@ -1,1 +1,1 @@
-"""`fit` and `predict`: a cell's path stopped at the fitted model, and the file that keeps it."""
+"""A model that `fit` has made, and the file that keeps it."""

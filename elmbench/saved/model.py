@@ -14,15 +14,15 @@ import numpy as np
 import pandas as pd
 
 from elmbench.arrays import Matrix
+from elmbench.data.assemble.new_rows import NewRows, read_new_rows
 from elmbench.data.dataset import Dataset
-from elmbench.data.new_rows import NewRows, read_new_rows
 from elmbench.data.spec import TableSpec
 from elmbench.errors import ConfigError
 from elmbench.models.base import Fitted
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import joined
-from elmbench.protocol.preprocessor import Preprocessor
-from elmbench.saved.card import ModelCard, scores_of
+from elmbench.protocol.preprocessing.preprocessor import Preprocessor
+from elmbench.saved.model_card import ModelCard, scores_of
 from elmbench.saved.notes import row_notes
 
 logger = logging.getLogger(__name__)

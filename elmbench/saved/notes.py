@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Matrix
+from elmbench.data.columns.notation import GAP
 from elmbench.data.dataset import Dataset
-from elmbench.data.notation import GAP
 from elmbench.data.wording import counted, listed
 from elmbench.numerics.scaling import ROUNDING
 

@@ -11,9 +11,9 @@ from elmbench.data.load import load_dataset
 from elmbench.data.spec import DataSpec
 from elmbench.errors import ConfigError, DataError
 from elmbench.numerics.partitions import divide, folds
+from elmbench.protocol.prepared_split import make_split
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.splits import make_split
 from elmbench.report.criterion import criterion_of
 from elmbench.report.figures.curves import curve_chart, curve_panels
 from elmbench.results.frames import export_frame, prediction_frames

@@ -19,7 +19,7 @@ from elmbench.models.one_vs_rest import signs
 from elmbench.models.registry import MODELS, model_class
 from elmbench.numerics.hidden import with_ones
 from elmbench.numerics.probabilities import fit_gain, softmax
-from elmbench.protocol.selection import Selected, Selection
+from elmbench.protocol.evaluation.selection import Selected, Selection
 from elmbench.seeds import Streams
 
 X, Y = make_classification(

@@ -6,11 +6,11 @@ from sklearn.datasets import make_moons
 from sklearn.metrics import log_loss
 
 from elmbench import StackedCommitteeClassifier
-from elmbench.models.stacked import kernel_member
+from elmbench.models.gp import regression as kernel_member
+from elmbench.models.gp.classification import Sites, SoftmaxKernel
+from elmbench.models.gp.kernels.euclidean import EuclideanKernel
+from elmbench.models.gp.sample import Sample
 from elmbench.models.stacked.copies import distinct_class_rows
-from elmbench.models.stacked.euclidean import EuclideanKernel
-from elmbench.models.stacked.sample import Sample
-from elmbench.models.stacked.softmax_member import Sites, SoftmaxKernel
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from elmbench.data import download
 from elmbench.data.load import load_dataset
+from elmbench.data.sources import download
 from elmbench.data.spec import DataSpec
 from elmbench.errors import DataError
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from elmbench.data.cards import card_names, load_card
 from elmbench.data.load import load_dataset
+from elmbench.data.sources.data_cards import card_names, load_card
 from elmbench.data.spec import DataSpec
 from elmbench.errors import ConfigError
 

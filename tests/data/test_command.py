@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from elmbench.cli.datasets import app
 from elmbench.cli.reading import data_entry
-from elmbench.data.cards import card_names
+from elmbench.data.sources.data_cards import card_names
 from elmbench.errors import ConfigError, DataError, DataUnavailableError
 from tests.helpers import cli
 

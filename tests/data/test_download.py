@@ -2,9 +2,9 @@ import hashlib
 
 import pytest
 
-from elmbench.data import download as module
 from elmbench.data import limits
-from elmbench.data.download import download
+from elmbench.data.sources import download as module
+from elmbench.data.sources.download import download
 from elmbench.errors import ConfigError, DataUnavailableError
 
 BODY = b"1 2 3\n" * 30_000

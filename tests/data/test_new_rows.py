@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from elmbench.data.new_rows import read_new_rows
+from elmbench.data.assemble.new_rows import read_new_rows
 from elmbench.data.spec import TableSpec
 from elmbench.errors import DataError
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from elmbench.data import notation
+from elmbench.data.columns import notation
 
 
 def column(*cells):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from elmbench.data import openml_source
 from elmbench.data.load import load_dataset
+from elmbench.data.sources import openml_source
 from elmbench.data.spec import DataSpec
 from elmbench.errors import DataUnavailableError
 

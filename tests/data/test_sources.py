@@ -3,10 +3,10 @@ import os
 
 import pytest
 
-from elmbench.data import openml_source
-from elmbench.data.assemble import assemble
-from elmbench.data.cards import Card, Source, load_card
-from elmbench.data.sources import card_table, whereabouts
+from elmbench.data.assemble.roles import assemble
+from elmbench.data.sources import openml_source
+from elmbench.data.sources.data_cards import DataCard, Source, load_card
+from elmbench.data.sources.fetch import card_table, whereabouts
 from elmbench.errors import DataUnavailableError
 
 PUBLISHED = b"18,8,ford,3.5\n24,4,fiat,2.5\n30,4,seat,?\n"
@@ -24,7 +24,7 @@ def card(server, read, monkeypatch):
         "drop": ["name"],
         "missing": "drop",
     }
-    return Card(
+    return DataCard(
         **dict.fromkeys(["name", "title", "description", "credit", "terms"], "cars"),
         **keys,
         rows=2,

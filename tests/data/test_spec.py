@@ -43,6 +43,6 @@ def test_friendly_spellings_survive_a_round_trip():
 
 
 def test_the_keys_cards_and_commands_import_no_numpy():
-    imports = "elmbench.data.spec, elmbench.data.cards, elmbench.cli.datasets"
+    imports = "elmbench.data.spec, elmbench.data.sources.data_cards, elmbench.cli.datasets"
     code = f"import sys, {imports}; print({{'numpy', 'pandas'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -10,7 +10,7 @@ from elmbench.models.evolved.anhna import chromosome_fitness
 from elmbench.models.evolved.searched import SearchRows
 from elmbench.models.registry import model_class
 from elmbench.numerics.fitness import held_out_rmse
-from elmbench.protocol.splits import make_split
+from elmbench.protocol.prepared_split import make_split
 from elmbench.search.base import minimise
 from elmbench.seeds import Streams
 from tests.helpers import curved_trial, evaluate, splitter

@@ -23,7 +23,7 @@ from elmbench.models.networks.sweep import Sweep
 from elmbench.numerics import ridge, shifted
 from elmbench.numerics.activations import activate
 from elmbench.numerics.ridge import Features, RidgeProblem
-from elmbench.protocol.selection import Selected, Selection
+from elmbench.protocol.evaluation.selection import Selected, Selection
 from tests.helpers import curved_trial, evaluate
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from elmbench.models.baselines import Boosting
+from elmbench.models.baselines.standard import Boosting
 from elmbench.models.evolved.e_elm import EvolutionaryElm
 from elmbench.models.held_out import training_folds
 from tests.helpers import curved_trial

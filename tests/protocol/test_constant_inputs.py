@@ -8,9 +8,9 @@ import pytest
 from elmbench import ELMRegressor, KernelELMRegressor
 from elmbench.data.dataset import Dataset
 from elmbench.experiment.corrections import data_corrections
+from elmbench.protocol.prepared_split import make_split
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import CLEAN, Scenario
-from elmbench.protocol.splits import make_split
 from tests.helpers import curved_data, splitter
 
 X, Y = curved_data(60, 2)

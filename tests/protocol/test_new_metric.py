@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from elmbench.experiment import sections
-from elmbench.protocol.metrics import METRICS, Metric
+from elmbench.protocol.evaluation.metrics import METRICS, Metric
 from elmbench.results.frames import export_frame, prediction_frames
 from tests.helpers import compared, run_here, write_data
 

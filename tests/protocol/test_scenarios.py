@@ -7,9 +7,9 @@ import pytest
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import load_experiment
+from elmbench.protocol.prepared_split import make_split
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
-from elmbench.protocol.splits import make_split
 from elmbench.report.compare.merge import merge_runs
 from elmbench.report.tables.layouts import run_tables
 from elmbench.results.frames import export_frame, split_frames, summary_frame

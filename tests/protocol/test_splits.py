@@ -6,8 +6,8 @@ from sklearn.model_selection import TimeSeriesSplit
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
+from elmbench.protocol.prepared_split import make_split
 from elmbench.protocol.rules import Protocol
-from elmbench.protocol.splits import make_split
 from tests.helpers import curved_data, splitter
 
 DATA = Dataset(*curved_data(101, 3), ("a", "b", "c"), "y")

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from elmbench.cli.app import app
 from elmbench.data.dataset import Dataset
-from elmbench.protocol.metrics import built_in_metric
+from elmbench.protocol.evaluation.metrics import built_in_metric
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.targets import NumericTarget
 from elmbench.results.manifest import MANIFEST, CellInfo, DatasetInfo, Manifest, MetricInfo, SplitInfo

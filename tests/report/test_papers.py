@@ -11,7 +11,7 @@ from elmbench.report.verify.verification import verify_runs
 from elmbench.results.frames import summary_frame
 from elmbench.results.published.checks import check_rows
 from elmbench.results.published.kept import reported_rows
-from elmbench.results.published.rows import read_rows
+from elmbench.results.published.table_file import read_rows
 from elmbench.results.run import Run
 from elmbench.shipped import shipped_tables
 from tests.helpers import cli

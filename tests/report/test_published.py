@@ -24,7 +24,7 @@ from elmbench.report.verify.verdicts import verdict
 from elmbench.report.verify.verification import verify_runs
 from elmbench.results.frames import export_frame, summary_frame
 from elmbench.results.published.kept import reported_rows
-from elmbench.results.published.rows import read_rows, rows_as_csv
+from elmbench.results.published.table_file import read_rows, rows_as_csv
 from elmbench.results.run import Run
 from elmbench.shipped import shipped_tables
 from tests.helpers import read_csv, run_here, write_data

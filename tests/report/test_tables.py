@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from elmbench.report.selection import wanted_cells
+from elmbench.report.filters import wanted_cells
 from elmbench.report.tables.escape import csv_text
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.render import render

@@ -10,10 +10,10 @@ import pytest
 from elmbench.cli.saved import fit, predict
 from elmbench.data.load import load_dataset
 from elmbench.errors import ConfigError, DataError, RunError
-from elmbench.models.baselines import Baseline
+from elmbench.fitting.api import fit_model
+from elmbench.fitting.choice import named_model
+from elmbench.models.baselines.standard import Baseline
 from elmbench.models.registry import MODELS, model_class
-from elmbench.saved.api import fit_model
-from elmbench.saved.choice import named_model
 from elmbench.saved.file import FORMAT_VERSION, SavedModelError, load_model, save_model
 from tests.helpers import cli, curved_data, read_csv, run_here
 

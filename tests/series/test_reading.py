@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from elmbench.data.dates import as_moments
+from elmbench.data.assemble.new_rows import read_new_rows
+from elmbench.data.assemble.spacing import steps_of
+from elmbench.data.columns.dates import as_moments
 from elmbench.data.load import load_dataset
-from elmbench.data.new_rows import read_new_rows
-from elmbench.data.spacing import steps_of
 from elmbench.data.spec import DataSpec
 from elmbench.errors import ConfigError, DataError
-from elmbench.protocol.calendar import Calendar
+from elmbench.protocol.preprocessing.calendar import Calendar
 
 HOURS = pd.date_range("2021-03-10 05:00", periods=40, freq="7h")
 MONTHS = pd.date_range("2019-01-01", periods=30, freq="MS")

@@ -7,7 +7,7 @@ from statistics import mode
 
 import numpy as np
 
-from elmbench.data.notation import is_number
+from elmbench.data.columns.notation import is_number
 from elmbench.data.raw import RawTable
 from elmbench.data.readers.fields import filled_blocks, split_lines
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid

@@ -9,7 +9,7 @@ import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from elmbench.data import limits
-from elmbench.data.notation import is_number
+from elmbench.data.columns.notation import is_number
 from elmbench.data.raw import RawCell, RawTable, find_name
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.layout import table_from_grid

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from elmbench.data.notation import is_missing, is_number, mostly_numbers, read_number
+from elmbench.data.columns.notation import is_missing, is_number, mostly_numbers, read_number
 from elmbench.data.raw import Cells
 from elmbench.data.readers.grid import Grid
 from elmbench.data.wording import counted, quoted, setting

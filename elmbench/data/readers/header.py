@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elmbench.data.notation import is_missing, is_number
+from elmbench.data.columns.notation import is_missing, is_number
 from elmbench.data.raw import RawCell, label
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.spec import TableSpec

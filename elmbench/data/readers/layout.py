@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from elmbench.data.notation import is_missing, is_number
+from elmbench.data.columns.notation import is_missing, is_number
 from elmbench.data.raw import Cells, Origin, RawColumn, RawTable, filled, folded, label, made_up_name
 from elmbench.data.readers.footer import subtotal_warnings, without_footer
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid

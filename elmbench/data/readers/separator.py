@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
-from elmbench.data.notation import is_number
+from elmbench.data.columns.notation import is_number
 from elmbench.data.readers.fields import split_lines
 from elmbench.data.readers.grid import SAMPLE_ROWS
 from elmbench.data.spec import WHITESPACE

@@ -9,16 +9,16 @@ from functools import cached_property, partial
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.models.gp.classification import Sites, SoftmaxTuner, solve_softmax
+from elmbench.models.gp.kernels.base import StagedKernel
+from elmbench.models.gp.kernels.city_block import CityBlockKernel
+from elmbench.models.gp.kernels.euclidean import EuclideanKernel
+from elmbench.models.gp.regression import KernelScores, mean_regions, solve_region
+from elmbench.models.gp.sample import Sample
+from elmbench.models.gp.tuning import ColumnTuner
+from elmbench.models.gp.warps import AsinhWarp, soft_clip
 from elmbench.models.networks.readout import layer_features
-from elmbench.models.stacked.city_block import CityBlockKernel
-from elmbench.models.stacked.euclidean import EuclideanKernel
-from elmbench.models.stacked.kernel import StagedKernel
-from elmbench.models.stacked.kernel_member import KernelScores, mean_regions, solve_region
 from elmbench.models.stacked.members import Spread
-from elmbench.models.stacked.sample import Sample
-from elmbench.models.stacked.softmax_member import Sites, SoftmaxTuner, solve_softmax
-from elmbench.models.stacked.tuning import ColumnTuner
-from elmbench.models.stacked.warps import AsinhWarp, soft_clip
 from elmbench.numerics.hidden import HiddenLayer, columns_of
 from elmbench.numerics.partitions import Division
 from elmbench.numerics.ridge import RidgeProblem

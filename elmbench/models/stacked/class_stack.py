@@ -10,12 +10,12 @@ from scipy.special import logsumexp
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted, HeldOut, Training, ignore_progress
 from elmbench.models.classifiers import FittedClassifier, class_shares
+from elmbench.models.gp.regression import KernelScores
+from elmbench.models.gp.sample import Sample
 from elmbench.models.stacked.class_members import ClassCandidate, ClassMembers, NetworkScores
 from elmbench.models.stacked.copies import distinct_class_rows
 from elmbench.models.stacked.forward import forward_divisions
-from elmbench.models.stacked.kernel_member import KernelScores
 from elmbench.models.stacked.recipe import FEWEST_ROWS, Recipe
-from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.stand_in import class_stand_in
 from elmbench.models.stacked.tidy import groups_to_leave_out
 from elmbench.numerics.partitions import Division, folds

@@ -5,8 +5,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.stacked.partition import nearest_rows, partition_points
-from elmbench.models.stacked.sample import first_rows, row_codes
+from elmbench.models.gp.partition import nearest_rows, partition_points
+from elmbench.models.gp.sample import first_rows, row_codes
 
 _NEIGHBOURS = 12  # and so the most near copies of one row that are found
 _BY_CHANCE, _WIDEST_GAP = 0.02, 0.3

@@ -8,12 +8,12 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import HeldOut, Training
+from elmbench.models.gp.sample import Sample
 from elmbench.models.stacked.extrapolation import Bound, Extrapolation
 from elmbench.models.stacked.fitted import Stack
 from elmbench.models.stacked.intervals import calibrate
 from elmbench.models.stacked.member import Member
 from elmbench.models.stacked.members import Members
-from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.stacking import mixture, stacking_weights
 from elmbench.models.stacked.tidy import TidyRows, varying_inputs
 from elmbench.numerics.partitions import Division, forward_folds

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.models.gp.warps import AsinhWarp
 from elmbench.models.stacked.noise import SMALLEST_ERROR, NoiseModel, Opinion, fit_noise
 from elmbench.models.stacked.shape import StudentShape, fit_shape
-from elmbench.models.stacked.warps import AsinhWarp
 from elmbench.numerics.prediction import Prediction
 from elmbench.seeds import Streams
 

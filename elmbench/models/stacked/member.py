@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.stacked.sample import Sample
-from elmbench.models.stacked.warps import AsinhWarp
+from elmbench.models.gp.sample import Sample
+from elmbench.models.gp.warps import AsinhWarp
 from elmbench.stored import RenamedFields
 
 _TARGET_WIDTHS = (30.0, 3.0, 1.0, 0.3, 0.1)

@@ -12,18 +12,18 @@ import numpy as np
 from elmbench.arrays import Indices
 from elmbench.models.base import ignore_progress
 from elmbench.models.committees.tuned import TunedCommittee
-from elmbench.models.stacked.city_block import CityBlockKernel
-from elmbench.models.stacked.covariance import Covariance
-from elmbench.models.stacked.euclidean import EuclideanKernel
-from elmbench.models.stacked.joined import with_city_block, with_second_metric
-from elmbench.models.stacked.kernel import StagedKernel
-from elmbench.models.stacked.kernel_member import solve_kernel
+from elmbench.models.gp.covariance import Covariance
+from elmbench.models.gp.kernels.base import StagedKernel
+from elmbench.models.gp.kernels.city_block import CityBlockKernel
+from elmbench.models.gp.kernels.euclidean import EuclideanKernel
+from elmbench.models.gp.kernels.joined import with_city_block, with_second_metric
+from elmbench.models.gp.regression import solve_kernel
+from elmbench.models.gp.sample import Sample
+from elmbench.models.gp.tuning import Tuner
+from elmbench.models.gp.warps import AsinhWarp
 from elmbench.models.stacked.member import Candidate, averaged, precision_weighted, target_warp, unwarped
 from elmbench.models.stacked.network_member import solve_network, tune_network
-from elmbench.models.stacked.sample import Sample
 from elmbench.models.stacked.stacking import stacking_weights
-from elmbench.models.stacked.tuning import Tuner
-from elmbench.models.stacked.warps import AsinhWarp
 from elmbench.numerics.partitions import Division, folds
 from elmbench.seeds import Streams
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.stacked.warps import AsinhWarp, soft_clip
+from elmbench.models.gp.warps import AsinhWarp, soft_clip
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.stored import RenamedFields
 

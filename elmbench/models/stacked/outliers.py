@@ -3,7 +3,7 @@
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.stacked.warps import soft_clip
+from elmbench.models.gp.warps import soft_clip
 
 _FEWEST_ROWS, _MOST_WILD, _ROWS_FOR_EACH = 10, 5, 50
 _GAP = 4.0  # times the largest error among the other rows

@@ -7,17 +7,17 @@ from typing import Any, cast
 import numpy as np
 
 from elmbench.models.base import Fitted, HeldOut, Training
+from elmbench.models.gp.regression import GaussianProcess
+from elmbench.models.gp.sample import Sample, first_rows, row_codes
 from elmbench.models.stacked import second_stage
 from elmbench.models.stacked.extrapolation import Bound, Extrapolation
 from elmbench.models.stacked.fitted import Stack
 from elmbench.models.stacked.forward import ForwardRecipe, forward_divisions
 from elmbench.models.stacked.intervals import calibrate
-from elmbench.models.stacked.kernel_member import GaussianProcess
 from elmbench.models.stacked.member import Average, Candidate, constant, shares
 from elmbench.models.stacked.members import Members, tuning_folds
 from elmbench.models.stacked.outliers import wild_rows
 from elmbench.models.stacked.repeats import fit_repeats
-from elmbench.models.stacked.sample import Sample, first_rows, row_codes
 from elmbench.models.stacked.stacking import mixture, stacking_weights
 from elmbench.models.stacked.tidy import TidyRows, varying_inputs
 from elmbench.models.standardised import fit_standardised

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.models.gp.regression import GaussianProcess
+from elmbench.models.gp.warps import AsinhWarp
 from elmbench.models.networks.bayesian_network import BayesianNetwork
-from elmbench.models.stacked.kernel_member import GaussianProcess
 from elmbench.models.stacked.member import Member
 from elmbench.models.stacked.network_member import network_moments
-from elmbench.models.stacked.warps import AsinhWarp
 from elmbench.stored import RenamedFields
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.stacked.sample import Sample
+from elmbench.models.gp.sample import Sample
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.stacked.kernel_member import GaussianProcess
-from elmbench.models.stacked.partition import nearest_rows
-from elmbench.models.stacked.warps import soft_clip
+from elmbench.models.gp.partition import nearest_rows
+from elmbench.models.gp.regression import GaussianProcess
+from elmbench.models.gp.warps import soft_clip
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.numerics.scaling import Scaler
 

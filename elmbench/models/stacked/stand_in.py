@@ -6,18 +6,18 @@ import numpy as np
 
 from elmbench.arrays import Matrix
 from elmbench.models.base import Fitted, Training
-from elmbench.models.held_out import at_most
-from elmbench.models.stacked.covariance import Covariance
-from elmbench.models.stacked.kernel import Kernel
-from elmbench.models.stacked.kernel_member import (
+from elmbench.models.gp.covariance import Covariance
+from elmbench.models.gp.kernels.base import Kernel
+from elmbench.models.gp.regression import (
     GaussianProcess,
     KernelScores,
     mean_regions,
     solve_kernel,
     solve_region,
 )
+from elmbench.models.gp.sample import Sample
+from elmbench.models.held_out import at_most
 from elmbench.models.stacked.member import Average, Member
-from elmbench.models.stacked.sample import Sample
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import ClassPrediction
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Training
+from elmbench.models.gp.sample import Sample, first_rows, merged, row_codes
 from elmbench.models.stacked.copies import near_copy_codes, telling_copies, without_copies
-from elmbench.models.stacked.sample import Sample, first_rows, merged, row_codes
 
 FEWEST_TO_MERGE = 10  # distinct inputs: with fewer, leaving one out says little, so replicates stay apart
 

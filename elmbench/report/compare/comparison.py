@@ -11,7 +11,7 @@ from elmbench.report.compare.findings import same_source_notes
 from elmbench.report.compare.pairs import ALL_PAIRS_UP_TO, choose_pairs, is_pooled, paired_tests
 from elmbench.report.compare.standings import Standings
 from elmbench.report.criterion import Criterion
-from elmbench.report.selection import by_problem, model_names, wanted_cells, with_scores
+from elmbench.report.filters import by_problem, model_names, wanted_cells, with_scores
 from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from elmbench.report.criterion import Criterion
 from elmbench.report.figures.style import MOST_LINES, Chart, add_legend, panels, series_style, wrapped_label
-from elmbench.report.selection import by_problem, with_scores
+from elmbench.report.filters import by_problem, with_scores
 from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 

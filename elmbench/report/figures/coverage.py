@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from elmbench.report.figures.style import Chart, add_legend, panels, series_style, wrapped_label
-from elmbench.report.selection import by_problem, with_scores
+from elmbench.report.filters import by_problem, with_scores
 from elmbench.results.cell import Cell
 from elmbench.results.manifest import MetricInfo
 from elmbench.results.run import Run

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
 from elmbench.arrays import Vector
-from elmbench.data.dates import as_moments
+from elmbench.data.columns.dates import as_moments
 from elmbench.report.criterion import Criterion
 from elmbench.report.figures.style import COLOURS, Chart, add_legend, panels, wrapped_label
-from elmbench.report.selection import by_problem, with_scores
+from elmbench.report.filters import by_problem, with_scores
 from elmbench.results.cell import Cell
 from elmbench.results.packing import unpack_floats
 from elmbench.results.run import Run

@@ -6,7 +6,7 @@ import numpy as np
 
 from elmbench.report.criterion import criterion_of
 from elmbench.report.figures.style import Chart, add_legend, fit_scale, panels, series_style, wrapped_label
-from elmbench.report.selection import with_scores
+from elmbench.report.filters import with_scores
 from elmbench.report.tables.marks import marked
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text

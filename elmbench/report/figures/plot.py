@@ -18,7 +18,7 @@ from elmbench.report.figures.maps import map_chart, map_panels
 from elmbench.report.figures.searches import search_chart, search_curves
 from elmbench.report.figures.style import WIDTH, Chart
 from elmbench.report.figures.times import time_chart, time_panels
-from elmbench.report.selection import wanted_cells, with_scores
+from elmbench.report.filters import wanted_cells, with_scores
 from elmbench.report.tables.table import value_text
 from elmbench.results.cell import Cell
 from elmbench.results.published.picking import is_same

@@ -18,7 +18,7 @@ from elmbench.report.figures.style import (
     series_style,
     with_test_note,
 )
-from elmbench.report.selection import first_scenario
+from elmbench.report.filters import first_scenario
 from elmbench.report.tables.marks import marked_name
 from elmbench.results.cell import Cell
 from elmbench.results.run import Run

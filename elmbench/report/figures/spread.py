@@ -16,7 +16,7 @@ from elmbench.report.figures.style import (
     wrapped_label,
 )
 from elmbench.report.figures.sweeps import has_sizes
-from elmbench.report.selection import by_problem, first_scenario, with_scores
+from elmbench.report.filters import by_problem, first_scenario, with_scores
 from elmbench.report.tables.marks import marked_name
 from elmbench.results.manifest import MetricInfo
 from elmbench.results.run import Run

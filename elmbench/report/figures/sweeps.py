@@ -8,7 +8,7 @@ from elmbench.report.figures.curves import Lines, curve_chart, curve_panels, lin
 from elmbench.report.figures.maps import map_chart, map_panels
 from elmbench.report.figures.style import MOST_LINES, MOST_MODELS, Chart, in_pages
 from elmbench.report.figures.times import time_chart, time_panels
-from elmbench.report.selection import by_problem, first_scenario, with_scores
+from elmbench.report.filters import by_problem, first_scenario, with_scores
 from elmbench.report.tables.marks import marked_name
 from elmbench.results.cell import Cell
 from elmbench.results.run import Run

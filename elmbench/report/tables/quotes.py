@@ -18,7 +18,7 @@ from elmbench.results.frames import options_frame
 from elmbench.results.manifest import CellInfo
 from elmbench.results.published.kept import reported_rows
 from elmbench.results.published.picking import is_same
-from elmbench.results.published.rows import PublishedRow
+from elmbench.results.published.table_file import PublishedRow
 from elmbench.results.run import Run
 
 _NOTE = "Quoted: a published figure as it was printed, with its own ± if it has one. It enters no test."

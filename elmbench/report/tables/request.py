@@ -9,7 +9,7 @@ import pandas as pd
 from elmbench.errors import ConfigError
 from elmbench.experiment.config import Layout
 from elmbench.report.criterion import criterion_of
-from elmbench.report.selection import wanted_cells
+from elmbench.report.filters import wanted_cells
 from elmbench.report.tables.chosen import (
     chosen_frame,
     chosen_tables,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from elmbench.data.cards import load_card
+from elmbench.data.sources.data_cards import load_card
 from elmbench.experiment.config import DatasetEntry
 from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.protocol.scenarios import CLEAN
@@ -12,7 +12,7 @@ from elmbench.report.compare.merge import changed_keys
 from elmbench.report.verify.papers import Paper, Place
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
-from elmbench.results.published.rows import option_names
+from elmbench.results.published.table_file import option_names
 from elmbench.shipped import shipped_files
 
 

@@ -14,7 +14,7 @@ from elmbench.report.verify.papers import ANHNA, COMMITTEE, PAPERS, UNTITLED, Pa
 from elmbench.report.verify.verdicts import NOT_RUN, cautions, verdict_frame
 from elmbench.results.published.checks import check_rows
 from elmbench.results.published.picking import Picker
-from elmbench.results.published.rows import read_rows
+from elmbench.results.published.table_file import read_rows
 from elmbench.results.run import Run
 
 _CLAIMS = {COMMITTEE: committee_claims, ANHNA: anhna_claims}

@@ -5,17 +5,17 @@ import logging
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from elmbench.data.cards import card_names
+from elmbench.data.sources.data_cards import card_names
 from elmbench.data.wording import counted, listed, quoted
 from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.load import Experiment
-from elmbench.protocol.metrics import METRICS
+from elmbench.protocol.evaluation.metrics import METRICS
 from elmbench.protocol.targets import Target
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
 from elmbench.results.published.picking import Picker
-from elmbench.results.published.rows import OPTIONAL, PublishedRow, raise_problems, read_rows
+from elmbench.results.published.table_file import OPTIONAL, PublishedRow, raise_problems, read_rows
 from elmbench.results.records import Records
 from elmbench.results.run import Run
 from elmbench.shipped import shipped_tables

@@ -9,7 +9,7 @@ from elmbench.results.folder import PUBLISHED
 from elmbench.results.own_files import read_own_files
 from elmbench.results.published.checks import table_path
 from elmbench.results.published.picking import Picker
-from elmbench.results.published.rows import PublishedRow, read_rows, rows_as_csv
+from elmbench.results.published.table_file import PublishedRow, read_rows, rows_as_csv
 from elmbench.results.run import Run
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import yaml
 
-from elmbench.data.cards import card_names, load_card
+from elmbench.data.sources.data_cards import card_names, load_card
 from elmbench.protocol.scenarios import CLEAN
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
-from elmbench.results.published.rows import PublishedRow
+from elmbench.results.published.table_file import PublishedRow
 from elmbench.results.run import Run
 
 

@@ -10,18 +10,19 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, Matern, WhiteKernel
 
 from elmbench.models.committees.tuned import TunedCommittee
-from elmbench.models.stacked import kernel_member, loops
-from elmbench.models.stacked.city_block import CityBlockKernel
-from elmbench.models.stacked.covariance import Covariance, inverse_of_triangle
-from elmbench.models.stacked.euclidean import EuclideanKernel
-from elmbench.models.stacked.joined import with_city_block, with_second_metric
-from elmbench.models.stacked.kernel_member import solve_kernel
+from elmbench.models.gp import regression as kernel_member
+from elmbench.models.gp.covariance import Covariance, inverse_of_triangle
+from elmbench.models.gp.kernels import loops
+from elmbench.models.gp.kernels.city_block import CityBlockKernel
+from elmbench.models.gp.kernels.euclidean import EuclideanKernel
+from elmbench.models.gp.kernels.joined import with_city_block, with_second_metric
+from elmbench.models.gp.partition import partition_points
+from elmbench.models.gp.regression import solve_kernel
+from elmbench.models.gp.sample import Sample
+from elmbench.models.gp.trend import fit_trend, trend_inputs
+from elmbench.models.gp.tuning import LocalEvidence, covariance_at
+from elmbench.models.gp.warps import AsinhWarp, soft_clip
 from elmbench.models.stacked.network_member import groups_left_out, solve_network, tune_network
-from elmbench.models.stacked.partition import partition_points
-from elmbench.models.stacked.sample import Sample
-from elmbench.models.stacked.trend import fit_trend, trend_inputs
-from elmbench.models.stacked.tuning import LocalEvidence, covariance_at
-from elmbench.models.stacked.warps import AsinhWarp, soft_clip
 from elmbench.numerics.hidden import with_ones
 from elmbench.seeds import Streams
 from tests.helpers import curved_data

@@ -1,0 +1,1 @@
+"""Turning a table that has been read into a data set, or into rows to predict."""

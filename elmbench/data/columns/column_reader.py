@@ -1,0 +1,297 @@
+"""Deciding whether a column holds numbers, categories or dates, and reading it as that."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from statistics import mode
+
+import numpy as np
+import pandas as pd
+
+from elmbench.arrays import Indices
+from elmbench.data.columns.dates import read_dates
+from elmbench.data.columns.labels import with_spellings_merged
+from elmbench.data.columns.notation import (
+    ALWAYS_MISSING,
+    GAP,
+    MISSING_AMONG_WORDS,
+    TOP_ROWS,
+    is_date,
+    is_missing,
+    is_number,
+    mostly_numbers,
+    split_unit,
+)
+from elmbench.data.columns.numbers import NumberReader, Values
+from elmbench.data.columns.spellings import known_spellings
+from elmbench.data.raw import RawColumn, RawTable, filled, folded, label, mapped
+from elmbench.data.spec import TableSpec
+from elmbench.data.wording import counted, setting
+from elmbench.errors import DataError
+
+_BOOLEANS = {"false": 0.0, "true": 1.0}
+_MEASUREMENT = re.compile(r"[^\w\s]{0,2} ?[0-9][0-9.,]* ?[^0-9]{0,12}[23]?")
+_FEW_LEVELS = 10
+_FEW_MARKS = 4
+_DATES_TRIED = 200
+
+
+class ColumnReader:
+    """Reads the columns of `table` by the keys of `spec`. `usual_marks` is as for `NumberReader`."""
+
+    def __init__(self, table: RawTable, spec: TableSpec, usual_marks: dict[str, str] | None = None) -> None:
+        self._table = table
+        self._decimal, self._classes, self._date_format = spec.decimal, spec.classes, spec.date_format
+        self.numbers = NumberReader(table, spec, usual_marks)
+        self._missing_marks = {label(mark) for mark in spec.missing_marks or ()}
+        self.text = {table.find(ref, "text") for ref in spec.text or ()}
+        self._numeric = {table.find(ref, "numeric") for ref in spec.numeric or ()}
+        self.codes = {
+            table.find(ref, "codes"): {label(word): code for word, code in codes.items()}
+            for ref, codes in (spec.codes or {}).items()
+        }
+
+    def target(self, position: int) -> Values:
+        """Read the column to predict: numbers, or with `levels`, classes."""
+        column = self._column(position)
+        is_numeric = self._classes is False or position in self._numeric or position in self.codes
+        if self._classes or (self.is_declared_text(position) and not is_numeric):
+            return self._labels(position, declared=True)
+        values = self._numbers(column, units=position in self._numeric, booleans=is_numeric)
+        words = pd.unique(column.cells[values.word_rows]).tolist() if values.word_rows.size else []
+        if len(words) > _FEW_LEVELS and _are_measurements(words) and not values.unit:
+            values = self._numbers(column, units=True)
+        advice = f"Name the column to predict with {setting('target', 'COLUMN')}."
+        if _has_only_words(values):
+            cell = self._table.cell(column, values.word_rows[0])
+            if column.kind == "date" or all(is_date(label(word)) for word in words):
+                raise DataError(f"{cell} is a date, and the target needs numbers or classes. {advice}")
+            if is_numeric:
+                raise DataError(f"{cell} is text, but the target is set to be numbers. {advice}")
+            return self._labels(position, declared=False)
+        # Numbers among mostly words are labels too, as 007 is beside cat and dog.
+        if words and not is_numeric and (_mostly_words(column, values) or len(pd.unique(column.cells)) == 2):
+            return self._labels(position, declared=False)
+        as_classes = f" If the column holds classes, set {setting('classes', 'true')}."
+        is_few = len(pd.unique(column.cells)) <= 2 * _FEW_LEVELS
+        hint = f"{as_classes if is_few else ''} {advice if _mostly_words(column, values) else ''}".rstrip()
+        return self._only_numbers(column, values, hint)
+
+    def _labels(self, position: int, declared: bool) -> Values:
+        column = self._table.columns[position]
+        values = self.categories(position, declared=column.kind is not None or position in self.text)
+        if "NA" in column.cells[values.gaps].tolist() and "NA" not in self._missing_marks:
+            advice = f"If it is a class, set {setting('text', column.name)}."
+            self._table.warn(f"in {column.name!r}, 'NA' is taken as a gap. {advice}")
+        return with_spellings_merged(self._table, column.name, values, declared)
+
+    def input(self, position: int) -> Values | None:
+        """Read an input as what it holds. A column of times of day or durations gives None, and a warning."""
+        column = self._column(position)
+        if (position in self._numeric or position in self.codes) and position not in self.text:
+            advice = f" To leave the column out, set {setting('drop', column.name)}."
+            is_asked = position in self._numeric
+            return self.quantity(position, dates=is_asked, units=is_asked, advice=advice)
+        if self.is_declared_text(position) and not self.holds_dates(position):
+            return self.categories(position, declared=True)
+        if self.holds_dates(position):
+            if (dates := self.dates(position)) is None:
+                self._table.warn(
+                    f"{column.name!r} holds times of day or durations, and is left out. "
+                    f"{setting('text', column.name)} makes them categories."
+                )
+            return dates
+        values = self._numbers(column)
+        advice = f" If the column holds categories, set {setting('text', column.name)}."
+        if column.kind == "number" or not _mostly_words(column, values):
+            return self._only_numbers(column, values, advice)
+        categories = self.categories(position)
+        levels = [level for level in categories.levels or () if level != GAP]
+        if _are_measurements(levels):
+            if len(levels) > _FEW_LEVELS or all(map(is_number, levels)):
+                return self.quantity(position, dates=False, units=True, advice=advice)
+            self._warn_of_units(column, values)
+        elif (rows := np.flatnonzero(~np.isnan(values.numbers))).size:
+            cell = self._table.cell(column, rows[0])
+            self._table.warnings.append(f"{cell} is a number, but is read as text.{advice}")
+        return categories
+
+    def _filled(self, position: int) -> pd.Series:
+        texts = pd.Series(mapped(self._table.columns[position].cells, label, object), dtype=object)
+        return texts[~texts.isin({text for text in texts.unique() if is_missing(text, self._missing_marks)})]
+
+    def holds_dates(self, position: int) -> bool:
+        """Whether most of a column's different cells are dates, times of day or durations."""
+        column = self._table.columns[position]
+        if column.kind == "date":
+            return True
+        if (
+            column.kind == "unreadable"
+            or position in self.text
+            or (
+                not self._date_format
+                and mostly_numbers(column.cells)
+                and filled(column.cells[:TOP_ROWS]).any()
+            )
+        ):
+            return False
+        texts = self._filled(position).unique()[:_DATES_TRIED]
+        return sum(is_date(text) or self._has_format(text) for text in texts) * 2 > len(texts)
+
+    def _has_format(self, text: str) -> bool:
+        with suppress(ValueError, re.error):
+            return bool(self._date_format and len(text) >= 6 and datetime.strptime(text, self._date_format))
+        return False
+
+    def dates(self, position: int, usual_style: str | None = None) -> Values | None:
+        """Read a column of dates. `usual_style` is the training file's, for a file that leaves it open."""
+        column, texts = self._column(position), self._filled(position)
+        if texts.empty:
+            return Values(np.full(len(column.cells), np.nan), unit="dates")
+        return read_dates(self._table, column, texts, self._date_format or usual_style)
+
+    def gives_calendar(self, position: int, values: Values) -> bool:
+        """Whether these values of a column are dates that the user has not asked to have as plain numbers."""
+        return values.unit == "dates" and position not in self._numeric
+
+    def is_declared_text(self, position: int) -> bool:
+        """Whether the keys or the file say that the column is text, in which NA is an ordinary word."""
+        return position in self.text or self._table.columns[position].kind in ("text", "levels")
+
+    def quantity(self, position: int, dates: bool, units: bool, advice: str = "") -> Values:
+        """Read a column that has to hold numbers, or if so allowed, ISO dates or numbers with one unit."""
+        column = self._column(position)
+        return self._only_numbers(column, self._numbers(column, dates, units), advice)
+
+    def categories(self, position: int, declared: bool = False, known: Sequence[str] = ()) -> Values:
+        """Read a column as codes into its levels: the `known` ones, and then the others in order.
+
+        All gaps share the level GAP. Another spelling of a known level is that level.
+        """
+        rows, cells = pd.factorize(self._column(position).cells, use_na_sentinel=False)
+        labels = [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells.tolist()]
+        usual = ALWAYS_MISSING if declared else MISSING_AMONG_WORDS
+        usual = frozenset({""}) if self._table.columns[position].kind == "levels" else usual
+        gaps = dict.fromkeys(usual | self._missing_marks, GAP)
+        meanings = (gaps if GAP in known else {}) | {level: level for level in known}
+        meanings = gaps | known_spellings(set(labels) - self._missing_marks, meanings)
+        labels = [meanings.get(text, text) for text in labels]
+        levels = (*known, *sorted(set(labels) - set(known)))
+        codes = {level: float(code) for code, level in enumerate(levels)}
+        return Values(np.array([codes[text] for text in labels])[rows], levels=levels)
+
+    def _column(self, position: int) -> RawColumn:
+        column = self._table.columns[position]
+        if column.kind == "unreadable":
+            advice = f"Leave it out with {setting('drop', column.name)}."
+            raise self._table.error(f"column {column.name!r} holds neither single numbers nor text. {advice}")
+        if codes := self.codes.get(position):
+            return replace(column, cells=mapped(column.cells, lambda c: codes.get(label(c), c), object))
+        return column
+
+    def _numbers(
+        self, column: RawColumn, dates: bool = False, units: bool = False, booleans: bool = True
+    ) -> Values:
+        if column.kind == "date":  # even if it looks like a number, as 20240131 does
+            dated = ~mapped(column.cells, is_missing, bool)
+            values = Values(np.full(len(dated), np.nan), np.flatnonzero(dated))
+        else:
+            values = self.numbers.read(column)
+        if units and _mostly_words(column, values) and (measured := self._measurements(column, values)):
+            return measured
+        if not (booleans and _has_only_words(values)):
+            return values
+        truths = mapped(column.cells, lambda cell: _BOOLEANS.get(str(cell).lower(), np.nan))
+        if np.isnan(truths[values.word_rows]).any():
+            return _dates_as_days(column, values) if dates else values
+        self._table.notes.append(f"in {column.name!r}, true is 1 and false is 0")
+        return Values(truths)
+
+    def _measurements(self, column: RawColumn, plain: Values) -> Values | None:
+        """Read cells such as "900 CC", if most have one unit. A cell without that unit counts as a word."""
+        units = mapped(column.cells, lambda cell: split_unit(cell)[1], object)
+        unit = mode(units[plain.word_rows].tolist())
+        if not unit:
+            return None
+        cells = mapped(column.cells, lambda cell: split_unit(cell)[0], object)
+        rows = np.union1d(plain.word_rows, np.flatnonzero(~np.isnan(plain.numbers)))
+        values = self.numbers.read(replace(column, cells=np.where(units == unit, cells, "")))
+        self._table.notes.append(f"{column.name!r} is read without its unit, {unit}")
+        words = np.union1d(values.word_rows, rows[units[rows] != unit])
+        return Values(values.numbers, words, values.unit + unit)
+
+    def _warn_of_units(self, column: RawColumn, values: Values) -> None:
+        """A few different values such as "36 months" are categories, which the user may not expect."""
+        units = {split_unit(cell)[1] for cell in pd.unique(column.cells[values.word_rows])}
+        has_one_unit = len(units) == 1 and "" not in units and _has_only_words(values)
+        advice = f" For the numbers, set {setting('numeric', column.name)}." if has_one_unit else ""
+        self._table.warnings.append(
+            f"{self._table.cell(column, values.word_rows[0])} is among numbers with units or other marks, "
+            f"which are read as text.{advice} To keep them so, set {setting('text', column.name)}."
+        )
+
+    def _only_numbers(self, column: RawColumn, values: Values, advice: str = "") -> Values:
+        """Return the values if all are finite numbers or gaps. `advice` ends the message if they are not."""
+        rows = np.union1d(values.word_rows, np.flatnonzero(np.isinf(values.numbers)))
+        if not rows.size:
+            return values
+        fault = self._fault(column, values, rows[0])
+        others = f" ({counted(len(rows) - 1, 'more cell')} like it)" if len(rows) > 1 else ""
+        remedy = "Correct them" if others else "Correct it"
+        if marks := _possible_marks(column, values, rows):
+            meaning = "they mean" if others else "it means"
+            remedy += f", or if {meaning} a missing value set {setting('missing_marks', *marks)}"
+        raise DataError(f"{self._table.cell(column, rows[0])} {fault}{others}. {remedy}.{advice}")
+
+    def _fault(self, column: RawColumn, values: Values, row: int) -> str:
+        """Say why a cell cannot be read as one of the column's numbers."""
+        cell = label(column.cells[row])
+        if np.isinf(values.numbers[row]) or re.fullmatch(r"[-+]?inf(inity)?", cell, re.IGNORECASE):
+            return "is not a finite number"
+        if is_date(cell) or column.kind == "date":
+            return "is a date, not a number, or a date not written like 2024-01-31"
+        if is_number(cell) and self._decimal:
+            return f"has another unit than the rest, or `decimal` is wrongly set to {self._decimal!r}"
+        if is_number(cell) or (values.unit and split_unit(cell)[1]):
+            return "has another unit or decimal mark than the rest"
+        if is_number(cell.rstrip("-")):
+            return "is not a number, unless its minus is put first"
+        if folded(cell) in map(folded, self._table.names):
+            return "is the name of a column, so its row may repeat the header"
+        return "is not a number"
+
+
+def _possible_marks(column: RawColumn, values: Values, rows: Indices) -> list[str]:
+    """The cells in these rows, if naming them all as marks for missing values would leave a sound column."""
+    marks = [str(cell) for cell in pd.unique(column.cells[rows]).tolist()]
+    numbers = np.count_nonzero(np.isfinite(values.numbers))
+    # Cells with digits that outnumber the readable ones are values in some other notation.
+    are_values = len(rows) > numbers and any(character.isdigit() for mark in marks for character in mark)
+    are_short = all(len(mark) <= 60 and "\n" not in mark for mark in marks)
+    return marks if len(marks) <= _FEW_MARKS and are_short and numbers >= 2 and not are_values else []
+
+
+def _are_measurements(words: list[str]) -> bool:
+    """Whether nearly all of these different words are numbers with a unit or some other mark."""
+    return sum(bool(_MEASUREMENT.fullmatch(label(word))) for word in words) > 0.8 * len(words)
+
+
+def _has_only_words(values: Values) -> bool:
+    return bool(values.word_rows.size and np.isnan(values.numbers).all())
+
+
+def _mostly_words(column: RawColumn, values: Values) -> bool:
+    """Whether words outnumber numbers, also when counted once each, as a much-used "unknown" does not."""
+    words, numbers = column.cells[values.word_rows], values.numbers[~np.isnan(values.numbers)]
+    return len(words) > len(numbers) and len(pd.unique(words)) >= len(pd.unique(numbers))
+
+
+def _dates_as_days(column: RawColumn, values: Values) -> Values:
+    rows = values.word_rows
+    for row in rows:
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(str(column.cells[row]))
+            values.numbers[row] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86_400
+    return Values(values.numbers, rows[np.isnan(values.numbers[rows])], "dates")

@@ -1,0 +1,76 @@
+"""A target that holds classes: its labels, their order, and what can be wrong with them."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from elmbench.data.columns.notation import GAP, is_number, read_number
+from elmbench.data.columns.numbers import Values
+from elmbench.data.raw import RawColumn, RawTable, label
+from elmbench.data.wording import listed, quoted, setting
+
+_SHORT_WORDS = ("no", "ok")  # other labels of one or two letters may differ by case alone, as genotypes do
+_FEW_CLASSES = 20
+
+
+def with_spellings_merged(table: RawTable, name: str, values: Values, as_declared: bool) -> Values:
+    """Give labels that differ only in case, spacing or a final full stop the commonest of their spellings."""
+    levels, codes = values.levels or (), values.numbers.astype(np.intp)
+    counts, usual, new_codes = np.bincount(codes), dict[str, int](), np.arange(len(levels))
+    for code in np.argsort(-counts, kind="stable").tolist():
+        word = "".join(levels[code].casefold().split()).removesuffix(".")
+        if (other := usual.setdefault(word, code)) == code:
+            continue
+        pair = f"in {name!r}, {quoted(levels[code])} and {quoted(levels[other])}"
+        keep_apart = f"If they are different classes, set {setting('classes', 'true')}."
+        if as_declared:
+            table.warn(f"{pair} look alike, but count as two classes")
+        elif len(word) <= 2 and word not in _SHORT_WORDS:
+            place = table.place(int(np.argmax(codes == code)))
+            raise table.error(
+                f"{pair} differ only in case or spacing ({place}). Spell them alike. {keep_apart}"
+            )
+        else:
+            table.warn(f"{pair} are taken as one class. {keep_apart}")
+            new_codes[code] = other
+    return replace(values, numbers=new_codes[codes].astype(np.float64))
+
+
+def in_order(values: Values) -> Values:
+    """Sort the labels, by their value if all are numbers."""
+    levels = values.levels or ()
+    by_value = all(map(is_number, levels))
+    order = sorted(
+        range(len(levels)), key=lambda at: (read_number(levels[at], ".")[0] if by_value else 0, at)
+    )
+    codes = np.argsort(order)[values.numbers.astype(np.intp)]
+    return Values(codes.astype(np.float64), levels=tuple(levels[at] for at in order))
+
+
+def as_spelt(levels: tuple[str, ...], column: RawColumn) -> tuple[str, ...]:
+    """Give each label its commonest spelling in the file, since reading drops a ".0" and turns m² into m2."""
+    spellings = dict[str, str]()
+    for cell, _ in Counter(column.cells.tolist()).most_common():
+        spellings.setdefault(label(cell), " ".join(cell.split()) if isinstance(cell, str) else label(cell))
+    return tuple(spellings.get(one) or spellings.get(f"{one}.0") or one for one in levels)
+
+
+def check_classes(table: RawTable, name: str, values: Values) -> None:
+    """Raise DataError unless these labels can be learnt, and warn of classes that are too small."""
+    levels, rows = [level for level in values.levels or () if level != GAP], len(values.numbers)
+    advice = f"Name the column to predict with {setting('target', 'COLUMN')}."
+    if len(levels) < 2:
+        raise table.error(
+            f"the target {name!r} is {quoted(levels[0])} in every row, so there is nothing to learn."
+        )
+    if len(levels) > max(rows / 2, _FEW_CLASSES) or len(levels) > max(0.8 * rows, 3):
+        raise table.error(
+            f"the target {name!r} has {len(levels):,} different labels in {rows:,} rows, such as "
+            f"{quoted(levels[0])}: too many to be classes. {advice}"
+        )
+    counts = np.bincount(values.numbers.astype(np.intp))
+    if lone := [quoted(level) for level, count in zip(levels, counts, strict=True) if count == 1]:
+        table.warn(
+            f"in {name!r}, only one row has {listed(lone)}: too few both to learn a class and to test it"
+        )

@@ -1,0 +1,1 @@
+"""Where a data set comes from: data cards, downloads and OpenML."""

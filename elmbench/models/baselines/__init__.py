@@ -1,0 +1,1 @@
+"""Standard models from scikit-learn, to set beside the networks."""

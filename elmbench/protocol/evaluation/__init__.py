@@ -1,0 +1,1 @@
+"""Scoring predictions, measuring the inputs' importance, and choosing a point of a grid."""

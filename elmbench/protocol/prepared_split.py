@@ -1,0 +1,77 @@
+"""A repetition's training and test rows, encoded and scaled. Every model gets the same rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.data.dataset import Dataset
+from elmbench.models.base import Training
+from elmbench.numerics.partitions import before_gap
+from elmbench.protocol.preprocessing.preprocessor import Preprocessor
+from elmbench.protocol.scenarios import CLEAN, Scenario
+from elmbench.protocol.splitters import Splitter
+from elmbench.protocol.targets import target_kind
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Indices
+    test: Indices
+    training: Training
+    test_inputs: Matrix
+    """As the data set has them, with their gaps."""
+    x_test: Matrix
+    y_test: Vector
+    preprocessor: Preprocessor
+    error_unit: float
+    """How many of the target's own units make one unit of a recorded error: its scale with no scenario."""
+    naive_error: float | None = None
+    """For a series with lags: the seasonal naive forecast's mean absolute error on the training rows."""
+
+
+def _naive_error(dataset: Dataset, train: Indices) -> float | None:
+    if dataset.series is None:
+        return None
+    last, seasonal = dataset.inputs[train][:, [-1 - len(dataset.series.lags), -1]].T
+    return float(np.nanmean(np.abs((last if np.isnan(seasonal).all() else seasonal) - dataset.target[train])))
+
+
+def make_split(
+    splitter: Splitter, repetition: int, scenario: Scenario = CLEAN, informed: bool = False
+) -> Split:
+    """Divide the rows, apply the scenario to the training rows, and fit the preprocessor to what is left.
+
+    `informed` is the model's `informed_encoding`.
+    """
+    dataset, protocol, kind = splitter.dataset, splitter.protocol, target_kind(splitter.dataset)
+    clean_train, test = before_gap(splitter.divide(repetition), splitter.gap)
+    if protocol.max_test and protocol.max_test < len(test):
+        rng = splitter.streams(splitter.round_of(repetition)).rng("test rows")
+        test = np.sort(rng.permutation(test)[: protocol.max_test])
+
+    def scale_rows(train: Indices) -> Indices:
+        if protocol.scale_on == "train":
+            return train
+        return np.setdiff1d(np.arange(dataset.rows), np.setdiff1d(clean_train, train))
+
+    streams = splitter.streams(repetition)
+    seen, train = scenario.apply(dataset, clean_train, streams, kind)
+    preprocessor = Preprocessor.fit(seen, protocol, train, scale_rows(train), informed)
+    if np.isnan(test_inputs := seen.inputs[test]).any() or (informed and seen.levels):
+        preprocessor = preprocessor.expecting_gaps(seen, train)
+    training = preprocessor.training(seen, train, streams, splitter.groups, splitter.ordered)
+    x_test = preprocessor.features(test_inputs)
+    y_test = preprocessor.target.encode(seen.target[test])
+    clean = kind.fit(dataset, scale_rows(clean_train), protocol)
+    return Split(
+        train,
+        test,
+        training,
+        test_inputs,
+        x_test,
+        y_test,
+        preprocessor,
+        clean.unit,
+        _naive_error(dataset, clean_train),
+    )

@@ -1,0 +1,1 @@
+"""Turning a data set's values into the numbers that a model sees."""
