@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import elmbench
@@ -44,6 +45,16 @@ def test_imports_lead_down():
         used = {name.split(".")[1] for name in imports(path) if name.startswith("elmbench.")} - {own}
         wrong += [f"{path.relative_to(PACKAGE)} imports {name}" for name in used if DEPTH[name] <= DEPTH[own]]
     assert wrong == []
+
+
+def test_the_modules_of_results_import_each_other_in_no_circle():
+    """An import that only a type checker sees counts too."""
+    used = {
+        f"elmbench.results.{path.stem}": {name.rpartition(".")[0] for name in imports(path)}
+        for path in (PACKAGE / "results").glob("*.py")
+    }
+    order = list(TopologicalSorter(used).static_order())
+    assert order.index("elmbench.results.cell") < order.index("elmbench.results.run")
 
 
 def texts(path):

@@ -29,7 +29,8 @@ def _rows(run: Run, repetitions: Sequence[set[int]]) -> pd.DataFrame:
     """Tabulate just these repetitions of each cell, since they decide which member best-member picks."""
     rows: list[dict[str, Any]] = []
     for cell, kept in zip(run.cells, repetitions, strict=True):
-        rows.extend(cell_rows(cell, [task for task in cell.tasks if task["repetition"] in kept]))
+        tasks = [task for task in cell.tasks if task["repetition"] in kept]
+        rows.extend(cell_rows(run.manifest, cell.position, tasks))
     return row_frame(rows, run.manifest.metrics).set_index(["cell", "repetition"])
 
 

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from elmbench.experiment.config import Layout, Stat, Units
 from elmbench.results.cell import Cell
 from elmbench.results.manifest import MetricInfo
-from elmbench.results.run import Run
+from elmbench.results.run_data import RunData
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,17 @@ class Criterion:
         return {"metric": self.metric.name, "stat": self.stat, "units": self.units}
 
 
-def result_layouts(run: Run) -> list[Layout]:
+def result_layouts(run: RunData) -> list[Layout]:
     layouts = map(Layout.model_validate, run.manifest.tables)
     return [layout for layout in layouts if layout.show == "results"] or [Layout()]
 
 
-def digits_for(run: Run, layout: Layout, metric: MetricInfo) -> int | None:
+def digits_for(run: RunData, layout: Layout, metric: MetricInfo) -> int | None:
     """A layout's digits suit only metrics in the units of its own."""
     return layout.digits if run.metric(layout.metric).unit == metric.unit else None
 
 
-def criterion_of(run: Run, metric: str | None = None, **asked: Any) -> Criterion:
+def criterion_of(run: RunData, metric: str | None = None, **asked: Any) -> Criterion:
     """`asked` are `stat`, `units` and `digits`. What is None follows the run's first table of the metric."""
     layouts = result_layouts(run)
     measured = run.metric(metric or layouts[0].metric)
@@ -71,7 +71,7 @@ def criterion_of(run: Run, metric: str | None = None, **asked: Any) -> Criterion
     return replace(usual, **{key: value for key, value in asked.items() if value is not None})
 
 
-def every_criterion(run: Run) -> list[Criterion]:
+def every_criterion(run: RunData) -> list[Criterion]:
     return [
         Criterion(metric, stat, units)
         for metric in run.metrics.values()

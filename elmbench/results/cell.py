@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from elmbench.arrays import Vector
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo
 from elmbench.results.records import CellEntry, TaskRecord
-
-if TYPE_CHECKING:
-    from elmbench.results.run import Run
+from elmbench.results.run_data import RunData
 
 
 class Cell:
@@ -22,7 +20,7 @@ class Cell:
         info: Its entry in run.json, whose fields it repeats.
     """
 
-    def __init__(self, run: "Run", position: int, info: CellInfo) -> None:
+    def __init__(self, run: RunData, position: int, info: CellInfo) -> None:
         self.run, self.position = run, position
         self.key, self.dataset, self.scenario = info.key, info.dataset, info.scenario
         self.model, self.kind, self.options = info.model, info.kind, info.options
@@ -82,8 +80,7 @@ class Cell:
     @cached_property
     def tasks(self) -> list[TaskRecord]:
         """The records that hold it, failures too, in the order of its repetitions."""
-        found = self.run.records.by_cell.get(self.key or "", {})
-        return [found[number] for number in sorted(found) if number <= self.repetitions]
+        return self.run.tasks(self.key, self.dataset)
 
     @cached_property
     def entries(self) -> list[CellEntry]:

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.results.cell import Cell
 from elmbench.results.columns import MARKS, TIMES, measure_columns
-from elmbench.results.manifest import MetricInfo
+from elmbench.results.manifest import Manifest, MetricInfo
 from elmbench.results.migrations import fill_in_r2
 from elmbench.results.packing import unpack_floats
 from elmbench.results.records import CellEntry, TaskRecord
@@ -34,15 +33,17 @@ def _with_candidate_picked(entries: list[CellEntry]) -> list[CellEntry]:
     ]
 
 
-def cell_rows(cell: Cell, tasks: list[TaskRecord]) -> Iterator[dict[str, Any]]:
+def cell_rows(manifest: Manifest, position: int, tasks: list[TaskRecord]) -> Iterator[dict[str, Any]]:
+    """Yield a row for each of `tasks`, with the scores of the cell at this position in the manifest."""
+    cell = manifest.cells[position]
     entries = _with_candidate_picked([task["cells"][cell.key] for task in tasks])
     labels = {
-        "cell": cell.position,
+        "cell": position,
         "dataset": cell.dataset,
         "model": cell.model,
         "looks_at_test": cell.looks_at_test,
     }
-    renamed = [metric for metric in cell.run.manifest.metrics if metric.key != metric.column]
+    renamed = [metric for metric in manifest.metrics if metric.key != metric.column]
     for task, entry in zip(tasks, entries, strict=True):
         row = {
             "error": "",

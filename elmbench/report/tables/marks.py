@@ -5,7 +5,7 @@ from collections.abc import Collection
 from elmbench.report.tables.table import TEST_MARK, number
 from elmbench.results.cell import Cell
 from elmbench.results.columns import TIMES
-from elmbench.results.run import Run
+from elmbench.results.run_data import RunData
 
 SHARED_MARK, TUNING_MARK = "‡", "§"
 SHARED_NOTE = f"{SHARED_MARK} The time of the whole task, which this cell shares with others."
@@ -21,7 +21,7 @@ def marked_name(cell: Cell, without: Collection[str] = ()) -> str:
     return marked(cell.shown_name(without), cell.looks_at_test)
 
 
-def shown_factor(run: Run, measure: str) -> int:
+def shown_factor(run: RunData, measure: str) -> int:
     """100 for a column that tables show as a percentage, and 1 for the others."""
     return next((metric.factor for metric in run.manifest.metrics if measure in metric.columns), 1)
 
