@@ -22,7 +22,7 @@ from elmbench.saved.file import load_model
 from tests.helpers import curved_data
 
 FIXTURES = Path(__file__).parent / "fixtures"
-PICKLES = sorted(FIXTURES.glob("estimators*/*.pickle"))  # 1 is from commit f8f6b2b, and 2 from e2bb40e
+PICKLES = sorted(FIXTURES.glob("estimators*/*.pickle"))  # from the commits f8f6b2b, e2bb40e and 19d1300
 
 
 def named(path):
@@ -43,19 +43,26 @@ def test_a_released_pickle_predicts_as_it_did_and_so_does_its_own_pickle(path):
     then, x = answers(path)[path.stem], np.array(answers(path)["x"])
     opened = pickle.loads(path.read_bytes())
     for estimator in (opened, pickle.loads(pickle.dumps(opened))):
-        np.testing.assert_allclose(estimator.predict(x), then["mean"], rtol=1e-9)
+        if "labels" in then:
+            assert estimator.predict(x).tolist() == then["labels"]
+            np.testing.assert_allclose(estimator.predict_proba(x), then["probabilities"], atol=1e-9)
+        else:
+            np.testing.assert_allclose(estimator.predict(x), then["mean"], rtol=1e-9)
+        if "coef" in then:
+            np.testing.assert_array_equal(estimator.coef_, then["coef"])
         if "std" in then:
             np.testing.assert_allclose(estimator.predict(x, return_std=True)[1], then["std"], rtol=1e-9)
         if "low" in then:
             ends = [then["low"], then["high"]]
             np.testing.assert_allclose(estimator.predict_interval(x, 0.9), ends, rtol=1e-9)
     assert repr(opened).startswith(type(opened).__name__)
-    assert np.isfinite(clone(opened).fit(*curved_data(40, 2)).predict(x)).all()
+    rows, y = curved_data(40, 2)
+    assert np.isfinite(clone(opened).fit(rows, y > 0 if "labels" in then else y).predict(x)).all()
 
 
 def test_each_estimator_has_a_released_pickle():
     pickled = {type(pickle.loads(path.read_bytes())).__name__ for path in PICKLES}
-    assert len(pickled) == 9 and pickled <= set(elmbench.__all__)
+    assert len(pickled) == 15 and pickled <= set(elmbench.__all__)
 
 
 def test_a_stream_that_was_pickled_within_its_first_block_goes_on():

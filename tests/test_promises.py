@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import elmbench
+from elmbench.bundles import archive
 from elmbench.experiment.load import load_experiment
 from elmbench.report.tables.layouts import run_tables
 from elmbench.report.tables.render import render
@@ -22,10 +23,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 EVERY_MODEL = FIXTURES / "every_model"
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_folder_of_each_format_opens_whole(version):
-    fixture = FIXTURES / f"format{version}"
-    run = Run.open(fixture / "run")
+def assert_exports_as_released(run, fixture):
     found = {
         "export.csv": elmbench.load_results(run.path),
         "predictions.csv": elmbench.load_predictions(run.path),
@@ -39,8 +37,27 @@ def test_a_folder_of_each_format_opens_whole(version):
             now, expected = frame[column][known].tolist(), then[column][known].tolist()
             assert now == (pytest.approx(expected, rel=1e-12) if then[column].dtype == float else expected)
     assert not run.records.damaged
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_folder_of_each_format_opens_whole(version):
+    run = Run.open(FIXTURES / f"format{version}" / "run")
+    assert_exports_as_released(run, FIXTURES / f"format{version}")
     assert [len(curves["fitness"]) for cell in run.cells for curves in cell.recorded("curves")] == [3, 3]
     assert "meant to fail" in render(run_tables(run), "text")
+
+
+@pytest.mark.parametrize(("kind", "figure"), [("classes", "56.67"), ("series", "1.068")])
+def test_a_released_folder_of_classes_or_of_a_series_opens_whole(kind, figure):
+    run = Run.open(FIXTURES / f"format3-{kind}" / "run")
+    assert_exports_as_released(run, FIXTURES / f"format3-{kind}")
+    assert figure in render(run_tables(run), "text")
+
+
+def test_a_released_bundle_of_classes_holds_its_records_and_its_study(tmp_path):
+    archive.unpack(FIXTURES / "bundle1-classes.zip", tmp_path)
+    assert_exports_as_released(Run.open(tmp_path / "run"), FIXTURES / "format3-classes")
+    assert len(export_frame(run_here(tmp_path / archive.CONFIG, tmp_path / "again"))) == 4
 
 
 @pytest.mark.parametrize(
