@@ -78,7 +78,7 @@ def save_model(model: SavedModel, path: Path, private_as: Iterable[Path] = ()) -
 
 
 def _pickled(objects: list[Any], path: Path) -> bytes:
-    """Pickle with cloudpickle, which stores the code of a class that cannot be imported by name."""
+    """Pickle what JSON cannot hold. cloudpickle stores the code of a class that cannot be imported."""
     try:
         return cloudpickle.dumps([one.detached() if isinstance(one, Part) else one for one in objects])
     except Exception as error:

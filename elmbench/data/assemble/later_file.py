@@ -64,7 +64,7 @@ def _zones(dates: Values) -> list[str]:
 
 
 def other_unit(table: RawTable, training: dict[str, Any], values: Values) -> str:
-    """Say that a column has another unit than it had in training. Empty if it has the same, or no values."""
+    """Return a message if a column has another unit than in training, and otherwise an empty string."""
     if values.unit == training["unit"] or values.gaps.all():
         return ""
     now, then = values.unit or "plain numbers", training["unit"] or "plain numbers"
@@ -72,7 +72,7 @@ def other_unit(table: RawTable, training: dict[str, Any], values: Values) -> str
 
 
 def described(name: str, position: int, values: Values, reader: ColumnReader) -> dict[str, Any]:
-    """How a column of the training file was read, in JSON's types."""
+    """Describe how a column of the training file was read, in JSON's types, for a later file to follow."""
     how: dict[str, Any] = {"levels": values.levels, "unit": values.unit, "codes": reader.codes.get(position)}
     if reader.gives_calendar(position, values):
         how |= {"date_style": values.style, "zones": _zones(values)}
@@ -80,7 +80,7 @@ def described(name: str, position: int, values: Values, reader: ColumnReader) ->
 
 
 def _usual_marks(reading: dict[str, Any], separator: str | None) -> dict[str, str] | None:
-    """How the training file suggests reading 1.234 and 1,234, in the form that NumberReader takes."""
+    """Return the `usual_marks` of a `NumberReader` that reads 1.234 and 1,234 as in the training file."""
     mark, is_other_dialect = reading["decimal"], separator != reading.get("separator")
     # Semicolons go with a decimal comma and commas with a point, unless training showed otherwise.
     if mark is None or (is_other_dialect and (separator, mark) in ((";", "."), (",", ","))):
@@ -90,7 +90,7 @@ def _usual_marks(reading: dict[str, Any], separator: str | None) -> dict[str, st
 
 
 def _matching_columns(table: RawTable, layout: dict[str, Any], needed: list[int]) -> list[RawColumn]:
-    """Match by name or, if either file has no names of its own, by position."""
+    """Find training columns in a later table: by name or, if either file has no names, by position."""
     names = layout["names"]
     if table.sparse and layout["sparse"]:
         by_name = dict(zip(table.names, table.columns, strict=True))
@@ -120,7 +120,7 @@ def _matching_columns(table: RawTable, layout: dict[str, Any], needed: list[int]
 
 
 def _by_position(table: RawTable, layout: dict[str, Any], needed: list[int]) -> list[RawColumn]:
-    """The table has all the training file's columns in their order, or all but the targets."""
+    """Find training columns by position. The table must have all of them, or all but the targets."""
     columns, every = list(table.columns), list(range(len(layout["names"])))
     for position in table.empty_fields if len(columns) != len(every) else ():
         columns.insert(position, RawColumn("", np.full(table.main_rows, "", dtype=object)))

@@ -38,7 +38,7 @@ class NewRows:
     options: TableSpec
 
     def as_spelt(self, names: Sequence[str]) -> dict[str, list[str]]:
-        """Return these columns of the table as text."""
+        """Return the cells of the named columns as text, for `--keep` to copy."""
         columns = (self.table.columns[self.table.find(name, "--keep")] for name in names)
         cells = {column.name: column.cells[self.is_filled].tolist() for column in columns}
         return {
@@ -80,7 +80,7 @@ def read_new_rows(
     try:
         return _rows(_table(path, reading, options), reading, options)
     except DataError:
-        # What a file shows of itself comes first, since it may have been saved in another way.
+        # The training file's keys are tried only now, since this file may have been saved in another way.
         defaults = {k: v for k, v in reading.get("keys", {}).items() if getattr(options, k) is None}
         if defaults:
             with suppress(DataError):
@@ -91,7 +91,7 @@ def read_new_rows(
 
 
 def _table(path: Path, reading: dict[str, Any], options: TableSpec) -> RawTable:
-    """Read the file, settling by the training file's names what its own cells cannot show."""
+    """Read a file of new rows. The training file's names settle whether it has a header or one column."""
 
     def read(**defaults: Any) -> RawTable:
         keys = options.model_copy(update={k: v for k, v in defaults.items() if getattr(options, k) is None})

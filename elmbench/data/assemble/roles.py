@@ -1,4 +1,4 @@
-"""From a table to a data set: the role of each column, and which rows stay."""
+"""Making a data set of a table: giving each column its role, and choosing the rows that stay."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ class SeveralOutputsError(DataError):
 
 @dataclass(frozen=True)
 class Roles:
-    """The positions of a table's columns, by what they are for."""
+    """The positions in a table of its target, its group and its inputs."""
 
     target: int
     group: int | None
@@ -45,7 +45,7 @@ class Roles:
 
 def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> Dataset:
     """Make a data set of `table` by the keys of `spec`, with the rows of `test` as its fixed test set."""
-    # Copies, because reading adds to both.
+    # Reading adds notes and warnings, which must not pile up in the caller's table.
     table = replace(table, notes=list(table.notes), warnings=list(table.warnings))
     roles, names = _roles(table, spec), table.names
     reader = ColumnReader(table, spec)
@@ -149,7 +149,7 @@ def _is_timeline(table: RawTable, position: int, dates: Values, keep: np.ndarray
 
 
 def _reading(table: RawTable, spec: TableSpec, roles: Roles, reader: ColumnReader) -> dict[str, Any]:
-    """The choices that hold for the whole file. Saved models keep them, so a new key must be optional."""
+    """Describe how the whole file was read. Saved models keep this, so a new key must be optional."""
     names = {"names": table.names, "header": list(table.header), "named": table.named}
     keys = {"format", "separator", "sheet", "variables"}
     if table.header or (table.named and spec.columns is None):
@@ -274,7 +274,7 @@ def _first(table: RawTable, rows: Indices) -> str:
 
 
 def _kept(values: Values, keep: np.ndarray) -> Values:
-    """The kept rows' values, with only their levels, sorted, so that dropped rows leave no trace."""
+    """Return a column's values in the kept rows. A category that only dropped rows had is forgotten."""
     numbers = values.numbers[keep]
     if values.levels is None:
         return replace(values, numbers=numbers)

@@ -61,7 +61,7 @@ def suspicions(dataset: Dataset, footer_rows: int | None) -> Iterator[str]:
 
 
 def class_hint(dataset: Dataset) -> str | None:
-    """Say so if a numeric target may be meant as classes."""
+    """Return a warning if a numeric target has so few whole values that they may stand for classes."""
     if dataset.classes or not 1 < len(values := np.unique(dataset.target)) <= min(
         _FEW_VALUES, dataset.rows / 2
     ):
@@ -84,7 +84,7 @@ def _label_copies(dataset: Dataset, rows: int) -> Iterator[str]:
 
 
 def _missing_mark(values: Vector) -> str:
-    """An end of the range that stands apart, as loggers and surveys write for no value."""
+    """Return a column's least or greatest value if it looks like a mark for no value, as -999 does."""
     for end in (float(np.fmin.reduce(values)), float(np.fmax.reduce(values))):
         nines = _NINES.fullmatch(label(end))
         if not (nines or (end and end.is_integer())):
@@ -100,7 +100,7 @@ def _missing_mark(values: Vector) -> str:
 
 
 def _parts_of(target: Vector, inputs: Matrix) -> Indices:
-    """The inputs that give the target, up to rounding, with weights of one size."""
+    """Return the inputs whose sum, difference or mean is the target, up to rounding."""
     table = np.column_stack([inputs, target])
     table = table[~np.isnan(table).any(axis=1)]
     if not 2 < table.shape[1] < min(len(table) - 3, 500) or np.abs(table).max() > 1e100:
@@ -121,7 +121,7 @@ def _is_row_number(name: str, values: Vector, row_numbers: Indices) -> bool:
 
 
 def _is_copy(values: Vector, target: Vector) -> bool:
-    """Whether the values are the target itself, perhaps in other units or rounded."""
+    """Tell whether an input is the target itself, perhaps in other units or rounded."""
     known = ~np.isnan(values)
     if known.sum() < _ENOUGH_ROWS:
         return False

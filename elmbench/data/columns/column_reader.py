@@ -39,7 +39,7 @@ _DATES_TRIED = 200
 
 
 class ColumnReader:
-    """Reads the columns of `table` by the keys of `spec`. `usual_marks` is as for `NumberReader`."""
+    """A reader of one table's columns, by a data set's keys. `NumberReader` explains `usual_marks`."""
 
     def __init__(self, table: RawTable, spec: TableSpec, usual_marks: dict[str, str] | None = None) -> None:
         self._table = table
@@ -54,7 +54,7 @@ class ColumnReader:
         }
 
     def target(self, position: int) -> Values:
-        """Read the column to predict: numbers, or with `levels`, classes."""
+        """Read the column to predict. The result has `levels` if the column holds classes."""
         column = self._column(position)
         is_numeric = self._classes is False or position in self._numeric or position in self.codes
         if self._classes or (self.is_declared_text(position) and not is_numeric):
@@ -88,7 +88,7 @@ class ColumnReader:
         return with_spellings_merged(self._table, column.name, values, declared)
 
     def input(self, position: int) -> Values | None:
-        """Read an input as what it holds. A column of times of day or durations gives None, and a warning."""
+        """Read an input as numbers, categories or dates. Times of day and durations give None, and warn."""
         column = self._column(position)
         if (position in self._numeric or position in self.codes) and position not in self.text:
             advice = f" To leave the column out, set {setting('drop', column.name)}."
@@ -123,7 +123,7 @@ class ColumnReader:
         return texts[~texts.isin({text for text in texts.unique() if is_missing(text, self._missing_marks)})]
 
     def holds_dates(self, position: int) -> bool:
-        """Whether most of a column's different cells are dates, times of day or durations."""
+        """Tell whether most of a column's different cells are dates, times of day or durations."""
         column = self._table.columns[position]
         if column.kind == "date":
             return True
@@ -146,22 +146,22 @@ class ColumnReader:
         return False
 
     def dates(self, position: int, usual_style: str | None = None) -> Values | None:
-        """Read a column of dates. `usual_style` is the training file's, for a file that leaves it open."""
+        """Read a column of dates. Where its cells allow two formats, it takes `usual_style`."""
         column, texts = self._column(position), self._filled(position)
         if texts.empty:
             return Values(np.full(len(column.cells), np.nan), unit="dates")
         return read_dates(self._table, column, texts, self._date_format or usual_style)
 
     def gives_calendar(self, position: int, values: Values) -> bool:
-        """Whether these values of a column are dates that the user has not asked to have as plain numbers."""
+        """Tell whether a column holds dates, and the user has not asked to have them as plain numbers."""
         return values.unit == "dates" and position not in self._numeric
 
     def is_declared_text(self, position: int) -> bool:
-        """Whether the keys or the file say that the column is text, in which NA is an ordinary word."""
+        """Tell whether the keys or the file declare a column as text, in which NA is an ordinary word."""
         return position in self.text or self._table.columns[position].kind in ("text", "levels")
 
     def quantity(self, position: int, dates: bool, units: bool, advice: str = "") -> Values:
-        """Read a column that has to hold numbers, or if so allowed, ISO dates or numbers with one unit."""
+        """Read a column that must hold numbers. `dates` also admits ISO dates, and `units` one unit."""
         column = self._column(position)
         return self._only_numbers(column, self._numbers(column, dates, units), advice)
 
@@ -223,7 +223,7 @@ class ColumnReader:
         return Values(values.numbers, words, values.unit + unit)
 
     def _warn_of_units(self, column: RawColumn, values: Values) -> None:
-        """A few different values such as "36 months" are categories, which the user may not expect."""
+        """Warn that a few different values such as "36 months" are read as categories, not as numbers."""
         units = {split_unit(cell)[1] for cell in pd.unique(column.cells[values.word_rows])}
         has_one_unit = len(units) == 1 and "" not in units and _has_only_words(values)
         advice = f" For the numbers, set {setting('numeric', column.name)}." if has_one_unit else ""
@@ -264,7 +264,7 @@ class ColumnReader:
 
 
 def _possible_marks(column: RawColumn, values: Values, rows: Indices) -> list[str]:
-    """The cells in these rows, if naming them all as marks for missing values would leave a sound column."""
+    """Return the unreadable cells in `rows`, if they could all be a column's marks for missing values."""
     marks = [str(cell) for cell in pd.unique(column.cells[rows]).tolist()]
     numbers = np.count_nonzero(np.isfinite(values.numbers))
     # Cells with digits that outnumber the readable ones are values in some other notation.
@@ -274,7 +274,7 @@ def _possible_marks(column: RawColumn, values: Values, rows: Indices) -> list[st
 
 
 def _are_measurements(words: list[str]) -> bool:
-    """Whether nearly all of these different words are numbers with a unit or some other mark."""
+    """Tell whether nearly all of a column's different words are numbers with a unit or another mark."""
     return sum(bool(_MEASUREMENT.fullmatch(label(word))) for word in words) > 0.8 * len(words)
 
 
@@ -283,7 +283,10 @@ def _has_only_words(values: Values) -> bool:
 
 
 def _mostly_words(column: RawColumn, values: Values) -> bool:
-    """Whether words outnumber numbers, also when counted once each, as a much-used "unknown" does not."""
+    """Tell whether a column has more words than numbers, and as many different words as different numbers.
+
+    The second count keeps one much-used word, such as "unknown", from making a column text.
+    """
     words, numbers = column.cells[values.word_rows], values.numbers[~np.isnan(values.numbers)]
     return len(words) > len(numbers) and len(pd.unique(words)) >= len(pd.unique(numbers))
 

@@ -38,7 +38,7 @@ def with_spellings_merged(table: RawTable, name: str, values: Values, as_declare
 
 
 def in_order(values: Values) -> Values:
-    """Sort the labels, by their value if all are numbers."""
+    """Sort a target's labels, by their values if all are numbers, and recode its rows to match."""
     levels = values.levels or ()
     by_value = all(map(is_number, levels))
     order = sorted(
@@ -57,7 +57,7 @@ def as_spelt(levels: tuple[str, ...], column: RawColumn) -> tuple[str, ...]:
 
 
 def check_classes(table: RawTable, name: str, values: Values) -> None:
-    """Raise DataError unless these labels can be learnt, and warn of classes that are too small."""
+    """Raise DataError if a target has too few or too many classes, and warn of a class with one row."""
     levels, rows = [level for level in values.levels or () if level != GAP], len(values.numbers)
     advice = f"Name the column to predict with {setting('target', 'COLUMN')}."
     if len(levels) < 2:

@@ -14,9 +14,9 @@ _NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "nul
 MISSING_AMONG_WORDS = ALWAYS_MISSING | _NOT_AVAILABLE
 _MISSING_AMONG_NUMBERS = {mark.lower() for mark in MISSING_AMONG_WORDS} | {"none", "n.a.", ".", "-nan", "\\n"}
 GAP = ""
-"""The category of the cells that are missing from a column of text."""
+"""The missing cells of a column of text all have this category."""
 TOP_ROWS = 20
-"""How many cells give a first impression of a column."""
+"""A first guess at what a column holds is made from this many cells."""
 
 _GROUPING = {".": ",", ",": "."}
 _ASCII = str.maketrans(
@@ -60,7 +60,7 @@ class PlainNumber(NamedTuple):
 
 
 def plain_number(cell: str) -> PlainNumber | None:
-    """A number in plain characters, and its currency or percent sign; None if the cell is no number."""
+    """Return a cell's number in plain characters, and its currency or percent sign; None for a word."""
     text = cell.translate(_ASCII)
     bracketed = text.startswith("(") and text.endswith(")")
     match = _DRESSED.fullmatch(text[1:-1] if bracketed else text)
@@ -81,7 +81,7 @@ def split_unit(cell: RawCell) -> tuple[RawCell, str]:
 
 
 def read_number(cell: RawCell, mark: str) -> tuple[float, str, bool]:
-    """The value with this decimal mark, or NaN; the unit; and whether the other mark groups thousands."""
+    """Read a cell with the decimal `mark`. Return its value or NaN, its unit, and if it marks thousands."""
     if not isinstance(cell, str):
         return cell, "", False
     plain, unit = plain_number(cell) or ("", "")
@@ -94,14 +94,14 @@ def read_number(cell: RawCell, mark: str) -> tuple[float, str, bool]:
 
 
 def shown_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark that the most numbers cannot be read without. 1,234 shows neither."""
+    """Return the decimal mark that more of the cells need in order to be read. 1,234 needs neither."""
     plain = [number.plain for number in map(plain_number, cells) if number]
     needed = {mark: sum(not _NUMBER[other].fullmatch(p) for p in plain) for mark, other in _GROUPING.items()}
     return max(needed, key=needed.__getitem__) if any(needed.values()) else None
 
 
 def is_missing(cell: RawCell, marks: Container[str] = ()) -> bool:
-    """Whether the cell would be a gap in a column of numbers."""
+    """Tell whether a cell would be a gap in a column of numbers."""
     if not isinstance(cell, str):
         return math.isnan(cell)
     return cell.lower() in _MISSING_AMONG_NUMBERS or cell in marks
@@ -114,11 +114,11 @@ def is_number(cell: RawCell) -> bool:
 
 
 def mostly_numbers(cells: Cells, marks: Container[str] = ()) -> bool:
-    """Whether at least half of the first few cells are numbers, not counting the gaps."""
+    """Tell whether at least half of a column's first few cells are numbers, not counting the gaps."""
     known = [cell for cell in cells[:TOP_ROWS].tolist() if not is_missing(cell, marks)]
     return sum(map(is_number, known)) * 2 >= len(known)
 
 
 def is_date(text: str) -> bool:
-    """Whether the text is a date, a time of day, both, or a duration."""
+    """Tell whether a text is a date, a time of day, both, or a duration."""
     return bool(_DATE.fullmatch(text))

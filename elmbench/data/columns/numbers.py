@@ -37,32 +37,35 @@ _ADVICE = f"Say which the decimal mark is: {setting('decimal', 'point')} or {set
 
 @dataclass(frozen=True)
 class Values:
+    """One column of a table, once it has been read."""
+
     numbers: Vector
-    """A column's numbers, or its codes into `levels`. NaN for a missing value and for a word."""
+    """The column's numbers, or its codes into `levels`. A missing number and a word are NaN."""
     word_rows: Indices = field(default_factory=lambda: np.arange(0))
     """The rows that hold neither a number nor a mark for a missing one."""
     unit: str = ""
     levels: tuple[str, ...] | None = None
     offsets: Vector | None = None
-    """For dates that name their zone: the days by which the local clock is ahead of UTC."""
+    """The days by which each row's local clock is ahead of UTC, if the dates name their zone."""
     style: str | None = None
-    """For dates: their format, or whether the day or the month came first."""
+    """The format of a column of dates, or whether the day or the month came first in them."""
 
     @property
     def gaps(self) -> np.ndarray:
-        """Which rows have no value."""
+        """A mask of the rows that have no value."""
         if self.levels and GAP in self.levels:
             return self.numbers == self.levels.index(GAP)
         return np.isnan(self.numbers)
 
 
 class NumberReader:
-    """Reads the columns of one table. What it has to say goes to the table's notes and warnings."""
+    """A reader of the numbers in one table. It adds its remarks to the table's notes and warnings."""
 
     def __init__(self, table: RawTable, spec: TableSpec, usual_marks: dict[str, str] | None = None) -> None:
         """`usual_marks` says how to read 1.234 and 1,234 if no cell of the table shows the decimal mark.
 
-        It leads from the mark in such a number to the decimal mark to take. A mark that it lacks is refused.
+        Its keys are the marks in such numbers, and its values the decimal marks to read them with.
+        A number whose mark is not among the keys is refused as ambiguous.
         """
         self._table = table
         self._decimal = spec.decimal
@@ -101,7 +104,7 @@ class NumberReader:
         return value, unit, grouped, np.isnan(value) and not is_gap
 
     def _survey(self, cells: Cells) -> tuple[str | None, list[str]]:
-        """The decimal mark that the cells show, if any, and the cells that it was judged by."""
+        """Return the decimal mark that a column's cells show, if any, and the cells that were looked at."""
         if is_numeric_dtype(cells):
             return None, []
         if isinstance(cells, np.ndarray):
@@ -118,7 +121,7 @@ class NumberReader:
         return shown_mark(marked), marked
 
     def _mark_from_context(self, column: RawColumn, ambiguous: list[str]) -> str:
-        """The decimal mark for numbers such as 1,234, which the two decimal marks read differently."""
+        """Choose the decimal mark for a column of numbers such as 1,234, from the table's other columns."""
         commas = any("," in cell for cell in ambiguous)
         is_plain = not ambiguous or (column.kind == "number" and not commas)
         if is_plain or not mostly_numbers(column.cells, self._missing_marks):
@@ -165,14 +168,14 @@ class NumberReader:
 
 
 def _value_of_mark(missing_mark: str, decimal: str) -> float:
-    """The number that a mark for missing values spells, so that -999 also finds -999.0. NaN for a word."""
+    """Return the number that a mark for missing values spells, or NaN, so that -999 also finds -999.0."""
     if re.fullmatch(r"[-+]?inf(inity)?", missing_mark, re.IGNORECASE):
         return float(missing_mark)
     return read_number(missing_mark, decimal if "," in missing_mark else ".")[0]
 
 
 def _plain_numbers(cells: Cells, mark: str) -> Vector:
-    """Convert the cells that Arrow can read at once. Those to read one by one are NaN."""
+    """Convert a column's plainly written numbers at once. Other cells are NaN, to be read one by one."""
     if isinstance(cells, np.ndarray):
         return cells.astype(float) if is_numeric_dtype(cells) else np.full(len(cells), np.nan)
     texts = pa.array(cells)

@@ -26,7 +26,10 @@ def download(url: str, checksum: str | None, algorithm: str = "sha256", deadline
 
 
 def _get(url: str, retry: urllib3.Retry, deadline: float) -> bytes:
-    """Mounted on a session, `retry` would miss a body that is cut off, and wait past the deadline."""
+    """Get a URL, and try again after a passing failure.
+
+    The retries of `requests` itself would miss a body that is cut off, and would wait past the deadline.
+    """
     retry = retry.increment("GET", url)
     timeout, pause = min(SILENCE_SECONDS, fetch_seconds()), retry.get_backoff_time()
     try:

@@ -38,7 +38,7 @@ def openml_server() -> str:
 
 
 def fetch_seconds() -> float:
-    """How long one download, or one visit to OpenML, may take."""
+    """Return the seconds that one download, or one visit to OpenML, may take."""
     text = os.environ.get("ELMBENCH_FETCH_SECONDS") or "120"
     with suppress(ValueError):
         if 0 < float(text) <= 86_400:

@@ -27,13 +27,13 @@ from elmbench.errors import DataUnavailableError
 
 
 def cache_path(dataset_id: int) -> Path:
-    """Each server has a folder, since an id means different data on different servers."""
+    """Return where a data set is cached. Each server has a folder, since ids differ between servers."""
     server = re.sub(r"[^\w.-]", "_", urlsplit(openml_server()).netloc.rpartition("@")[2])
     return cache_folder() / "openml" / server / f"{dataset_id}.arff"
 
 
 def cached_table(dataset_id: int) -> RawTable | None:
-    """None if the cache has no copy, or a damaged one."""
+    """Return the cached table of an OpenML data set, or None if the cache has no intact copy."""
     path = cache_path(dataset_id)
     try:
         content = path.read_bytes()
@@ -69,12 +69,12 @@ def openml_table(dataset_id: int) -> RawTable:
 
 
 def _checksum(content: bytes, description: dict[str, Any]) -> str:
-    """Covers the description too, since that names the target."""
+    """Hash a cached file together with its description, since the description names the target."""
     return hashlib.sha256(content + json.dumps(description, sort_keys=True).encode()).hexdigest()
 
 
 def _run_child(dataset_id: int) -> tuple[bytes, dict[str, Any]]:
-    """The file that the child describes, and the description."""
+    """Ask OpenML for a data set's description in a child process. Return the data file and description."""
     from elmbench.data.sources.download import download, out_of_time
 
     seconds, start = fetch_seconds(), time.monotonic()
