@@ -25,7 +25,7 @@ PAPER_ROWS = re.findall(r"^\| \[.*?\) \| `(\w+)` \|((?: \d+ \|){6})", PAGE, re.M
 @cache
 def verdicts(name):
     (one,) = verify_runs({name: reference(name)})
-    assert one.cautions == []
+    assert all(caution.startswith("There is no interval") for caution in one.cautions)
     return one.verdicts
 
 

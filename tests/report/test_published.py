@@ -20,6 +20,7 @@ from elmbench.report.page import write_report
 from elmbench.report.tables.render import render
 from elmbench.report.verify.display import verification_tables
 from elmbench.report.verify.intervals import interval, statistic
+from elmbench.report.verify.samples import Sample
 from elmbench.report.verify.verdicts import verdict
 from elmbench.report.verify.verification import verify_runs
 from elmbench.results.frames import export_frame, summary_frame
@@ -83,7 +84,10 @@ def test_true_values_agree_and_halved_ones_differ(finished, tmp_path):
 def test_an_honest_repeat_agrees_and_its_half_does_not(stat, count, spread, least):
     rng, agreed = np.random.default_rng(0), []
     for ours, theirs in rng.lognormal(0, spread, (200, 2, count)):
-        (low, high), published = interval("sampling", ours, stat), statistic(theirs, stat)
+        (low, high), published = (
+            interval("sampling", Sample(ours, ours[:, None]), stat),
+            statistic(theirs, stat),
+        )
         agreed.append([low <= published * factor <= high for factor in (1, 0.5)])
     true, halved = np.mean(agreed, axis=0)
     assert true >= least and halved == 0

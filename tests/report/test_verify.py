@@ -10,6 +10,7 @@ from elmbench.report.verify.committee_claims import count_wins
 from elmbench.report.verify.display import verification_tables
 from elmbench.report.verify.intervals import interval
 from elmbench.report.verify.papers import COMMITTEE
+from elmbench.report.verify.samples import Sample
 from elmbench.report.verify.verdicts import verdict
 from elmbench.report.verify.verification import all_verdicts, verify_runs
 from elmbench.results.frames import export_frame
@@ -162,7 +163,8 @@ def test_the_bootstrap_finds_the_exact_distribution_of_a_resampled_median():
     # The median of 51 draws is at most the k-th value when 26 or more draws are.
     at_most = stats.binom.sf(25, 51, np.arange(1, 52) / 51)
     expected = np.searchsorted(at_most, [0.025, 0.975])
-    assert interval("bootstrap", np.arange(51.0), "median") == pytest.approx(expected, abs=1)
+    scores = np.arange(51.0)
+    assert interval("bootstrap", Sample(scores, scores[:, None]), "median") == pytest.approx(expected, abs=1)
 
 
 def test_a_papers_table_under_another_name_gives_the_same_verdicts_and_claims(reference, verified, tmp_path):

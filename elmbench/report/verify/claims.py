@@ -7,8 +7,9 @@ from typing import TypeAlias
 import pandas as pd
 
 from elmbench.report.verify.intervals import STATS
-from elmbench.report.verify.matching import Match, sample
+from elmbench.report.verify.matching import Match
 from elmbench.report.verify.papers import Paper, Place
+from elmbench.report.verify.samples import sample
 
 HOLDS, IN_PART, FAILS, UNTESTED = "holds", "in part", "fails", "not run"
 
@@ -50,7 +51,7 @@ def published_figures(paper: Paper, measure: str) -> Figures:
 
 
 def our_figures(match: Match, measure: str, stat: str, places: Iterable[Place]) -> Figures:
-    found = ((place, sample(match.places.get(place), measure)) for place in places)
+    found = ((place, sample(match.places.get(place), measure).scores) for place in places)
     return _figures((place, STATS[stat](scores)) for place, scores in found if len(scores))
 
 

@@ -38,7 +38,8 @@ def _summary_row(name: str, verdicts: pd.DataFrame) -> list[Entry]:
 def _key(interval: str) -> str:
     return (
         f"Agrees: the published value is ours at its printed digits, or is within {interval}. "
-        f"Close: outside it, but within {CLOSE:.0%}. Deviation: ours / published − 1, here without its sign."
+        f"Close: not so, but within {CLOSE:.0%}, or for a share within one point. "
+        "Deviation: ours / published − 1, here without its sign."
     )
 
 

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
-from elmbench.arrays import Vector
+from elmbench.arrays import Matrix, Vector
+from elmbench.report.verify.samples import Sample
 
 RESAMPLES = 2000
 WIDEST = 0.3
 """As a share of our value. It is about 1 − 1/√2, which is halfway by ratio from our value to its half."""
+_ROUNDING = 1e-9  # relative: the same fit on another processor differs by less
 STATS: dict[str, Callable[..., Any]] = {"median": np.median, "mean": np.mean, "std": partial(np.std, ddof=1)}
 INTERVAL_NAMES = {
     "sampling": f"the range in which 95% of repeats of our study would fall, at most ±{WIDEST:.0%}",
@@ -25,9 +27,10 @@ def statistic(values: Vector, stat: str) -> float:
     return float(STATS[stat](values)) if len(values) >= (2 if stat == "std" else 1) else math.nan
 
 
-def _resampled(values: Vector, stat: str) -> Vector:
-    """Seeded, so that a verdict is the same every time."""
-    return STATS[stat](np.random.default_rng(0).choice(values, (RESAMPLES, len(values))), axis=1)
+def _resampled(rounds: Matrix, stat: str) -> Vector:
+    """Bootstrap whole rounds. It is seeded, so that a verdict is the same every time."""
+    drawn = np.random.default_rng(0).choice(rounds, (RESAMPLES, len(rounds)))
+    return STATS[stat](drawn.reshape(RESAMPLES, -1), axis=1)
 
 
 def central_range(values: Vector) -> tuple[float, float]:
@@ -37,21 +40,30 @@ def central_range(values: Vector) -> tuple[float, float]:
     return low, high
 
 
-def sampling_reach(values: Vector, stat: str) -> float:
-    """How far the statistic of another study as large may lie from ours: both have a sampling error."""
-    count = len(values)
-    if count < 2:
+def varies(rounds: Matrix) -> bool:
+    """Whether the rounds show that a repeat of the study could come out otherwise."""
+    return len(rounds) > 1 and not np.allclose(rounds, rounds[0], rtol=_ROUNDING, atol=0)
+
+
+def sampling_reach(rounds: Matrix, stat: str) -> float:
+    """Return how far another study as large may lie from ours, where both have a sampling error."""
+    if not varies(rounds):
         return math.nan
-    error = values.std(ddof=1) / math.sqrt(count) if stat == "mean" else _resampled(values, stat).std()
-    return float(stdtrit(count - 1, 0.975) * math.sqrt(2) * error)
+    if stat == "mean":
+        error = rounds.mean(axis=1).std(ddof=1) / math.sqrt(len(rounds))
+    else:
+        error = _resampled(rounds, stat).std()
+    return float(stdtrit(len(rounds) - 1, 0.975) * math.sqrt(2) * error)
 
 
-def interval(name: str, values: Vector, stat: str, rounding: float = 0.0) -> tuple[float, float]:
-    """`rounding` is half a unit in the published value's last digit."""
-    if name == "splits" or len(values) < 2:
-        return central_range(values)
+def interval(name: str, sample: Sample, stat: str, rounding: float = 0.0) -> tuple[float, float]:
+    """Return the interval's ends, or NaN for none. `rounding` is half the published value's last unit."""
+    if name == "splits":
+        return central_range(sample.scores)
+    if not varies(sample.rounds):
+        return math.nan, math.nan
     if name == "bootstrap":
-        return central_range(_resampled(values, stat))
-    ours = statistic(values, stat)
-    reach = min(sampling_reach(values, stat), WIDEST * abs(ours)) + rounding
+        return central_range(_resampled(sample.rounds, stat))
+    ours = statistic(sample.scores, stat)
+    reach = min(sampling_reach(sample.rounds, stat), WIDEST * abs(ours)) + rounding
     return ours - reach, ours + reach

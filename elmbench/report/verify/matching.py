@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from elmbench.arrays import Vector
 from elmbench.report.verify.departures import departures
 from elmbench.report.verify.papers import PAPERS, SIZES, Paper, Place, Value
 from elmbench.results.cell import Cell
@@ -23,13 +20,6 @@ class Match:
     """For a paper's claims: its models' cells on its data sets, at every size, published or not."""
     held_out: bool
     """Its searches were scored on validation rows, where the paper's were on the test set."""
-
-
-def sample(cell: Cell | None, measure: str) -> Vector:
-    """The cell's scores in the repetitions that have one."""
-    if cell is None or measure not in cell.run.measures:
-        return np.empty(0)
-    return (scores := cell.scores(measure))[~np.isnan(scores)]
 
 
 def likely_papers(run: Run) -> Iterator[Paper]:
