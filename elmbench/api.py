@@ -1,5 +1,6 @@
 """Running experiments and reading their results from a script or a notebook."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 
 from elmbench.experiment.load import ConfigSource, Experiment, load_experiment
 from elmbench.files import check_output, is_same_file
+from elmbench.report.tables.chosen import edge_warnings, find_choices
 from elmbench.report.tables.files import table_files
 from elmbench.results.folder import ALWAYS_WRITTEN, PUBLISHED, check_results_folder
 from elmbench.results.frames import export_frame, prediction_frames
@@ -19,6 +21,8 @@ from elmbench.results.published.kept import copy_to_keep
 from elmbench.results.run import named_runs, one_run
 from elmbench.results.store import previous_manifest
 from elmbench.runner.coordinator import Finished, RunOptions, default_folder, fill_folder
+
+logger = logging.getLogger(__name__)
 
 
 def _names(names: str | Iterable[str]) -> list[str]:
@@ -41,7 +45,10 @@ def prepare_folder(experiment: Experiment, folder: Path, force: bool) -> dict[st
 def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) -> Finished:
     """Compute what the folder lacks, and leave its tables beside the records."""
     first_files = prepare_folder(experiment, folder, options.force)
-    return fill_folder(experiment, folder, options, table_files, first_files)
+    finished = fill_folder(experiment, folder, options, table_files, first_files)
+    for warning in edge_warnings(finished.run, find_choices(finished.run.cells)):
+        logger.warning("%s", warning)
+    return finished
 
 
 def run(

@@ -96,6 +96,11 @@ class Cell:
         """How many repetitions worked."""
         return sum("error" not in entry for entry in self.entries)
 
+    def scored(self, measure: str) -> int:
+        """Count the repetitions that enter its statistics of this measure."""
+        split = self.dataset_info.split
+        return min(self.fits, int(self.statistic(measure, "count")) * (split.folds if split.pooled else 1))
+
     @cached_property
     def shares_time(self) -> bool:
         """Whether its times are those of a task that it shares with other cells."""

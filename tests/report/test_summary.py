@@ -92,9 +92,7 @@ def test_eight_wins_of_eight_whichever_way_the_metric_runs(tmp_path, metric):
 
 def test_on_one_data_set_the_conclusion_is_the_paired_tests(tmp_path):
     text = flat(command("compare", saved(study(1), tmp_path / "run"), "--baseline", "mine"))
-    assert (
-        "corrected t-test at 5% with Holm's correction over 2 tests, mine is better than rival." in text[:200]
-    )
+    assert "corrected t-test at 5% with Holm's correction, mine is better than rival." in text[:200]
 
 
 def test_among_many_models_the_conclusion_counts_those_that_differ(tmp_path):
@@ -271,26 +269,15 @@ def test_the_default_baseline_is_called_the_best_only_if_it_is(tmp_path, errors,
     )
 
 
-def test_the_marks_use_holms_correction_within_a_data_set(tmp_path):
-    """Alone the rival's p is 0.03, and beside a second rival Holm's correction doubles it."""
+@pytest.mark.parametrize(("others", "mark"), [({}, "−"), ({"alike": 0.0}, "≈")])
+def test_the_marks_use_holms_correction_within_a_data_set(tmp_path, others, mark):
+    """Alone the rival's p is 0.03, and Holm's correction for a third model takes it over 0.05."""
     noise = stats.zscore(NOISE[0], ddof=1) / 100
     gap = stats.t.isf(0.03 / 2, 9) * np.sqrt(1 / 10 + 20 / 80) / 100
-    run = made_up_run({"d": {"base": [0.5] * 10, "rival": 0.5 + gap + noise, "alike": 0.5 + noise}})
-    both = flat(summary(run, tmp_path, "--baseline", "base", "--stat", "mean"))
-    alone = flat(
-        command(
-            "compare",
-            tmp_path / "run",
-            "--summary",
-            "--baseline",
-            "base",
-            "--stat",
-            "mean",
-            "--model",
-            "rival",
-        )
-    )
-    assert f"{0.5 + gap:.3f} ± 0.010 −" in alone and f"{0.5 + gap:.3f} ± 0.010 ≈" in both
+    errors = {name: 0.5 + shift + noise for name, shift in ({"rival": gap} | others).items()}
+    run = made_up_run({"d": {"base": [0.5] * 10} | errors})
+    text = flat(summary(run, tmp_path, "--baseline", "base", "--stat", "mean"))
+    assert f"{0.5 + gap:.3f} ± 0.010 {mark}" in text
 
 
 @pytest.mark.parametrize("words", [("table",), ("compare", "--summary")])

@@ -6,12 +6,14 @@ from functools import cached_property
 
 import pandas as pd
 
+from elmbench.data.wording import listed
 from elmbench.errors import ConfigError, check_names
 from elmbench.report.compare.findings import same_source_notes
-from elmbench.report.compare.pairs import ALL_PAIRS_UP_TO, choose_pairs, is_pooled, paired_tests
+from elmbench.report.compare.pairs import ALL_PAIRS_UP_TO, PairTests, choose_pairs, is_pooled
 from elmbench.report.compare.standings import Standings
 from elmbench.report.criterion import Criterion
 from elmbench.report.filters import by_problem, model_names, wanted_cells, with_scores
+from elmbench.report.tables.captions import unscored_notes
 from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 
@@ -49,6 +51,7 @@ class Comparison:
         if baseline is not None and not any(baseline in (cell.model, cell.name()) for cell in scored):
             raise ConfigError(f"--baseline {baseline}: it has no results here. `elmbench table` says why.")
         self._problems = list(by_problem(scored).values())
+        self._pair_tests = PairTests(run, self.metric)
 
     @cached_property
     def standings(self) -> list[Standings]:
@@ -56,12 +59,15 @@ class Comparison:
         scenarios: dict[str, dict[str, list[Cell]]] = {}
         for cells in self._problems:
             scenarios.setdefault(cells[0].scenario_name(), {})[cells[0].dataset] = cells
-        return [Standings(self.run, self.criterion, cells, self.baseline) for cells in scenarios.values()]
+        return [
+            Standings(self.run, self.criterion, cells, self._pair_tests, self.baseline)
+            for cells in scenarios.values()
+        ]
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
         chosen = [pair for cells in self._problems for pair in choose_pairs(cells, self.baseline)]
-        return paired_tests(self.run, chosen, self.metric)
+        return self._pair_tests.frame(chosen)
 
     @cached_property
     def cautions(self) -> list[str]:
@@ -75,7 +81,18 @@ class Comparison:
 
     def _standing_cautions(self) -> list[str]:
         compared = {cells[0].dataset for cells in self._problems if len(cells) > 1}
-        return [*self._cell_cautions(), *same_source_notes(self.run, compared)]
+        return [*self.left_out_notes, *self._cell_cautions(), *same_source_notes(self.run, compared)]
+
+    @property
+    def left_out_notes(self) -> list[str]:
+        """Name the models that lack the metric on some data set, and say why fits have no score."""
+        absent: dict[str, dict[str, None]] = {}
+        for cell in self.cells:
+            if not cell.statistic(self.metric.column, "count"):
+                absent.setdefault(self.run.shown(cell.model), {})[cell.shown_problem()] = None
+        places = "; ".join(f"{model} on {listed(problems, 3)}" for model, problems in absent.items())
+        notes = [f"Left out, with no {self.metric.label}: {places}."] if absent else []
+        return notes + unscored_notes(self.cells, self.metric)
 
     def _pairing_cautions(self) -> list[str]:
         every_pair = sum(math.comb(len(cells), 2) for cells in self._problems)

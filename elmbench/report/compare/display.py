@@ -136,9 +136,9 @@ def _pair_table(dataset: str, pairs: pd.DataFrame, metric: MetricInfo, names: di
 def pair_method(comparison: Comparison) -> str:
     return (
         "Difference: the mean of model minus against on the same splits. Low to high: its 95% interval, for "
-        f"that pair alone. p: {pair_test_name(comparison.run)}. Holm's correction is over all "
-        f"{comparison.pairs['p'].count()} tests shown, and a model is called better or worse where the "
-        f"corrected p is under {LEVEL}. W/T/L: its wins, ties and losses over the repetitions."
+        f"that pair alone. p: {pair_test_name(comparison.run)}. Holm's correction is over the run's pairs "
+        "on that data set, shown or not, and a model is called better or worse where the corrected p is "
+        f"under {LEVEL}. W/T/L: its wins, ties and losses over the repetitions."
     )
 
 

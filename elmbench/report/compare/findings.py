@@ -158,8 +158,7 @@ def _tally(test: str, baseline: str, outcomes: dict[str, int]) -> str:
         findings.append(f"worse than {listed(better, 4)}")
     others = " or ".join(outcomes) if few else f"any of the {len(outcomes)} others"
     finding = " and ".join(findings) or f"not shown to differ from {others}"
-    corrected = f" with Holm's correction over {len(outcomes)} tests" if len(outcomes) > 1 else ""
-    return f"By {test} at {LEVEL:.0%}{corrected}, {baseline} is {finding}."
+    return f"By {test} at {LEVEL:.0%} with Holm's correction, {baseline} is {finding}."
 
 
 def _against_baseline(standings: Standings, baseline: str) -> list[str]:

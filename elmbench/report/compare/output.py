@@ -33,7 +33,8 @@ def summary_text(comparison: Comparison, output_format: str, reported: bool | No
             f"{run.path}: no cell here has its {criterion.metric.label}. `elmbench table` says why."
         )
     if output_format == "csv":
-        for note in dict.fromkeys(note for one in comparison.standings for note in power_notes(one)):
+        notes = dict.fromkeys(note for one in comparison.standings for note in power_notes(one))
+        for note in [*comparison.left_out_notes, *notes]:
             logger.warning("%s", note)
         return csv_text(standings_frame(comparison.standings))
     if quoting and (reported or quotes(run)) and not quoted_criteria(run, criterion.layout_keys()):

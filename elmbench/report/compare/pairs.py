@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from elmbench.arrays import Vector
 from elmbench.report.compare.statistics import corrected_t_test, diebold_mariano, holm
+from elmbench.report.filters import by_problem, with_scores
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
 from elmbench.results.manifest import DatasetInfo, MetricInfo
@@ -80,6 +83,7 @@ def _outcome(model: Cell, against: Cell, metric: MetricInfo) -> dict[str, Any]:
         **option_values(model.scenario),
         "model": model.name(),
         "against": against.name(),
+        "p": math.nan,
         "wins": (losses < 0).sum(),
         "ties": (losses == 0).sum(),
         "losses": (losses > 0).sum(),
@@ -89,7 +93,8 @@ def _outcome(model: Cell, against: Cell, metric: MetricInfo) -> dict[str, Any]:
     # Repetitions on one split say nothing new about other data, so each split counts once.
     if period := model.dataset_info.split.period:
         repetitions = model.run.by_repetition(metric.column, by_fold=not pooled).index[both]
-        differences = pd.Series(differences).groupby((repetitions - 1) % period).mean().to_numpy()
+        split_of = np.unique((repetitions.to_numpy(np.intp) - 1) % period, return_inverse=True)[1]
+        differences = np.bincount(split_of, differences) / np.bincount(split_of)
     if not both.any():
         return row | {"splits": 0}
     if pooled:
@@ -108,11 +113,35 @@ def _outcome(model: Cell, against: Cell, metric: MetricInfo) -> dict[str, Any]:
     }
 
 
-def paired_tests(run: Run, pairs: Sequence[Pair], metric: MetricInfo) -> pd.DataFrame:
-    """A row for each pair, indexed by data set and scenario. All make one family for Holm's correction."""
-    frame = pd.DataFrame(
-        [_outcome(*pair, metric) for pair in pairs],
-        index=[cell.problem for cell, _ in pairs],
-        columns=[COLUMNS[0], *run.scenario_keys, *COLUMNS[1:]],
-    )
-    return frame.assign(p_holm=holm(frame["p"].to_numpy(float)))
+class PairTests:
+    """The tests of pairs of a run's cells, each on its own data set.
+
+    Holm's correction is over all the pairs that the run has on that data set and scenario, whichever of them
+    are asked for. So a pair has one verdict, wherever it is shown.
+    """
+
+    def __init__(self, run: Run, metric: MetricInfo) -> None:
+        self.run, self.metric = run, metric
+        self._problems = by_problem(with_scores(run.cells, metric.column))
+        self._outcome = cache(partial(_outcome, metric=metric))
+        self._family = cache(self._corrected_family)
+
+    def _corrected_family(self, problem: str) -> tuple[Vector, dict[frozenset[Cell], float]]:
+        """Return the p of each usual pair that has a test, and the corrected p by pair."""
+        pairs = choose_pairs(self._problems.get(problem, []), None)
+        p_values = np.array([self._outcome(*pair)["p"] for pair in pairs])
+        corrected = dict(zip(map(frozenset, pairs), holm(p_values), strict=True))
+        return np.sort(p_values[~np.isnan(p_values)]), corrected
+
+    def _row(self, pair: Pair) -> dict[str, Any]:
+        row, (p_values, corrected) = self._outcome(*pair), self._family(pair[0].problem)
+        if frozenset(pair) in corrected:
+            return row | {"p_holm": corrected[frozenset(pair)]}
+        # Not all pairs of a large grid are usual ones. Any other is corrected as if it alone joined them.
+        return row | {"p_holm": holm(np.r_[row["p"], p_values])[0]}
+
+    def frame(self, pairs: Sequence[Pair]) -> pd.DataFrame:
+        """Return a row for each pair, indexed by data set and scenario."""
+        columns = [COLUMNS[0], *self.run.scenario_keys, *COLUMNS[1:]]
+        frame = pd.DataFrame(list(map(self._row, pairs)), [cell.problem for cell, _ in pairs], columns)
+        return frame.astype(dict.fromkeys(["p", "p_holm"], float))

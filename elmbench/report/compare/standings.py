@@ -10,7 +10,7 @@ import pandas as pd
 
 from elmbench.report.compare.entrants import CellsByDataset, Entrant, find_entrants, loss_frame
 from elmbench.report.compare.friedman import FriedmanTest, friedman_test
-from elmbench.report.compare.pairs import paired_tests
+from elmbench.report.compare.pairs import PairTests
 from elmbench.report.compare.statistics import LEVEL, datasets_needed, holm, signed_ranks, wilcoxon_p
 from elmbench.report.criterion import Criterion
 from elmbench.results.cell import Cell
@@ -25,6 +25,7 @@ class Standings:
     run: Run
     criterion: Criterion
     cells: CellsByDataset
+    pair_tests: PairTests
     named_baseline: str | None = None
 
     @cached_property
@@ -108,12 +109,12 @@ class Standings:
     def outcomes(self) -> dict[Cell, int]:
         """For each cell, against the baseline's on the same splits: 1 better, −1 worse, 0 not shown to be.
 
-        Each data set is a family for Holm's correction. A cell that has no test is left out.
+        A cell that has no test is left out.
         """
         found = {}
         for dataset, base in self.baseline.cells.items() if self.baseline else ():
             rivals = [cell for one in self.entrants if (cell := one.cells.get(dataset, base)) is not base]
-            pairs = paired_tests(self.run, [(rival, base) for rival in rivals], self.criterion.metric)
+            pairs = self.pair_tests.frame([(rival, base) for rival in rivals])
             gains = -self.criterion.metric.sign * pairs["difference"]
             for rival, gain, p in zip(rivals, gains, pairs["p_holm"], strict=True):
                 if not np.isnan(p):

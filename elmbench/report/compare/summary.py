@@ -18,7 +18,7 @@ from elmbench.report.compare.findings import (
 )
 from elmbench.report.compare.standings import Standings
 from elmbench.report.compare.statistics import LEVEL
-from elmbench.report.tables.captions import contents, failure_notes, metric_failure_notes, protocol_notes
+from elmbench.report.tables.captions import contents, failure_notes, protocol_notes, unscored_notes
 from elmbench.report.tables.latex import latex_label
 from elmbench.report.tables.marks import error_text, value_marks
 from elmbench.report.tables.quotes import Quote, quote_notes, quoted_name, quotes
@@ -115,7 +115,7 @@ class _Summary:
             notes.append(
                 f"{BETTER} better and {WORSE} worse in the mean than {standings.baseline.shown}, "
                 f"{ALIKE} no difference shown: {pair_test_name(self.run)} at {LEVEL:.0%}, "
-                "with Holm's correction within a data set."
+                "with Holm's correction over all pairs on a data set."
             )
         if standings.baseline and len(standings.cells) > 1:
             notes += [wilcoxon_method(standings), *reversal_notes(standings)]
@@ -160,7 +160,7 @@ class _Summary:
         notes += quote_notes(quote.rows[self.criterion.measure] for quote in quoted)
         notes += self._absence_notes(cells)
         notes += protocol_notes(run, cells) + failure_notes(run, cells, limit=3)
-        return notes + metric_failure_notes(cells, self.criterion.metric)
+        return notes + unscored_notes(cells, self.criterion.metric)
 
     def table(self, wanted: Sequence[Cell], label: str) -> Table:
         standings = self.standings

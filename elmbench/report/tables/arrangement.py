@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from elmbench.experiment.config import Layout
 from elmbench.report.tables.best import Score, best_cells, wins_notes
-from elmbench.report.tables.captions import caption, failure_notes, metric_failure_notes, protocol_notes
+from elmbench.report.tables.captions import caption, failure_notes, protocol_notes, unscored_notes
 from elmbench.report.tables.marks import error_text, marked, value_marks
 from elmbench.report.tables.measures import Statistic, asked_statistics, known_statistics
 from elmbench.report.tables.quotes import QUOTED, quote_notes, quoted_name, quotes
@@ -176,7 +176,7 @@ class Arrangement:
         shown = {column.column for column in self.columns}
         notes += quote_notes(r for q in self.quotes.values() for m, r in q.rows.items() if m in shown)
         notes += protocol_notes(self.run, cells)
-        return notes + failure_notes(self.run, cells) + metric_failure_notes(cells, self.metric)
+        return notes + failure_notes(self.run, cells) + unscored_notes(cells, self.metric)
 
     def tables(self) -> list[Table]:
         parts, scores = self.parts, self._scores()

@@ -5,8 +5,9 @@ from statistics import mode
 
 import pandas as pd
 
-from elmbench.data.wording import counted
+from elmbench.data.wording import counted, listed
 from elmbench.experiment.config import Layout, Units
+from elmbench.protocol.evaluation.metrics import METRICS
 from elmbench.report.tables.measures import Statistic
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
@@ -113,11 +114,25 @@ def failure_notes(run: Run, cells: Sequence[Cell], limit: int = 5) -> list[str]:
     )
 
 
-def metric_failure_notes(cells: Sequence[Cell], metric: MetricInfo) -> list[str]:
+def _undefined_fits(cell: Cell, metric: MetricInfo) -> int:
+    """Count the fits that worked, and whose scoring found that the metric has no value."""
+    unscored = cell.fits - cell.scored(metric.column)
+    if metric.always or metric.needs_distribution:
+        return unscored
+    return min(unscored, cell.recorded(metric.key).count(None))
+
+
+def unscored_notes(cells: Sequence[Cell], metric: MetricInfo) -> list[str]:
+    """Say why some fits that worked have no score: the metric raised an error, or is not defined."""
     entries = (entry for cell in cells for entry in cell.entries)
-    errors = [error for entry in entries if (error := entry.get("metric_errors", {}).get(metric.key))]
-    return (
-        [f"{metric.title} could not be scored in {counted(len(errors), 'fit')}: {errors[0]}"]
-        if errors
-        else []
-    )
+    if errors := [error for entry in entries if (error := entry.get("metric_errors", {}).get(metric.key))]:
+        return [f"{metric.title} could not be scored in {counted(len(errors), 'fit')}: {errors[0]}"]
+    counts = {cell: count for cell in cells if (count := _undefined_fits(cell, metric))}
+    if not counts or metric.name not in METRICS:
+        return []
+    models = dict.fromkeys(cell.run.shown(cell.model) for cell in counts)
+    datasets = dict.fromkeys(cell.run.shown(cell.dataset) for cell in counts)
+    return [
+        f"The {metric.title} is not defined for {counted(sum(counts.values()), 'fit')} of "
+        f"{listed(models, 5)} on {listed(datasets, 5)}."
+    ]

@@ -27,16 +27,26 @@ class Choices:
     """Each value of the grid, with how often it was taken."""
 
     @property
-    def crowded_edge(self) -> tuple[str, Any] | None:
-        """The end of the grid that got over half the choices, if it could be extended."""
+    def total(self) -> int:
+        return sum(count for _, count in self.counts)
+
+    @property
+    def edges(self) -> dict[tuple[str, Any], int]:
+        """Each end of the grid that could be extended, as its name and value, with how often it was taken."""
         numbers = sorted(pair for pair in self.counts if type(pair[0]) in (int, float))
         if len(numbers) < 3:  # of two values, each is an end
-            return None
-        total = sum(count for _, count in self.counts)
-        for end, (value, count) in (("smallest", numbers[0]), ("largest", numbers[-1])):
-            if count > max(1, total / 2) and value != 0:
-                return end, value
-        return None
+            return {}
+        ends = {"smallest": numbers[0], "largest": numbers[-1]}
+        return {(end, value): count for end, (value, count) in ends.items() if value != 0}
+
+    @property
+    def crowded_edge(self) -> tuple[str, Any] | None:
+        """The one of those that got most of the choices, if one did."""
+        return next((edge for edge, count in self.edges.items() if _is_most(count, self.total)), None)
+
+
+def _is_most(count: int, total: int) -> bool:
+    return count > max(1, total / 2)
 
 
 def find_choices(cells: Iterable[Cell]) -> list[Choices]:
@@ -55,16 +65,24 @@ def find_choices(cells: Iterable[Cell]) -> list[Choices]:
 
 
 def edge_warnings(run: Run, choices: list[Choices]) -> list[str]:
-    crowded: dict[tuple[str, str, str, Any], list[str]] = {}
+    """Name the ends of grids that got most of a model's choices, on one data set or over all of them."""
+    by_edge: dict[tuple[str, str, str, Any], list[Choices]] = {}
     for one in choices:
-        if edge := one.crowded_edge:
-            key = (run.shown(one.cell.model), one.option, *edge)
-            crowded.setdefault(key, []).append(one.cell.shown_problem())
-    return [
-        f"{model} mostly chose its {end} {option}, {value_text(value)}, on {listed(problems, 5)}. "
-        "That is the edge of its grid, and a better value may lie beyond."
-        for (model, option, end, value), problems in crowded.items()
-    ]
+        for edge in one.edges:
+            by_edge.setdefault((run.shown(one.cell.model), one.option, *edge), []).append(one)
+    warnings = []
+    for (model, option, end, value), some in by_edge.items():
+        crowded = [one for one in some if one.crowded_edge == (end, value)]
+        if not crowded and _is_most(
+            sum(one.edges[end, value] for one in some), sum(one.total for one in some)
+        ):
+            crowded = [one for one in some if one.edges[end, value]]
+        if problems := dict.fromkeys(one.cell.shown_problem() for one in crowded):
+            warnings.append(
+                f"{model} mostly chose its {end} {option}, {value_text(value)}, on {listed(problems, 5)}. "
+                "That is the edge of its grid, and a better value may lie beyond."
+            )
+    return warnings
 
 
 def _rows_by_value(choices: list[Choices]) -> Iterator[list[Entry]]:

@@ -11,6 +11,7 @@ SHARED_MARK, TUNING_MARK = "‡", "§"
 SHARED_NOTE = f"{SHARED_MARK} The time of the whole task, which this cell shares with others."
 TUNING_NOTE = f"{TUNING_MARK} Includes the time of tuning."
 PARTIAL_NOTE = "[n] Only n of the {} repetitions are in; the others failed or have not run."
+UNSCORED_NOTE = "[n] Only n of the {} repetitions have this score."
 
 
 def marked(name: str, looks_at_test: bool) -> str:
@@ -46,6 +47,8 @@ def time_marks(measure: str, cell: Cell) -> dict[str, str]:
 
 
 def value_marks(measure: str, cell: Cell) -> dict[str, str]:
-    """The same, and a mark if some of the cell's repetitions are not in."""
-    partial = {f"[{cell.fits}]": PARTIAL_NOTE.format(cell.repetitions)}
-    return time_marks(measure, cell) | (partial if cell.fits < cell.repetitions else {})
+    """Return the marks of `time_marks`, and one more if the value lacks some of the cell's repetitions."""
+    scored = cell.scored(measure)
+    note = PARTIAL_NOTE if scored == cell.fits else UNSCORED_NOTE
+    partial = {f"[{scored}]": note.format(cell.repetitions)}
+    return time_marks(measure, cell) | (partial if scored < cell.repetitions else {})

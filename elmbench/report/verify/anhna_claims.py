@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from elmbench.report.compare.pairs import paired_tests
+from elmbench.report.compare.pairs import PairTests
 from elmbench.report.compare.statistics import LEVEL
 from elmbench.report.verify.claims import (
     NO_FINDING,
@@ -60,7 +60,7 @@ def _with_tests(stated: Claim, match: Match, models: list[str], rivals: list[str
         for rival, rival_cell in cells.items()
         if place.dataset == rival.dataset and place.model in models and rival.model in rivals
     ]
-    tests = paired_tests(match.run, pairs, match.run.metric("rmse")).dropna(subset="p")
+    tests = PairTests(match.run, match.run.metric("rmse")).frame(pairs).dropna(subset="p")
     if tests.empty:
         return stated
     better = ((tests["p_holm"] < LEVEL) & (tests["difference"] < 0)).sum()
