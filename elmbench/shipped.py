@@ -1,5 +1,6 @@
 """Where the shipped configs and data cards are."""
 
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -23,3 +24,10 @@ def shipped_splits() -> dict[str, Path]:
     """The published splits, each named after its config."""
     folder = shipped_files("configs")["quickstart"].parent / "published" / "splits"
     return {path.stem: path for path in sorted(folder.glob("*.csv"))}
+
+
+@cache
+def shipped_collections() -> dict[str, Path]:
+    """The YAML file of each collection of data sets, by name. Its list is the CSV file beside it."""
+    folder = shipped_files("datasets")["diabetes"].parent / "collections"
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}

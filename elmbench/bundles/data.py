@@ -33,7 +33,8 @@ _CSV_KEYS = {
     "skip_rows": 0,
     "skip_footer": 0,
 }
-_SERIES_KEYS = {"lags", "horizon", "other_horizons", "season", "calendar"}
+_KEPT_KEYS = {"positive", "lags", "horizon", "other_horizons", "season", "calendar"}
+_FOLD_PARTS = {"path": "train", "test_path": "test"}
 _MISSING = "?"
 
 
@@ -70,9 +71,11 @@ def _csv_texts(frame: pd.DataFrame, dataset: Dataset) -> dict[str, str]:
     whole = frame.reindex(range(dataset.rows + len(dataset.dropped_rows)))
     test_start = frame.index[-dataset.fixed_test_rows] if dataset.fixed_test_rows else len(whole)
     parts = {"path": whole.iloc[:test_start], "test_path": whole.iloc[test_start:]}
-    return {
-        key: rows.to_csv(index=False, na_rep=_MISSING, lineterminator="\n") for key, rows in parts.items()
-    }
+    return {key: _csv_text(rows) for key, rows in parts.items()}
+
+
+def _csv_text(rows: pd.DataFrame) -> str:
+    return rows.to_csv(index=False, na_rep=_MISSING, lineterminator="\n")
 
 
 def _role_keys(names: list[str], dataset: Dataset) -> dict[str, Any]:
@@ -111,6 +114,15 @@ def _write_once(folder: Path, source: str, text: str) -> str:
     return path.name
 
 
+def _write_folds(frame: pd.DataFrame, dataset: Dataset, folder: Path) -> dict[str, str]:
+    """Write a pair of files for each fold, and return the patterns for `path` and `test_path`."""
+    patterns = {key: f"{dataset.fingerprint[:8]}-*-{part}.csv" for key, part in _FOLD_PARTS.items()}
+    for number, division in enumerate(dataset.folds, start=1):
+        for pattern, rows in zip(patterns.values(), division, strict=True):
+            (folder / pattern.replace("*", str(number))).write_bytes(_csv_text(frame.iloc[rows]).encode())
+    return patterns
+
+
 def _write_dataset(entry: DatasetEntry, base: Path, folder: Path) -> dict[str, Any]:
     """Write the user's part of one data set, and return the config entry that reads it."""
     keys = entry.model_dump(mode="json", exclude_none=True)
@@ -124,11 +136,13 @@ def _write_dataset(entry: DatasetEntry, base: Path, folder: Path) -> dict[str, A
         )
     frame = _frame(entry, dataset)
     # Beside a card, only the test file is the user's, and the card's columns keep their roles.
-    replaced = TableSpec.model_fields.keys() - _SERIES_KEYS if entry.path else FILE_KEYS
+    replaced = TableSpec.model_fields.keys() - _KEPT_KEYS if entry.path else FILE_KEYS
     keys = {key: value for key, value in keys.items() if key not in replaced}
-    for key, text in _csv_texts(frame, dataset).items():
-        if key in keys:
-            keys[key] = _write_once(folder, keys[key], text)
+    if dataset.folds:
+        keys |= _write_folds(frame, dataset, folder)
+    else:
+        texts = _csv_texts(frame, dataset)
+        keys |= {key: _write_once(folder, keys[key], text) for key, text in texts.items() if key in keys}
     keys |= (_role_keys(list(frame.columns), dataset) if entry.path else {}) | _CSV_KEYS
     if entry.path and studied.series:
         keys = {key: value for key, value in (keys | {"missing": entry.missing}).items() if value is not None}

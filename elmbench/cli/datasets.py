@@ -39,33 +39,48 @@ def _list_by_default(context: typer.Context) -> None:
 
 
 @app.command("list")
-def list_cards() -> None:
+def list_cards(
+    collection: Annotated[
+        str | None, typer.Argument(help="List the sets of a collection, such as keel or 'uci121/wine*'.")
+    ] = None,
+) -> None:
     """List the shipped data sets, and where each one is."""
     from tabulate import tabulate
 
+    from elmbench.data.sources.collections import collections, matching_sets
     from elmbench.data.sources.data_cards import card_names, load_card
     from elmbench.data.sources.fetch import whereabouts
 
+    if collection and collection.partition("/")[0] not in collections():
+        raise ConfigError(f"there is no collection {collection!r}. {suggest(collection, collections())}")
     rows = []
     folders: dict[Path, str] = {}
-    for card in map(load_card, card_names()):
+    for card in map(load_card, matching_sets(collection) if collection else card_names()):
         where = whereabouts(card)
         if Path(where).is_file():
             where = folders.setdefault(Path(where).parent, f"folder {len(folders) + 1}")
         elif where not in ("built in", "not fetched"):
             _warn([where])
             where = "unusable"
-        rows.append((card.name, card.title, card.rows, card.inputs, card.target, where))
+        target = "last column" if card.target == card.inputs + 1 else card.target
+        rows.append((card.name, card.title, card.rows, card.inputs, target, where))
     typer.echo(tabulate(rows, headers=["name", "title", "rows", "inputs", "target", "where"], intfmt=","))
-    if folders:
-        typer.echo("".join(f"\n{label}: {folder}" for folder, label in folders.items()))
+    notes = [f"{label}: {folder}" for folder, label in folders.items()]
+    for one in () if collection else collections().values():
+        at_hand = sum(Path(whereabouts(load_card(name))).is_file() for name in matching_sets(one.name))
+        sets = f"{len(one.sets)} of {one.title}, {at_hand} fetched"
+        notes.append(f"{one.name}/NAME: {sets}. See `elmbench datasets list {one.name}`.")
+    if notes:
+        typer.echo("\n".join(["", *notes]))
 
 
 @app.command()
 def fetch(
     names: Annotated[
         list[str] | None,
-        typer.Argument(help="Cards, openml:ID, or configs whose data sets to fetch. Default: every card."),
+        typer.Argument(
+            help="Cards, collections, openml:ID, or configs whose sets to fetch. Default: every card."
+        ),
     ] = None,
 ) -> None:
     """Download data sets, so that later runs work offline."""
@@ -105,7 +120,7 @@ def show(
     """Say how a data set is read: its rows, its inputs and its target."""
     from elmbench.data.assemble.roles import SeveralOutputsError
     from elmbench.data.load import load_dataset
-    from elmbench.data.sources.data_cards import card_names, load_card
+    from elmbench.data.sources.data_cards import card_names, is_card_name, load_card
     from elmbench.data.spec import DataSpec
     from elmbench.data.summary import describe, facts
 
@@ -113,7 +128,7 @@ def show(
     path = Path(source)
     if dataset_id := _openml_id(source):
         entry = checked_entry({"name": source, "openml": dataset_id}, target, drop, missing, read)
-    elif source in card_names() and not path.is_file():
+    elif is_card_name(source) and not path.is_file():
         entry = checked_entry({"name": source, "card": source}, target, drop, missing, read)
     elif re.fullmatch(r"[\w-]{1,100}", source) and not path.exists():
         raise DataError(f"{source}: there is no such file or data card. {suggest(source, card_names())}")
@@ -140,15 +155,18 @@ def show(
 
 
 def _data_sets_of(name: str) -> list[str]:
-    """The name itself, or for a config its cards and OpenML sets."""
+    """Return the name itself, or the sets of a collection, or a config's cards and OpenML sets."""
+    from elmbench.data.sources.collections import collections, matching_sets
     from elmbench.data.sources.data_cards import card_names
     from elmbench.shipped import shipped_files
 
     configs = shipped_files("configs")
     if name in card_names() or _openml_id(name):
         return [name]
+    if name.partition("/")[0] in collections() and not Path(name).is_file():
+        return matching_sets(name)
     if name not in configs and not Path(name).expanduser().is_file():
-        hint = suggest(name, [*card_names(), *configs])
+        hint = suggest(name, [*card_names(), *collections(), *configs])
         raise ConfigError(f"there is no data card {name!r}, and no such config. {hint}")
     from elmbench.experiment.load import load_dataset_entries
 

@@ -58,9 +58,9 @@ def card_or_file_entry(
     missing: str | None,
     read: list[str] | None,
 ) -> dict[str, object]:
-    from elmbench.data.sources.data_cards import card_names
+    from elmbench.data.sources.data_cards import is_card_name
 
-    if name in card_names() and not Path(name).is_file():
+    if is_card_name(name) and not Path(name).is_file():
         return checked_entry({"name": name}, target, drop, missing, read)
     return data_entry(name, target, drop, missing, read)
 

@@ -1,6 +1,7 @@
 """A table that has been read and checked, ready to be split."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+
+_USUAL_POSITIVE = re.compile(r"\+?1(\.0*)?|true|yes|positive", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +107,18 @@ class Dataset:
     time: Timeline | None = None
     """If there is one, the rows are in its order."""
     series: Series | None = None
+    named_positive: int | None = None
+    """The code of the class that the key `positive` names."""
+    folds: tuple[tuple[Indices, Indices], ...] = ()
+    """The training rows and the test rows of each pair of fold files, if it was read from such."""
+
+    @cached_property
+    def positive(self) -> int | None:
+        """The code of the class that counts as found. Of more than two classes, only a named one does."""
+        if self.named_positive is not None or len(self.classes) != 2:
+            return self.named_positive
+        is_usual = [bool(_USUAL_POSITIVE.fullmatch(label)) for label in self.classes]
+        return min((1, 0), key=lambda code: (not is_usual[code], np.count_nonzero(self.target == code)))
 
     @property
     def file_rows(self) -> Indices:
@@ -147,6 +162,8 @@ class Dataset:
         digest.update(b"classes" if self.classes else b"")
         if self.dates or self.time:
             digest.update(repr((sorted(self.dates.items()), bool(self.time), self.series)).encode())
+        for training, test in self.folds:
+            digest.update(repr((training.tolist(), test.tolist())).encode())
         for values in (self.inputs, self.target, np.arange(0) if self.groups is None else self.groups):
             for block in np.array_split(values, values.size // 2**16 + 1):
                 # NaN has many bit patterns and zero has two.

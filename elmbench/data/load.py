@@ -1,19 +1,21 @@
 """From a config entry to a data set."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from elmbench.data.assemble.fold_files import of_fold_files
 from elmbench.data.assemble.roles import assemble
 from elmbench.data.assemble.series import in_time_order, with_lags
 from elmbench.data.dataset import Dataset
-from elmbench.data.file_names import located
-from elmbench.data.raw import RawTable, renamed
+from elmbench.data.file_names import located, paired_files
+from elmbench.data.raw import RawTable, folded, renamed
 from elmbench.data.readers.detect import read_file
 from elmbench.data.sources.data_cards import DataCard, load_card
 from elmbench.data.sources.fetch import builtin_table, card_table
 from elmbench.data.sources.openml_source import openml_table
 from elmbench.data.spec import DataSpec, TableSpec
 from elmbench.data.wording import listed, setting
-from elmbench.errors import ConfigError
+from elmbench.errors import ConfigError, suggest
 
 
 def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> Dataset:
@@ -25,6 +27,35 @@ def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> D
         raise ConfigError(
             f"{spec.name} has several targets or horizons: load each entry of its each_target()"
         )
+    dataset = _from_fold_files(spec, base) if spec.has_fold_files else _from_table(spec, base, table)
+    return dataset if spec.positive is None else replace(dataset, named_positive=_positive(spec, dataset))
+
+
+def _positive(spec: DataSpec, dataset: Dataset) -> int:
+    """Return the code of the class that `positive` names. Letter case counts only where it has to."""
+    if not dataset.classes:
+        raise ConfigError(
+            f"{spec.name}: `positive` names a class, but {dataset.target_name!r} is read as numbers. "
+            f"If those stand for classes, set {setting('classes', 'true')}."
+        )
+    for form in (str, lambda text: folded(text).removeprefix("+").removesuffix(".0")):
+        if (wanted := form(str(spec.positive))) in (labels := list(map(form, dataset.classes))):
+            return labels.index(wanted)
+    raise ConfigError(
+        f"{spec.name}: positive is {spec.positive!r}, but {dataset.target_name!r} has no such class. "
+        f"{suggest(spec.positive, dataset.classes)}"
+    )
+
+
+def _from_fold_files(spec: DataSpec, base: Path) -> Dataset:
+    if key := next((key for key in ("group", "time", "lags") if getattr(spec, key)), None):
+        raise ConfigError(f"{spec.name}: its pairs of files fix the folds, so `{key}` cannot apply.")
+    pairs = paired_files(str(spec.path), str(spec.test_path), base)
+    specs = (spec.model_copy(update={"path": path, "test_path": test_path}) for path, test_path in pairs)
+    return of_fold_files([_from_table(one, base, None) for one in specs])
+
+
+def _from_table(spec: DataSpec, base: Path, table: RawTable | None) -> Dataset:
     keys: TableSpec = spec
     test = None
     if spec.path is not None:
@@ -35,7 +66,7 @@ def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> D
         card = load_card(str(spec.card_name))
         table = card_table(card)
         keys = _overridden(card, spec, table)
-        if card.test_file:
+        if card.test_file and card.test_file_is_fixed:
             test = card_table(card.of_test_file())
         elif card.test_rows:
             test = builtin_table(card, range(card.rows - card.test_rows, card.rows))

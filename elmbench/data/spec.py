@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
 
-from elmbench.data.file_names import printable
+from elmbench.data.file_names import is_pattern, printable
 from elmbench.schema import Schema
 
 ColumnRef: TypeAlias = int | str
@@ -34,6 +34,8 @@ class TableSpec(Schema):
     Default: what the file declares, else the last."""
     classes: bool | None = None
     """Whether the target holds classes. Default: if it is text, or the file declares it nominal."""
+    positive: str | None = None
+    """The class that counts as found. Default, of two: 1, true, yes or positive, else the rarer."""
     other_targets: tuple[ColumnRef, ...] | None = None
     """Outputs that are not predicted here, and are never inputs. A list of targets fills this in."""
     drop: tuple[ColumnRef, ...] | None = None
@@ -107,6 +109,11 @@ class TableSpec(Schema):
         if len(set(map(str, targets))) < len(targets):
             raise ValueError("names a column twice")
         return targets if len(targets) > 1 else targets[0]
+
+    @field_validator("positive", mode="before")
+    @classmethod
+    def _label_as_text(cls, value: Any) -> Any:
+        return str(value) if isinstance(value, int | float) else value
 
     @field_validator("time", mode="before")
     @classmethod
@@ -189,7 +196,7 @@ class DataSpec(TableSpec):
     openml: Annotated[int, Field(ge=1)] | None = None
     """The id of an OpenML data set."""
     test_path: str | None = None
-    """A file with the same columns, whose rows are the test set."""
+    """A file with the same columns, whose rows are the test set. With two patterns, each pair is a fold."""
 
     @field_validator("name", "path", "test_path", mode="before")
     @classmethod
@@ -201,6 +208,10 @@ class DataSpec(TableSpec):
         if self.path is not None or self.openml is not None:
             return None
         return self.name if self.card is None else self.card
+
+    @property
+    def has_fold_files(self) -> bool:
+        return is_pattern(self.path) and is_pattern(self.test_path)
 
     def each_target(self) -> list[Self]:
         """An entry for each target, named NAME:TARGET, and for each horizon of a list, named NAME:h12."""

@@ -60,6 +60,8 @@ def key_of(
     # Calibration is a correction, so the paper's intervals keep their keys.
     if isinstance(model, BayesCommittee):
         decisive["identity"]["options"].pop("intervals", None)
+    if splitter.dataset.positive is not None:
+        decisive["positive"] = splitter.dataset.positive
     if changes := scenario.model_dump(mode="json", exclude_defaults=True):
         decisive["scenario"] = changes
     if corrected := list(corrections):

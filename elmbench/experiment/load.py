@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from elmbench.data.file_names import located
+from elmbench.data.file_names import files_named, located
 from elmbench.errors import ConfigError, suggest
 from elmbench.experiment.config import OWN_PROTOCOL, SECTIONS, DatasetEntry, Layout, Settings, as_list
 from elmbench.experiment.document import Document
@@ -70,7 +70,9 @@ class Experiment:
     def data_files(self) -> dict[str, Path]:
         """The user's own files of data and splits, by what the config calls them."""
         given = [self.own_splits, *(path for e in self.datasets for path in (e.path, e.test_path))]
-        return {path: located(path, self.base) for path in given if path}
+        return {
+            path: located(path, self.base) for name in given if name for path in files_named(name, self.base)
+        }
 
     def variants_for(self, dataset: str) -> list[Variant]:
         return [v for v in self.variants if v.datasets is None or v.datasets & self.names_of(dataset)]

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from elmbench.data.sources.data_cards import card_names
+from elmbench.data.sources.collections import collections, matching_sets
+from elmbench.data.sources.data_cards import card_names, is_card_name
 from elmbench.errors import suggest
 from elmbench.experiment import grids
 from elmbench.experiment.config import DatasetEntry, Layout
@@ -78,8 +79,9 @@ def read_datasets(document: Document, protocol: Protocol | None) -> list[Dataset
         entry = document.validate(DatasetEntry, values, location, "a data set")
         if entry is None:
             continue
-        if entry.card_name is not None and entry.card_name not in card_names():
-            hint = f"{suggest(entry.card_name, card_names())} A file of your own is given as {{path: FILE}}."
+        if entry.card_name is not None and not is_card_name(entry.card_name):
+            known = [*card_names(), *(name for one in collections() for name in matching_sets(one))]
+            hint = f"{suggest(entry.card_name, known)} A file of your own is given as {{path: FILE}}."
             place = (*location, "card" if entry.card else "name")
             document.complain(place, f"unknown data set {brief(entry.card_name)}. {hint}")
         if protocol:

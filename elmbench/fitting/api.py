@@ -13,7 +13,7 @@ import pandas as pd
 from elmbench.data.dataset import Dataset
 from elmbench.data.load import load_dataset
 from elmbench.data.readers.frame import SOURCE, read_frame
-from elmbench.data.sources.data_cards import card_names
+from elmbench.data.sources.data_cards import is_card_name
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant
@@ -105,7 +105,7 @@ def fit(
     if isinstance(data, pd.DataFrame):
         frame, entry = data, {"name": SOURCE, "path": SOURCE}
         target = str(target) if target in data.columns else target  # a label 1 is not the first column
-    elif str(data) in card_names() and not Path(data).is_file():
+    elif is_card_name(str(data)) and not Path(data).is_file():
         frame, entry = None, {"name": str(data)}
     else:
         frame, entry = None, {"name": Path(data).stem, "path": str(Path(data).expanduser().absolute())}

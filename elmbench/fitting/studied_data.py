@@ -119,7 +119,7 @@ def as_studied(run: Run, data: Mapping[str, Any]) -> tuple[Entry, str]:
     if others := [name for name in targets if _position(name, names) not in in_use]:
         entry["other_targets"] = list(dict.fromkeys([*_references(entry, "other_targets"), *others]))
     if _position(str(info.target), names) == _position(target, names):
-        entry = _keys_of(info, ("classes",)) | entry
+        entry = _keys_of(info, ("classes", "positive")) | entry
     reading = _READING_KEYS if _has_same_source(info, data) else ()
     return _keys_of(
         info, (*reading, "missing", "missing_marks", "time", "calendar", "date_format")

@@ -40,6 +40,8 @@ class Protocol(Schema):
     """False trains on the first rows."""
     folds: Annotated[int, Field(ge=2, le=10_000)] | None = None
     """Repeated K-fold, in place of `train`."""
+    contiguous: bool = False
+    """With `folds`: each fold tests the next stretch of the file's rows, and all the others train."""
     origins: Annotated[int, Field(ge=1, le=10_000)] | None = None
     """For rows in order: this many stretches cover the rows after `train`, each fitted on all before it."""
     splits: str | None = None
@@ -55,6 +57,15 @@ class Protocol(Schema):
             raise ValueError(f"splits: {self.splits} fixes the splits, so folds and shuffle cannot apply")
         if self.origins and (self.folds or self.splits):
             raise ValueError("origins fixes the splits, so folds and splits cannot apply")
+        if self.contiguous and not self.folds:
+            raise ValueError("contiguous says how to cut folds, so it needs their number, as in folds: 4")
+        if self.contiguous and not self.shuffle:
+            raise ValueError(
+                "shuffle: false means that the rows are in time order, and contiguous folds would train on "
+                "later rows. If they are not, leave out shuffle: contiguous folds keep the file's order"
+            )
+        if self.contiguous and self.copies == "together":
+            raise ValueError("copies: together is for random splits, so contiguous cannot apply")
         if self.copies == "together" and (self.splits or not self.shuffle):
             raise ValueError("copies: together is for random splits, so splits and shuffle cannot apply")
         return self

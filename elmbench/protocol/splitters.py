@@ -3,8 +3,10 @@
 import logging
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -115,6 +117,10 @@ class Splitter(ABC):
     def most_repetitions(self) -> int | None:
         """How many repetitions it has splits for, or None if there is no end to them."""
         return None
+
+    def repetitions(self, asked: int) -> int:
+        """Return how many repetitions are run, where the config comes to `asked`."""
+        return self.fixed_repetitions or min(asked, self.most_repetitions or asked)
 
     def round_of(self, repetition: int) -> int:
         """Which draw of the rows a repetition uses, counted from 1."""
@@ -303,6 +309,90 @@ class ForwardFolds(KFold):
         return {"forward": True}
 
 
+class _GivenFolds(Splitter):
+    """Folds that owe nothing to the seed, so that every round has the same ones."""
+
+    @property
+    @abstractmethod
+    def _divisions(self) -> Sequence[Division]: ...
+
+    def divide(self, repetition: int) -> Division:
+        return self._divisions[(repetition - 1) % self.folds]
+
+    @property
+    def training_rows(self) -> int:
+        return max(len(train) for train, _ in self._divisions)
+
+    @property
+    def period(self) -> int:
+        return self.folds
+
+    @cached_property
+    def groups(self) -> None:
+        return None
+
+    @property
+    def pooled(self) -> bool:
+        return (
+            min(min(len(test), self.protocol.max_test or len(test)) for _, test in self._divisions)
+            < SMALL_FOLD
+        )
+
+
+class ContiguousFolds(_GivenFolds):
+    """K stretches of the file's rows. Each is tested by a fit to all the other rows, later ones too."""
+
+    @cached_property
+    def _divisions(self) -> list[Division]:
+        rows = np.arange(self.dataset.rows)
+        ends = [math.ceil(fold * len(rows) / self.folds) for fold in range(self.folds + 1)]
+        return [(np.r_[rows[:start], rows[stop:]], rows[start:stop]) for start, stop in pairwise(ends)]
+
+    def check(self) -> None:
+        if self.dataset.time:
+            raise ConfigError(
+                f"{self.name} has a time, and contiguous folds would train on rows later than those they "
+                "test. Leave out `contiguous`, and each fold is fitted on earlier rows only."
+            )
+        if self.dataset.groups is not None:
+            raise ConfigError(f"{self.name} has groups, which contiguous folds would cut. Leave out one key.")
+        if self.dataset.rows < max(self.folds, 4):
+            raise ConfigError(f"{self.name} has {self.dataset.rows} rows: too few for {self.folds} folds")
+
+    @property
+    def folds(self) -> int:
+        return self.protocol.splits_per_repetition
+
+    @property
+    def captions(self) -> list[str]:
+        return [f"The {self.folds} folds are stretches of each file's rows, which are not shuffled."]
+
+
+class FoldFiles(_GivenFolds):
+    """The folds of a data set that was read from pairs of training and test files."""
+
+    @property
+    def _divisions(self) -> Sequence[Division]:
+        return self.dataset.folds
+
+    def check(self) -> None:
+        protocol = self.protocol
+        keys = {"folds": protocol.folds, "splits": protocol.splits, "origins": protocol.origins}
+        if key := next((key for key, value in (keys | {"shuffle": self.ordered}).items() if value), None):
+            raise ConfigError(f"{self.name}: its pairs of files fix the folds, so {key} cannot apply")
+
+    @property
+    def folds(self) -> int:
+        return len(self.dataset.folds)
+
+    def repetitions(self, asked: int) -> int:
+        return asked * self.folds
+
+    @property
+    def captions(self) -> list[str]:
+        return ["All repetitions on {datasets} use the folds of its files."]
+
+
 class UciSplits(Splitter):
     """The standard 90/10 splits of the UCI regression suite, whatever the seed."""
 
@@ -415,10 +505,14 @@ def splitter_for(name: str, dataset: Dataset, protocol: Protocol, seed: int, bas
     protocol = protocol.for_data(dataset)
     if dataset.time and protocol.scale_on == "all":
         raise ConfigError(f"{name} has a time, and scale_on: all would scale its rows by later ones")
-    if protocol.splits:
+    if dataset.folds:
+        kind = FoldFiles
+    elif protocol.splits:
         kind = UciSplits if protocol.splits == "uci" else FileSplits
     elif dataset.fixed_test_rows:
         kind = FixedTest
+    elif protocol.contiguous:
+        kind = ContiguousFolds
     elif protocol.folds:
         kind = ForwardFolds if protocol.ordered else KFold
     else:

@@ -36,7 +36,9 @@ def export_frame(run: Run) -> pd.DataFrame:
         for cell, selected in zip(rows["cell"], rows["selected"], strict=True)
     ]
     labels = rows[["dataset", "model", "repetition"]]
-    if (folds := max(info.split.folds for info in run.manifest.datasets)) > 1:
+    if (
+        folds := rows["dataset"].map({info.name: info.split.folds for info in run.manifest.datasets})
+    ).max() > 1:
         labels = labels.assign(fold=(rows["repetition"] - 1) % folds + 1)
     measures = rows[[*run.measures, *MARKS, "error"]].astype({"active_neurons": "Int64"})
     state = {"converged": (rows["error"] == "") & (rows["warning"] == ""), "warning": rows["warning"]}

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from elmbench.data.file_names import located
-from elmbench.data.sources.data_cards import card_names, load_card
+from elmbench.data.file_names import files_named, located
+from elmbench.data.sources.data_cards import is_card_name, load_card
 from elmbench.data.sources.environment import cache_folder, data_folders
 from elmbench.experiment.code_files import code_files
 from elmbench.experiment.load import Experiment
@@ -13,7 +13,8 @@ from elmbench.results.run import Run
 
 
 def _card_files(names: list[str | None]) -> list[Path]:
-    files = (load_card(name).file for name in names if name in card_names())
+    cards = [load_card(name) for name in names if is_card_name(name)]
+    files = [file for card in cards for file in (card.file, card.test_file)]
     return [folder / file for file in files if file for folder in (*data_folders(), cache_folder())]
 
 
@@ -42,6 +43,6 @@ def run_inputs(run: Run) -> list[Path]:
         names += [str(Path(folder, name)) for name in part.checksums]
     return [
         *results_files(run.path),
-        *(located(name, base) for name in names if name),
+        *(located(file, base) for name in names if name for file in files_named(name, base)),
         *_card_files([info.card for info in run.manifest.datasets]),
     ]

@@ -54,6 +54,8 @@ class DatasetInfo(_Stored):
     target: str | None = None
     classes: list[str] = []
     """The labels, if the target holds classes. Records hold their codes."""
+    positive: int | None = None
+    """The code of the class that counts as found, if there is one."""
     has_dates: bool = False
     """Whether the `times` in its records are days since 1970."""
     row_order: list[int] = []

@@ -142,9 +142,7 @@ def _read(plan: Plan, entry: DatasetEntry, wanted: bool, was_read: bool, warn: b
 
 def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitter | None) -> DatasetInfo:
     protocol, asked = experiment.protocol_for(entry), experiment.repetitions_for(entry)
-    repetitions = (splitter and splitter.fixed_repetitions) or min(
-        asked, (splitter and splitter.most_repetitions) or asked
-    )
+    repetitions = splitter.repetitions(asked) if splitter else asked
     facts: dict[str, Any] = {"split": SplitInfo(folds=protocol.splits_per_repetition)}
     if splitter:
         dataset = splitter.dataset
@@ -156,6 +154,7 @@ def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitte
             "has_dates": bool(dataset.time and dataset.time.are_dates),
             "row_order": dataset.file_rows.tolist() if (np.diff(dataset.file_rows) < 0).any() else [],
             "classes": list(dataset.classes),
+            "positive": dataset.positive,
             "dropped_rows": list(dataset.dropped_rows),
             "input_names": list(dataset.input_names),
             "fixed_test_rows": dataset.fixed_test_rows,

@@ -67,6 +67,7 @@ TARGET_MEANS = {
     "aemo_vic_07": 5514.653,
     "aemo_vic_10": 4379.817,
     "airline": 280.299,
+    "narma10": 0.380115,
     "sunspots": 51.266,
     "melbourne": 11.178,
 }
@@ -194,3 +195,12 @@ def test_mackey_glass_follows_its_equation_and_has_the_papers_lags():
     delayed = series / (1 + series**10)
     following = (1.9 * series[17:-1] + 0.2 * (delayed[1:-17] + delayed[:-18])) / 2.1
     np.testing.assert_allclose(series[18:], following, atol=1e-5)
+
+
+def test_narma10_follows_its_equation():
+    dataset = load("narma10")
+    u, y = dataset.inputs[:, 1], dataset.target  # a row holds u(t) and y(t + 1)
+    sums = np.convolve(y, np.ones(10), "valid")[:-1]
+    following = 0.3 * y[9:-1] + 0.05 * y[9:-1] * sums + 1.5 * u[1:-9] * u[10:] + 0.1
+    np.testing.assert_allclose(y[10:], following, atol=1e-8)
+    assert (u.min(), u.max()) == pytest.approx((0, 0.5), abs=1e-3)

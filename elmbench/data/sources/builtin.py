@@ -47,6 +47,14 @@ def mackey_glass() -> Matrix:
     return np.column_stack([series[68 - back : len(series) - back] for back in (50, 56, 62, 68, 0)]).round(9)
 
 
+def narma10() -> Matrix:
+    """The NARMA system of order ten. Each row has its step, the input u, and the output that follows u."""
+    u, y = np.random.RandomState(0).uniform(0, 0.5, 4009).round(6).tolist(), [0.0] * 10
+    for t in range(9, len(u)):
+        y.append(0.3 * y[t] + 0.05 * y[t] * math.fsum(y[t - 9 :]) + 1.5 * u[t - 9] * u[t] + 0.1)
+    return np.column_stack([np.arange(1, 4001), u[9:], np.round(y[10:], 9)])
+
+
 def houses(california: Matrix) -> Matrix:
     return np.column_stack([california[:, :-1], np.log(california[:, -1]).round(9)])
 
@@ -56,5 +64,5 @@ def wine_quality(red: Matrix, white: Matrix) -> Matrix:
 
 
 BUILTIN: dict[str, Callable[..., Matrix]] = {
-    table.__name__: table for table in (add10, diabetes, houses, mackey_glass, sinc, wine_quality)
+    table.__name__: table for table in (add10, diabetes, houses, mackey_glass, narma10, sinc, wine_quality)
 }

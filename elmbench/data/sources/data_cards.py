@@ -4,6 +4,7 @@ from functools import cache
 
 import yaml
 
+from elmbench.data.sources.collections import collections, is_in_collection, matching_sets
 from elmbench.data.spec import TableSpec
 from elmbench.errors import ConfigError, suggest
 from elmbench.schema import Schema
@@ -24,8 +25,8 @@ class DataCard(TableSpec):
     terms: str
     rows: int
     inputs: int
-    fingerprint: str
-    """Of the table as the card reads it."""
+    fingerprint: str | None = None
+    """The hash of the table as the card reads it. Most sets of a collection have only their files' hashes."""
     builtin: str | None = None
     """The function of `BUILTIN` that makes the table, if it has no file of its own."""
     made_from: tuple[str, ...] = ()
@@ -36,21 +37,40 @@ class DataCard(TableSpec):
     sources: tuple[Source, ...] = ()
     """The publisher first, then mirrors."""
     test_file: str | None = None
-    """A second file, whose rows are the fixed test set."""
+    """A second file, whose rows follow those of the first."""
+    test_file_is_fixed: bool = True
+    """Whether those rows are the test set of every repetition. If not, the two files are one table."""
     test_sources: tuple[Source, ...] = ()
     openml: int | None = None
 
     def of_test_file(self) -> "DataCard":
-        return self.model_copy(update={"file": self.test_file, "sources": self.test_sources, "openml": None})
+        keys = {"file": self.test_file, "sources": self.test_sources, "test_file": None, "openml": None}
+        return self.model_copy(update=keys)
+
+
+def _short_names() -> dict[str, str]:
+    """Return the full name of each set of a collection that has a short one, by that short name."""
+    each = collections().values()
+    return {keys["name"]: f"{one.name}/{name}" for one in each for name, keys in one.named.items()}
 
 
 def card_names() -> list[str]:
-    return list(shipped_files("datasets"))
+    """Return the cards that are named without a collection."""
+    return sorted([*shipped_files("datasets"), *_short_names()])
+
+
+def is_card_name(name: object) -> bool:
+    """Whether the name is a card's, or is meant for a set of a collection."""
+    return is_in_collection(name) or name in card_names()
 
 
 @cache
 def load_card(name: str) -> DataCard:
-    paths = shipped_files("datasets")
-    if name not in paths:
-        raise ConfigError(f"there is no data card {name!r}. {suggest(name, paths)}")
-    return DataCard(name=name, **yaml.safe_load(paths[name].read_text(encoding="utf-8")))
+    if path := shipped_files("datasets").get(name):
+        return DataCard(name=name, **yaml.safe_load(path.read_text(encoding="utf-8")))
+    if not is_in_collection(full_name := _short_names().get(name, name)):
+        raise ConfigError(f"there is no data card {name!r}. {suggest(name, card_names())}")
+    if (found := matching_sets(full_name)) != [full_name]:
+        raise ConfigError(f"{name} is a pattern, and one data set is needed here, such as {found[0]}.")
+    collection, _, own = full_name.partition("/")
+    return DataCard(name=name, **collections()[collection].card_keys(own))

@@ -22,6 +22,26 @@ def card_table(card: DataCard) -> RawTable:
     """The table with the card's names for its columns."""
     if card.builtin:
         return builtin_table(card, range(card.rows - card.test_rows))
+    table = _file_table(card)
+    if card.test_file and not card.test_file_is_fixed:
+        return _joined(card, table, _file_table(card.of_test_file()))
+    return table
+
+
+def _joined(card: DataCard, first: RawTable, second: RawTable) -> RawTable:
+    """Put the rows of a card's second file below those of its first."""
+    columns = [
+        replace(above, cells=np.r_[np.asarray(above.cells, object), np.asarray(below.cells, object)])
+        for above, below in zip(first.columns, second.columns, strict=True)
+    ]
+    origins = [Origin(card.name, "row", range(1, first.main_rows + second.main_rows + 1))]
+    notes = [*first.notes, f"the last {second.main_rows:,} rows are {second.notes[0]}"]
+    return replace(
+        first, columns=columns, origins=origins, notes=notes, warnings=first.warnings + second.warnings
+    )
+
+
+def _file_table(card: DataCard) -> RawTable:
     failures: list[str] = []
     path = _local_file(card, failures)
     passed_over = [f"{failure}, so another copy is used" for failure in failures]
@@ -47,7 +67,8 @@ def whereabouts(card: DataCard) -> str:
             places, key=lambda place: Path(place).is_file(), default="built in"
         )  # what is lacking first
     failures: list[str] = []
-    if path := _local_file(card, failures):
+    path = _local_file(card, failures)
+    if path and (not card.test_file or _local_file(card.of_test_file(), failures)):
         return str(path)
     if card.openml and _cached_openml(card):
         return str(openml_source.cache_path(card.openml))
@@ -71,7 +92,8 @@ def _local_file(card: DataCard, failures: list[str]) -> Path | None:
 
 
 def _read(card: DataCard, content: bytes, origin: Path | str) -> RawTable:
-    table = replace(renamed(read_content(content, str(card.file), card), card.columns), named=False)
+    table = renamed(read_content(content, str(card.file), card), card.columns)
+    table = replace(table, named=False, ignored=())  # the card says which columns are inputs
     table.notes.insert(0, f"from {origin}")
     return table
 

@@ -41,14 +41,14 @@ def _changes(ours: Mapping[str, Any], papers: Mapping[str, Any]) -> list[str]:
 
 
 def _is_read_as_in(paper: Paper, cell: Cell, dataset: str) -> bool:
-    """A series' lags change its fingerprint from its card's, so it goes by its entry."""
+    """The entry decides where the card has no fingerprint, or where lags change it."""
     info, entry = (
         cell.dataset_info,
         next(one for one in paper_experiment(paper).datasets if one.name == dataset),
     )
-    if entry.lags:
+    if entry.lags or not (fingerprint := load_card(str(entry.card_name)).fingerprint):
         return DatasetEntry.model_validate(info.entry | {"name": dataset}) == entry
-    return info.fingerprint in (None, load_card(dataset).fingerprint)
+    return info.fingerprint in (None, fingerprint)
 
 
 def departures(paper: Paper, cell: Cell, place: Place) -> list[str]:

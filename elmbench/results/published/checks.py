@@ -5,6 +5,7 @@ import logging
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from elmbench.data.sources.collections import collections
 from elmbench.data.sources.data_cards import card_names
 from elmbench.data.wording import counted, listed, quoted
 from elmbench.errors import ConfigError, suggest
@@ -88,7 +89,10 @@ def _likely_slips(picker: Picker, rows: Sequence[PublishedRow]) -> Iterator[str]
 
 def check_rows(rows: Sequence[PublishedRow], run: Run, declared: Collection[str] = ()) -> None:
     """A card or a `declared` data set that the run lacks is no mistake: its rows are just not run."""
-    picker, others = Picker(run), {*declared, *card_names()}
+    picker, others = (
+        Picker(run),
+        {*declared, *card_names(), *(name for one in collections().values() for name in one.sets)},
+    )
     raise_problems(f"{row.place}: {problem}" for row in rows for problem in _problems(picker, row, others))
     for slip in _likely_slips(picker, rows):
         logger.warning("%s", slip)
