@@ -17,6 +17,25 @@ def _offline(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_workers():
+    """A test starts no worker process, unless it asks for several jobs or uses `real_workers`."""
+    from tests.in_process import executor_here
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("elmbench.runner.coordinator._executor", executor_here)
+        patch.setattr("elmbench.fitting.workers.usable_cores", lambda: 1)
+        yield
+
+
+@pytest.fixture
+def real_workers(monkeypatch):
+    """Give every run its worker processes, as a test needs if its model crashes."""
+    from tests.in_process import REAL_EXECUTOR
+
+    monkeypatch.setattr("elmbench.runner.coordinator._executor", REAL_EXECUTOR)
+
+
 @pytest.fixture(scope="session")
 def shared_datasets():
     for folder in filter(None, os.environ.get("ELMBENCH_DATA_PATH", "").split(os.pathsep)):

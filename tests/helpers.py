@@ -17,24 +17,29 @@ from elmbench.report.compare.comparison import Comparison
 from elmbench.report.criterion import criterion_of
 from elmbench.runner.coordinator import RunOptions
 from elmbench.seeds import Streams
+from tests.in_process import run_command
 
 COMMAND = [sys.executable, "-m", "elmbench"]
 
 ERRORS = ("train_mae", "test_mae", "train_rmse", "test_rmse")
 
 
-def cli(*arguments, cwd=None, status=0, **options):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        cwd=cwd,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=240,
-        **options,
-    )
+def _checked(done, status):
     assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr or "--debug" in arguments
+    assert "Traceback" not in done.stderr or "--debug" in done.args
     return done
+
+
+def cli(*arguments, status=0, **options):
+    """Run a command in this process. The options are `cwd`, `env` and `input`."""
+    return _checked(run_command(list(map(str, arguments)), **options), status)
+
+
+def cli_process(*arguments, status=0, **options):
+    """Run a command in a new process, for a test of what only a process has, such as a locale or limits."""
+    command = [*COMMAND, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=240, **options)
+    return _checked(done, status)
 
 
 def read_csv(text):
@@ -42,7 +47,7 @@ def read_csv(text):
 
 
 def run_here(config, out, **options):
-    """Run in this process, which spares a test the start of a worker."""
+    """Run as `--jobs 1 --debug` does, so that a model's error is raised."""
     options = RunOptions(jobs=1, debug=True, progress=False, **options)
     return run_experiment(load_experiment(config), out, options).run
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from elmbench.models.registry import MODELS
-from tests.helpers import ERRORS, cli, read_csv, write_data
+from tests.helpers import ERRORS, cli, cli_process, read_csv, write_data
 
 ROOT = Path(__file__).parents[2]
 
@@ -54,7 +54,7 @@ def test_table_covers_several_runs_and_filters(quickstart, tmp_path):
 
 
 def test_help_imports_no_numpy():
-    imports = cli("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imports = cli_process("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "typer" in imports and "numpy" not in imports
 
 
@@ -117,4 +117,6 @@ def test_the_wheel_carries_all_that_a_run_and_a_report_need(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(site)}
     where = [sys.executable, "-c", "import elmbench; print(elmbench.__file__)"]
     assert subprocess.check_output(where, cwd=empty, env=environment, text=True).startswith(str(site))
-    assert "diabetes" in cli("run", "quickstart", "--repetitions", 1, cwd=empty, env=environment).stdout
+    assert (
+        "diabetes" in cli_process("run", "quickstart", "--repetitions", 1, cwd=empty, env=environment).stdout
+    )

@@ -9,7 +9,7 @@ from elmbench.cli.datasets import app
 from elmbench.cli.reading import data_entry
 from elmbench.data.sources.data_cards import card_names
 from elmbench.errors import ConfigError, DataError, DataUnavailableError
-from tests.helpers import cli
+from tests.helpers import cli_process
 
 
 def run(*arguments):
@@ -133,6 +133,6 @@ def test_any_file_name_is_read_in_an_ascii_locale(tmp_path, name, shown):
     path = tmp_path / os.fsdecode(name + b".csv")
     path.write_text("größe,x\n1,2\n3,4\n5,\n", encoding="utf-8")
     locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
-    done = cli("datasets", "show", path, "--target", "größe", env=locale)
+    done = cli_process("datasets", "show", path, "--target", "größe", env=locale)
     assert done.stdout.startswith(shown)
     assert f"{shown}.csv: dropped 1 row" in done.stderr

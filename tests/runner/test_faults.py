@@ -10,7 +10,7 @@ import pytest
 
 import elmbench
 from checks.kill_and_resume import kill_and_resume
-from tests.helpers import cli, run_here
+from tests.helpers import cli, cli_process, run_here
 from tests.processes import descendants, is_running, started, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux signals and limits")
@@ -36,7 +36,7 @@ def test_a_stopped_run_keeps_what_finished_and_leaves_no_process(space, number):
     assert len(space.lines()) == 4
 
 
-def test_a_worker_that_dies_once_is_replaced(space):
+def test_a_worker_that_dies_once_is_replaced(space, real_workers):
     cli("run", space.config(space.faulty("killed", once=True)), "--out", space.out, "--jobs", 1)
     assert not space.switch.exists()
     assert elmbench.load_results(space.out)["error"].tolist() == ["", ""]
@@ -113,7 +113,9 @@ def test_a_full_disk_harms_nothing_saved(space):
 
     config = space.config("mine.py:Line", repetitions=40)
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
-    done = cli("run", config, "--out", space.out, status=1, preexec_fn=limit_file_size, env=environment)
+    done = cli_process(
+        "run", config, "--out", space.out, status=1, preexec_fn=limit_file_size, env=environment
+    )
     assert f"cannot write {space.records}" in done.stderr
     assert space.records.read_bytes().endswith(b"}\n")
     assert 5 < len(elmbench.load_results(space.out)) < 40
@@ -130,9 +132,9 @@ def test_a_read_only_folder_is_refused_and_still_readable(space):
     for path in [*before, space.out]:
         path.chmod(0o555)
     more = space.config("mine.py:Line", repetitions=3)
-    done = cli("run", more, "--out", space.out, status=2, preexec_fn=obey_permissions)
+    done = cli_process("run", more, "--out", space.out, status=2, preexec_fn=obey_permissions)
     assert f"cannot write to {space.out}: Permission denied" in done.stderr
-    assert "mine.py:Line" in cli("table", space.out, preexec_fn=obey_permissions).stdout
+    assert "mine.py:Line" in cli_process("table", space.out, preexec_fn=obey_permissions).stdout
     assert {path: path.read_bytes() for path in space.out.iterdir()} == before
     space.out.chmod(0o755)
 

@@ -18,7 +18,7 @@ from elmbench.results.records import Records
 from elmbench.results.store import open_store
 from elmbench.runner.budget import affordable_jobs
 from elmbench.runner.coordinator import RunOptions, plan_experiment
-from tests.helpers import cli, run_here
+from tests.helpers import cli, cli_process, run_here
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's locks and devices")
 
@@ -64,7 +64,7 @@ def test_a_damaged_or_full_compiler_cache_fails_nothing(tmp_path, monkeypatch):
     assert compiled()(double)(1.5) == 3
 
 
-def test_our_allocator_setting_holds_in_workers(space, monkeypatch):
+def test_our_allocator_setting_holds_in_workers(space, real_workers, monkeypatch):
     monkeypatch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
     (space.folder / "spy.py").write_text(
         "import os\ndef trim(y, p): return int(os.environ['MALLOC_TRIM_THRESHOLD_'])"
@@ -136,6 +136,6 @@ def test_a_hungry_model_is_refused_with_its_option(tmp_path, monkeypatch):
 def test_any_file_name_runs_and_reports(space, name, locale):
     data = space.data.rename(space.folder / os.fsdecode(name))
     config, options = space.config("elm", repetitions=1), {"cwd": space.folder, "env": os.environ | locale}
-    assert "caf" in cli("run", config, "--data", data.name, "--jobs", 1, **options).stdout
-    cli("report", "results", **options)
+    assert "caf" in cli_process("run", config, "--data", data.name, "--jobs", 1, **options).stdout
+    cli_process("report", "results", **options)
     assert "caf" in (space.folder / "report" / "index.html").read_text("utf-8")

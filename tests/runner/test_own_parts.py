@@ -179,7 +179,7 @@ def test_an_optimiser_is_seeded_has_a_grid_of_params_and_goes_stale_when_edited(
     assert fits(space) == 16
 
 
-def test_broken_parts_fail_alone_and_are_named(space):
+def test_broken_parts_fail_alone_and_are_named(space, real_workers):
     models = [
         {"model": "mean-committee"} | SMALL,
         {"model": "committee", "rule": "parts.py:Short", "label": "short"} | SMALL,
@@ -228,7 +228,7 @@ def test_a_wrong_part_is_a_config_error(space, model, metrics, message):
     assert message in str(error.value)
 
 
-def test_parts_can_be_objects_of_a_script(space):
+def test_parts_can_be_objects_of_a_script(space, real_workers):
     def worst(y_true, y_pred):
         return np.abs(y_true - y_pred).max()
 

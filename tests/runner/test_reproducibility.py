@@ -23,7 +23,7 @@ def errors(frame):
     return frame.set_index([key for key in KEYS if key in frame])[list(ERRORS)].sort_index()
 
 
-def test_one_job_two_jobs_and_this_process_give_identical_errors(space):
+def test_one_job_two_jobs_and_this_process_give_identical_errors(space, real_workers):
     config = space.config(ELM, GRID, SEARCH, "mine.py:Noisy", repetitions=3)
     here = errors(export_frame(run_here(config, space.out)))
     for jobs in (1, 2):

@@ -9,11 +9,11 @@ from elmbench.errors import ConfigError
 from elmbench.experiment import keys
 from elmbench.experiment.load import load_experiment
 from elmbench.results.frames import export_frame
-from tests.helpers import cli, run_here
+from tests.helpers import cli, cli_process, run_here
 
 
 def test_a_model_may_print_scribble_and_return_a_column(space):
-    done = cli(
+    done = cli_process(
         "run", space.config("mine.py:Vandal", "mine:Line", "mine.py:Sure"), "--out", space.out, "--jobs", 1
     )
     assert "chatter" in done.stderr and "chatter" not in done.stdout
@@ -128,7 +128,7 @@ class Constant:
 """
 
 
-def test_each_file_has_its_own_neighbours_and_goes_stale_with_them(space):
+def test_each_file_has_its_own_neighbours_and_goes_stale_with_them(space, real_workers):
     for folder, value in (("old", 100), ("new", 200)):
         (space.folder / folder).mkdir()
         (space.folder / folder / "model.py").write_text(CONSTANT)
