@@ -1,10 +1,14 @@
 """Errors that are meant for the user: each says where, what, and what to do."""
 
 import difflib
+import threading
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
+
+from elmbench.process_state import keeping_warning_filters
 
 
 class ElmbenchError(Exception):
@@ -56,18 +60,33 @@ def check_names(option: str, names: Collection[str], known: Collection[str]) -> 
             raise ConfigError(f"{option} {name}: there is none of that name here. {suggest(name, known)}")
 
 
+_noting: dict[object, tuple[threading.Thread, list[str]]] = {}
+
+
+def _messages_here() -> list[str] | None:
+    """Return this thread's innermost list, or else the main thread's, whose model may have started it."""
+    lists = dict(_noting.copy().values())
+    return lists.get(threading.current_thread(), lists.get(threading.main_thread()))
+
+
+def _note(show: Callable[..., None], message: Warning | str, category: type[Warning], *place: Any) -> None:
+    messages = _messages_here()
+    if messages is not None and any(base.__name__ == "ConvergenceWarning" for base in category.__mro__):
+        messages.append(" ".join(str(message).split())[:200])
+    else:
+        show(message, category, *place)
+
+
 @contextmanager
 def noting_convergence(messages: list[str]) -> Iterator[None]:
-    """Collect convergence warnings. They are known by name, so that scikit-learn need not be imported."""
-    show = warnings.showwarning
-
-    def note(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if any(base.__name__ == "ConvergenceWarning" for base in category.__mro__):
-            messages.append(" ".join(str(message).split())[:200])
-        else:
-            show(message, category, *place, **more)
-
-    with warnings.catch_warnings():  # entering also makes Python forget which it has already shown once
-        warnings.showwarning = note
-        warnings.simplefilter("default", ConvergenceWarning)  # whatever a user's file has silenced
-        yield
+    """Collect this thread's convergence warnings, known by name so that scikit-learn need not be imported."""
+    with keeping_warning_filters:
+        if getattr(warnings.showwarning, "func", None) is not _note:
+            warnings.showwarning = partial(_note, warnings.showwarning)
+        # This overrides what a user's file has silenced, and makes Python forget what it has shown once.
+        warnings.simplefilter("always", ConvergenceWarning)
+        _noting[key := object()] = threading.current_thread(), messages
+        try:
+            yield
+        finally:
+            del _noting[key]

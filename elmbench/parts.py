@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
+from elmbench.process_state import SharedChange
+
 
 class BrokenPartError(ValueError):
     """A part did not keep its contract."""
@@ -107,12 +109,25 @@ def seed_globals(seed: int) -> None:
 
 
 @contextmanager
+def _keeping_generators() -> Iterator[None]:
+    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)  # noqa: NPY002
+
+
+_callers_generators = SharedChange(_keeping_generators)
+
+
+@contextmanager
 def using_parts(holder: Any, seed: int) -> Iterator[None]:
-    """While the parts in `holder` run: their neighbours can be imported, and chance is seeded."""
+    """Let the parts in `holder` import their neighbours, and seed the global generators while they run."""
     with ExitStack() as stack:
         if parts := dict.fromkeys(parts_in(holder)):
-            stack.callback(random.setstate, random.getstate())
-            stack.callback(np.random.set_state, np.random.get_state())  # noqa: NPY002
+            stack.enter_context(_callers_generators)
+            stack.enter_context(_keeping_generators())  # an outer block goes on with its own numbers
             seed_globals(seed)
         for part in parts:
             stack.enter_context(part.code.in_use())

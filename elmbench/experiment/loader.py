@@ -1,14 +1,13 @@
 """The one way in for users' models, optimisers, rules, activations and metrics. Loading one runs its code."""
 
 import inspect
-import sys
-from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from elmbench.experiment.user_code import error_line, locate
 from elmbench.parts import Part, name_of
+from elmbench.process_state import printing_to_stderr
 from elmbench.seeds import stable_hash
 
 
@@ -59,7 +58,7 @@ def _fault(found: Any, contract: Contract) -> str | None:
 def load_part(role: str, reference: Any, base: Path) -> Part:
     """`role` is a key of `CONTRACTS`. Raises LookupError with a message for the user."""
     try:
-        with redirect_stdout(sys.stderr):
+        with printing_to_stderr:
             code = locate(reference, base)
             found = code.load()
             part = Part(name_of(reference), stable_hash(code.identity()), code)

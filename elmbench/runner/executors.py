@@ -1,14 +1,11 @@
 """Where tasks run. An executor hands back futures, and the coordinator saves them as they complete."""
 
-import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import redirect_stdout
 from typing import Any, Protocol
 
-from threadpoolctl import threadpool_limits
-
 from elmbench.experiment.tasks import Task
+from elmbench.process_state import on_one_thread, printing_to_stderr
 from elmbench.results.records import TaskRecord
 from elmbench.runner.any_task import AnyTask, run_any_task
 from elmbench.runner.pool import WorkerPool
@@ -64,10 +61,10 @@ class InProcessExecutor:
 
     def submit(self, task: AnyTask, progress: Callable[[float], None]) -> "Future[TaskRecord]":
         future: Future[TaskRecord] = Future()
-        with redirect_stdout(sys.stderr):
+        with printing_to_stderr:
             if isinstance(task, Task):  # the limit below reaches only the libraries already loaded
                 load_code(task)
-            with threadpool_limits(1):
+            with on_one_thread():
                 future.set_result(run_any_task(task, self._payloads, progress, raise_errors=True))
         return future
 
