@@ -10,6 +10,7 @@ import pandas as pd
 
 from elmbench.experiment.load import ConfigSource, Experiment, load_experiment
 from elmbench.files import check_output, is_same_file
+from elmbench.process_state import keeping_warning_filters
 from elmbench.report.tables.chosen import edge_warnings, find_choices
 from elmbench.report.tables.files import table_files
 from elmbench.results.folder import ALWAYS_WRITTEN, PUBLISHED, check_results_folder
@@ -51,6 +52,7 @@ def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) ->
     return finished
 
 
+@keeping_warning_filters
 def run(
     config: ConfigSource,
     out: str | PathLike[str] | None = None,

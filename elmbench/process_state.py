@@ -8,13 +8,13 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ContextDecorator, ExitStack, contextmanager
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 
-class SharedChange:
+class SharedChange(ContextDecorator):
     """A context manager that keeps the one that `change` makes open for as long as any thread is inside."""
 
     def __init__(self, change: Callable[[], AbstractContextManager[Any]]) -> None:

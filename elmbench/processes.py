@@ -1,4 +1,4 @@
-"""What the runner's workers and the report's painters both need to start."""
+"""What is needed to start worker processes."""
 
 import os
 import sys

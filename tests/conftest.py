@@ -25,6 +25,7 @@ def _no_workers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("elmbench.runner.coordinator._executor", executor_here)
         patch.setattr("elmbench.fitting.workers.usable_cores", lambda: 1)
+        patch.setattr("elmbench.runner.parallel_map.usable_cores", lambda: 1)
         yield
 
 

@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 from elmbench.cli import main
 from elmbench.runner import coordinator
-from elmbench.runner.any_task import pack_task, run_any_task, unpack_task
+from elmbench.runner.any_task import pack_task, run_packed_task
 from elmbench.runner.executors import InProcessExecutor
 
 REAL_EXECUTOR = coordinator._executor
@@ -92,9 +92,9 @@ class _WorkerHere(InProcessExecutor):
 
     def submit(self, task, progress):
         with redirect_stdout(sys.stderr):
-            record = run_any_task(unpack_task(pack_task(task), self._payloads), self._payloads, progress)
+            record = run_packed_task(self._payloads, progress, pack_task(task))
         future = Future()
-        future.set_result(json.loads(json.dumps(record)))
+        future.set_result(json.loads(record))
         return future
 
 

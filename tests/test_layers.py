@@ -25,6 +25,7 @@ LAYERS = [
     ["parts"],
     ["arrays", "files", "processes", "schema", "seeds", "shipped", "stopwatch", "stored"],
     ["errors"],
+    ["process_state"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 

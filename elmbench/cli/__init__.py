@@ -12,6 +12,7 @@ from typing import NoReturn
 from elmbench.errors import ElmbenchError
 
 INTERRUPTED = 130
+_received: set[int] = set()
 
 
 class _Formatter(logging.Formatter):
@@ -21,6 +22,7 @@ class _Formatter(logging.Formatter):
 
 
 def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
+    _received.add(number)
     raise KeyboardInterrupt
 
 
@@ -60,6 +62,8 @@ def main() -> None:
         try:
             app(prog_name="elmbench")
         finally:
+            if signal.SIGTERM in _received:  # a scheduler may have sent it, unknown to the user
+                print("Stopped by SIGTERM.", file=sys.stderr)
             _flush_output()
     except BrokenPipeError:  # a reader such as `head` has had enough
         sys.exit(1)

@@ -16,7 +16,7 @@ from sklearn.utils import check_array, check_consistent_length, check_random_sta
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.errors import ConvergenceWarning
+from elmbench.errors import noting_convergence
 from elmbench.experiment.loader import CONTRACTS, is_own, load_part
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.each_target import EachTarget
@@ -25,6 +25,7 @@ from elmbench.models.standardised import fit_standardised
 from elmbench.models.with_part import ModelWithPart
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
 from elmbench.parts import using_parts
+from elmbench.process_state import keeping_warning_filters
 from elmbench.seeds import Streams
 from elmbench.stored import Packer, unpack
 
@@ -73,6 +74,7 @@ class Estimator(BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         return self._fit(X, y)
 
+    @keeping_warning_filters
     def _fit(
         self,
         X: ArrayLike,
@@ -90,16 +92,11 @@ class Estimator(BaseEstimator):
         if sample_weight is not None:
             weights = _row_weights(sample_weight, len(x))
             training = replace(training, weights=weights).subset(np.flatnonzero(weights))
-        with warnings.catch_warnings(record=True) as caught, using_parts(model, seed):
-            warnings.simplefilter("always", ConvergenceWarning)
+        with noting_convergence(unconverged := []), using_parts(model, seed):
             self.fitted_ = self._fit_model(model, training)
-        self.converged_ = True
-        for one in caught:  # ours become scikit-learn's, which its users know how to filter
-            failed = issubclass(one.category, ConvergenceWarning | exceptions.ConvergenceWarning)
-            self.converged_ &= not failed
-            warnings.warn(
-                str(one.message), exceptions.ConvergenceWarning if failed else one.category, stacklevel=3
-            )
+        self.converged_ = not unconverged
+        for message in unconverged:  # ours become scikit-learn's, which its users know how to filter
+            warnings.warn(message, exceptions.ConvergenceWarning, stacklevel=4)
         self._keep_learnt()
         return self
 
@@ -133,6 +130,7 @@ class Estimator(BaseEstimator):
         except KeyError:
             raise AttributeError(f"{type(self).__name__!r} object has no attribute 'coef_'") from None
 
+    @keeping_warning_filters
     def _rows(self, X: ArrayLike) -> Matrix:
         check_is_fitted(self, "fitted_")
         return validate_data(self, X, dtype=np.float64, order="C", reset=False)

@@ -20,6 +20,7 @@ from elmbench.numerics.hidden import BLOCK_ROWS
 from elmbench.numerics.probabilities import fit_gain, softmax
 from elmbench.numerics.scaling import Scaler
 from elmbench.parts import using_parts
+from elmbench.process_state import keeping_warning_filters
 from elmbench.seeds import Streams
 
 _SPARE_ROWS = 50  # the paper's first block has this many rows more than there are neurons
@@ -86,7 +87,7 @@ class _Streaming(Estimator):
             warnings.warn(
                 f"input {sizes.argmax()} lies far outside the first rows, which set the scale. "
                 "Shuffle the rows, or scale them yourself and pass standardize=False.",
-                stacklevel=4,
+                stacklevel=5,
             )
         self.fitted_ = replace(self.fitted_, fitted=self.fitted_.fitted.updated(x, y))
 
@@ -102,10 +103,12 @@ class OSELMRegressor(Regressor, _Streaming):
     `centres_` and `spreads_`. They are for the data as standardised.
     """
 
+    @keeping_warning_filters
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn afresh from these rows, all of which set the scale."""
         return self._learn(*self._checked(X, y, True), afresh=True, streaming=False)
 
+    @keeping_warning_filters
     def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from these rows too."""
         afresh = not hasattr(self, "fitted_")
@@ -127,6 +130,7 @@ class OSELMClassifier(Classifier, _Streaming):
     Its probabilities are calibrated on up to 1,000 recent rows, each predicted before it was learnt.
     """
 
+    @keeping_warning_filters
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn afresh from these rows, all of which set the scale."""
         training = self._training(X, y, Streams((0,)))
@@ -137,6 +141,7 @@ class OSELMClassifier(Classifier, _Streaming):
         self._recent = np.empty((0, training.classes + 1))
         return self._calibrated(outputs, training.labels[rows])
 
+    @keeping_warning_filters
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Learn from these rows too. The first call needs all the `classes` that will come."""
         afresh = not hasattr(self, "fitted_")

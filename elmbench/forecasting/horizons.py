@@ -22,8 +22,8 @@ from elmbench.errors import DataError
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant
 from elmbench.fitting.fit import Fit
-from elmbench.fitting.workers import parallel_map
 from elmbench.forecasting.history import checked_history
+from elmbench.runner.parallel_map import parallel_map
 
 MOST_STEPS = 1000
 _MOST_LAGS, _FEWEST_VALUES = 48, 12
@@ -181,7 +181,7 @@ def forecast(
     times = spacing.after(history.time.local[-1], steps)
     spec = entry.model_copy(update={"lags": lags, "season": season, "missing": "impute"})
     fit, found = _Horizons(experiment, variant, history, spec, times, known, level), {}
-    with parallel_map(jobs, variant.model, history.rows * steps) as spread:
+    with parallel_map(jobs, variant.model, history.rows * steps, experiment.settings.seed) as spread:
         for horizon, step in _each_step(fit, spread):
             found[horizon] = step
             progress(len(found) / steps)

@@ -1,14 +1,14 @@
 """What a worker can be given, and how it travels there."""
 
-import io
-import pickle
+import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from elmbench.experiment.tasks import Task
 from elmbench.models.external import UserModel
-from elmbench.parts import Part, parts_in
+from elmbench.parts import parts_in
 from elmbench.results.records import TaskRecord, failed_record
+from elmbench.runner.pickling import pack, unpack
 from elmbench.runner.rescoring import Rescoring
 from elmbench.runner.task import run_task
 
@@ -41,27 +41,11 @@ def crash_record(task: AnyTask, error: str) -> TaskRecord:
     )
 
 
-class _TaskPickler(pickle.Pickler):
-    def persistent_id(self, value: Any) -> tuple[str, str] | None:
-        return (value.name, value.code_id) if isinstance(value, Part) else None
-
-
-class _TaskUnpickler(pickle.Unpickler):
-    payloads: Mapping[str, Any]
-
-    def persistent_load(self, name_and_id: tuple[str, str]) -> Part:
-        return Part(*name_and_id, self.payloads[name_and_id[1]])
-
-
 def pack_task(task: AnyTask) -> bytes:
     """Pickle a task without users' code, which goes to each worker once, as a payload."""
-    stream = io.BytesIO()
-    _TaskPickler(stream).dump(task)
-    return stream.getvalue()
+    return pack(task, task.needs)
 
 
-def unpack_task(packed: bytes, payloads: Mapping[str, Any]) -> AnyTask:
-    """Undo `pack_task`, taking users' code from `payloads`."""
-    unpickler = _TaskUnpickler(io.BytesIO(packed))
-    unpickler.payloads = payloads
-    return unpickler.load()
+def run_packed_task(payloads: Mapping[str, Any], progress: Callable[[float], None], packed: bytes) -> str:
+    """Run a task in a worker. The record goes back as JSON, so that it can hold nothing of a user's class."""
+    return json.dumps(run_any_task(unpack(packed, payloads), payloads, progress))

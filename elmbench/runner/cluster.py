@@ -15,7 +15,8 @@ from typing import Any, cast
 import elmbench
 from elmbench.errors import ConfigError, RunError
 from elmbench.results.records import TaskRecord
-from elmbench.runner.any_task import AnyTask, crash_record, pack_task, unpack_task
+from elmbench.runner.any_task import AnyTask, crash_record, pack_task
+from elmbench.runner.pickling import unpack
 from elmbench.runner.pool import WorkerPool
 from elmbench.runner.provenance import environment
 
@@ -59,7 +60,7 @@ def _run_in_pool(plugin: str, version: str, packed_task: bytes) -> TaskRecord:
     if elmbench.__version__ != version:
         raise RunError(_mismatch(worker.address, elmbench.__version__, version))
     holder = cast(_PoolPlugin, worker.plugins[plugin])
-    return holder.pool.run(unpack_task(packed_task, holder.payloads))
+    return holder.pool.run(unpack(packed_task, holder.payloads))
 
 
 def _mismatch(address: str, theirs: str | None, ours: str) -> str:

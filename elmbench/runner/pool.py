@@ -1,4 +1,4 @@
-"""Worker processes that can be timed out, killed and replaced one by one.
+"""The worker processes of `run`, `fit` and `forecast`, which can be timed out and replaced one by one.
 
 The standard pools break for good when a worker dies, cannot stop a task, and re-import the caller's script.
 """
@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from typing import IO, Any
 
@@ -20,8 +20,9 @@ from elmbench.errors import RunError
 from elmbench.models.base import ignore_progress
 from elmbench.processes import search_path
 from elmbench.results.records import TaskRecord
-from elmbench.runner.any_task import AnyTask, crash_record, pack_task
+from elmbench.runner.any_task import AnyTask, crash_record, pack_task, run_packed_task
 from elmbench.runner.threads import ALLOCATOR, ONE_THREAD
+from elmbench.runner.worker import received, send
 
 ATTEMPTS = 2
 
@@ -30,8 +31,11 @@ class WorkerDiedError(Exception):
     """A worker process ended during a task. The message gives its signal or exit status."""
 
 
-class _Worker:
-    def __init__(self) -> None:
+class Worker:
+    """One process, which one thread at a time may call."""
+
+    def __init__(self, payloads: Mapping[str, Any]) -> None:
+        self._payloads = payloads
         self._lifeline = os.pipe() if sys.platform == "linux" else ()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-u", "-m", "elmbench.runner.worker"],
@@ -53,43 +57,50 @@ class _Worker:
 
     def _listen(self, stream: IO[bytes]) -> None:
         with stream:
-            for line in stream:
-                self._replies.put(line)
+            for reply in received(stream):
+                self._replies.put(reply)
         self._replies.put(b"")
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(
+    def call(
         self,
-        task: AnyTask,
-        payloads: Mapping[str, Any],
-        timeout: float | None,
-        progress: Callable[[float], None],
-    ) -> TaskRecord:
-        """Send the task, with the payloads that this worker lacks, and wait for its record."""
-        needs = task.needs
-        message = pickle.dumps((pack_task(task), {name: payloads[name] for name in needs - self._holds}))
-        self._holds |= needs
+        function: Callable[..., Any],
+        *arguments: Any,
+        needs: Set[str] = frozenset(),
+        timeout: float | None = None,
+        progress: Callable[[float], None] = ignore_progress,
+    ) -> Any:
+        """Have the worker call a function, as `worker.py` describes, and return its result.
+
+        Args:
+            function: A function that the worker can import.
+            arguments: Its arguments, after the payloads and the function that reports progress.
+            needs: The names of the payloads that it uses. Those that this worker lacks are sent.
+            timeout: The seconds from its first report of progress until `TimeoutError` is raised.
+            progress: Hears those reports.
+        """
+        lacking = {name: self._payloads[name] for name in needs - self._holds}
+        self._holds |= lacking.keys()
         assert self._process.stdin
         with suppress(OSError, ValueError):  # a dead worker is noticed below
-            self._process.stdin.write(len(message).to_bytes(8, "little") + message)
-            self._process.stdin.flush()
+            send(self._process.stdin, (function, arguments, lacking))
         deadline = None
         while deadline is None or time.monotonic() < deadline:
             try:
-                line = self._replies.get(timeout=0.1)
+                reply = self._replies.get(timeout=0.1)
             except queue.Empty:
                 if self.alive:
                     continue
-                line = b""  # a child of the model still holds the pipe
-            if not line.endswith(b"\n"):
+                reply = b""  # a child of the model still holds the pipe
+            if not reply:
                 raise WorkerDiedError(self._cause_of_death())
-            reply = json.loads(line)
-            if "record" in reply:
-                return reply["record"]
-            progress(reply["progress"])
+            kind, value = pickle.loads(reply)
+            if kind == "result":
+                return value
+            progress(value)
             if deadline is None and timeout is not None:  # starting and importing are not the task's time
                 deadline = time.monotonic() + timeout
         raise TimeoutError
@@ -134,16 +145,22 @@ class WorkerPool:
     def __init__(self, payloads: Mapping[str, Any], timeout: float | None) -> None:
         self._payloads, self._timeout = payloads, timeout
         self._lock = threading.Lock()
-        self._idle: list[_Worker] = []
-        self._all: set[_Worker] = set()
+        self._idle: list[Worker] = []
+        self._all: set[Worker] = set()
         self._closed = False
 
     def run(self, task: AnyTask, progress: Callable[[float], None] = ignore_progress) -> TaskRecord:
         """Return the task's record, which holds an error if it timed out or its worker died twice."""
         for _ in range(ATTEMPTS):
-            worker = self._take()
+            worker = self.take()
             try:
-                record = worker.run(task, self._payloads, self._timeout, progress)
+                record = worker.call(
+                    run_packed_task,
+                    pack_task(task),
+                    needs=task.needs,
+                    timeout=self._timeout,
+                    progress=progress,
+                )
             except WorkerDiedError as death:
                 self._retire(worker)
                 error = f"the worker died {ATTEMPTS} times in this task ({death})"
@@ -153,7 +170,7 @@ class WorkerPool:
                 break
             else:
                 self._idle.append(worker)
-                return record
+                return json.loads(record)
         self._check_open()
         return crash_record(task, error)
 
@@ -161,7 +178,8 @@ class WorkerPool:
         if self._closed:
             raise RunError("the run was stopped")
 
-    def _take(self) -> _Worker:
+    def take(self) -> Worker:
+        """Return an idle worker, or a new one. It is stopped when the pool is closed."""
         with self._lock:
             self._check_open()
             while self._idle:
@@ -169,7 +187,7 @@ class WorkerPool:
                     return worker
                 self._retire(worker)
             try:
-                worker = _Worker()
+                worker = Worker(self._payloads)
             except OSError as error:
                 raise RunError(
                     f"cannot start a worker process: {error.strerror}. Try fewer --jobs."
@@ -177,7 +195,7 @@ class WorkerPool:
             self._all.add(worker)
             return worker
 
-    def _retire(self, worker: _Worker) -> None:
+    def _retire(self, worker: Worker) -> None:
         worker.stop()
         self._all.discard(worker)
 

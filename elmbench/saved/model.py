@@ -2,9 +2,7 @@
 
 import logging
 import math
-import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -21,6 +19,7 @@ from elmbench.errors import ConfigError
 from elmbench.models.base import Fitted
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import joined
+from elmbench.process_state import keeping_warning_filters, printing_to_stderr
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
 from elmbench.saved.model_card import ModelCard, scores_of
 from elmbench.saved.notes import row_notes
@@ -96,6 +95,7 @@ class SavedModel:
         path.parent.mkdir(parents=True, exist_ok=True)
         save_model(self, path, self.sources)
 
+    @keeping_warning_filters
     def predict(
         self, new: Data, level: float = 0.95, keep: str | Sequence[str] = (), **read: Any
     ) -> pd.DataFrame:
@@ -114,7 +114,7 @@ class SavedModel:
         return self.answers(rows, level, [keep] if isinstance(keep, str) else keep).frame
 
     def _predictions(self, new: Dataset) -> list[Prediction]:
-        with redirect_stdout(sys.stderr):
+        with printing_to_stderr:
             parts = np.array_split(new.inputs, -(-new.rows // _ROWS_AT_ONCE))
             return [self.preprocessor.predict(self.fitted, inputs) for inputs in parts]
 
