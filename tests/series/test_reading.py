@@ -54,10 +54,55 @@ def test_every_way_to_write_a_date_gives_the_same_date(tmp_path, times, written)
         (["Q1 2020", "2020-Q2", "q4/2020"], {}, ["2020-01-01", "2020-04-01", "2020-10-01"]),
         (["2020-W01", "2020-W53", "2021W01"], {}, ["2019-12-30", "2020-12-28", "2021-01-04"]),
         ([f"2023-0{at}-01 00:00 CEST" for at in (5, 6, 7)], {}, ["2023-05-01", "2023-06-01", "2023-07-01"]),
+        (["1991 Q1", "1991 Q2", "1991/Q3"], {}, ["1991-01-01", "1991-04-01", "1991-07-01"]),
+        (["2020 Jan", "2020M02", "2020-March"], {}, ["2020-01-01", "2020-02-01", "2020-03-01"]),
+        (["2020-W10-4", "2020W107", "2020 W11"], {}, ["2020-03-05", "2020-03-08", "2020-03-09"]),
+        ([f"2024-02-{day} 24:00" for day in (27, 28, 29)], {}, ["2024-02-28", "2024-02-29", "2024-03-01"]),
+        ([2018.09, 2018.1, 2018.11], {"date_format": "%Y.%m"}, ["2018-09-01", "2018-10-01", "2018-11-01"]),
     ],
 )
 def test_short_years_quarters_weeks_and_named_zones(tmp_path, written, keys, meant):
     assert list(as_moments(loaded(tmp_path, written, **keys).inputs[:, 0]).astype(str)) == meant
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_short_years_are_read_as_one_run_and_a_year_that_may_come_first_is_asked_about(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    months = pd.date_range(f"{rng.integers(1910, 1939)}-01-01", "1952-01-01", freq="MS")
+    assert list(as_moments(loaded(tmp_path, months.strftime("%b-%y")).inputs[:, 0])) == list(months)
+    hours = pd.date_range(f"{rng.integers(2001, 2028)}-0{rng.integers(1, 9)}-01", periods=150, freq="7h")
+    assert list(as_moments(loaded(tmp_path, hours.strftime("%d-%m-%y %H:%M")).inputs[:, 0])) == list(hours)
+    with pytest.raises(DataError, match="date_format=%y-%m-%d"):
+        loaded(tmp_path, hours.strftime("%y-%m-%d %H:%M"))
+    obeyed = loaded(tmp_path, hours.strftime("%y-%m-%d %H:%M"), date_format="%y-%m-%d")
+    assert list(as_moments(obeyed.inputs[:, 0])) == list(hours)
+
+
+def test_a_date_that_lacks_the_given_format_is_refused(tmp_path):
+    with pytest.raises(DataError, match=r"line 4.*not a date of the form %d/%m/%Y"):
+        loaded(tmp_path, ["01/02/2021", "01/03/2021", "03/25/2021"], date_format="%d/%m/%Y")
+
+
+def test_rows_of_labels_above_the_dates_are_skipped(tmp_path):
+    rows = [
+        ("Index", "Table 1: a price"),
+        ("Code", "XP1"),
+        ("Date", "Price"),
+        *zip(MONTHS, range(30), strict=True),
+    ]
+    pd.DataFrame(rows).to_excel(tmp_path / "t.xlsx", header=False, index=False)
+    data = load_dataset(DataSpec(name="t", path="t.xlsx"), tmp_path)
+    assert (data.rows, data.target_name) == (30, "Price") and "row 3: is read as the header" in data.warnings[
+        0
+    ]
+
+
+def test_a_remark_beside_a_row_is_named_and_the_separator_is_not_blamed(tmp_path):
+    lines = ["year rain", *(f"{1990 + at} {at * 1.5} {'unchecked' * (at > 24)}" for at in range(30))]
+    (tmp_path / "t.txt").write_text("\n".join(lines))
+    with pytest.raises(DataError, match=r"line 27.*'unchecked' is a remark") as error:
+        load_dataset(DataSpec(name="t", path="t.txt"), tmp_path)
+    assert "misjudged" not in str(error.value)
 
 
 def test_a_few_blank_dates_leave_the_rows_in_time_order_and_many_are_warned_of(tmp_path):

@@ -16,7 +16,10 @@ def _column(name: str, values: pd.Series) -> RawColumn:
         values = values / pd.Timedelta(days=1)
     if types.is_numeric_dtype(values) and not types.is_bool_dtype(values):
         return RawColumn(name, values.to_numpy(np.float64, na_value=np.nan))
-    cells = np.where(values.isna(), "", values.astype(object).map(str).str.strip()).astype(object)
+    # Python objects may be unhashable, or equal and yet spelt differently, as 1 and True are.
+    hashable = values.map(str, na_action="ignore") if values.dtype == object else values
+    codes, different = pd.factorize(hashable)
+    cells = np.array([*(str(value).strip() for value in different), ""], object)[codes]
     return RawColumn(name, cells, "text" if isinstance(values.dtype, pd.CategoricalDtype) else None)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elmbench.data.columns.notation import is_missing, is_number
+from elmbench.data.columns.notation import is_date, is_missing, is_number
 from elmbench.data.raw import RawCell, label
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.spec import TableSpec
@@ -77,7 +77,8 @@ def _header_among(top: Grid, rows: list[_Row], names: list[int], warnings: list[
         fits = upper.length >= lower.length and len(upper.filled) >= len(lower.filled)
         repeats = len(set(lower.filled)) < len(set(upper.filled))
         # With one column of numbers, a lone word may as well be a fault in the first row of data.
-        if not (fits and (_is_units(lower) or repeats or len(lower.words) == 1)):
+        may_be_data = len(lower.words) == 1 and not _heads_dates(top, header)
+        if not (fits and (_is_units(lower) or repeats or may_be_data)):
             if header == names[-1]:
                 choice = f"is read as the header, and the {top.unit} above it is skipped"
                 warnings.append(
@@ -92,6 +93,12 @@ def _header_among(top: Grid, rows: list[_Row], names: list[int], warnings: list[
         warnings.append(f"{top.place(first)}: has no numbers, so it is skipped as a row of units")
         first += 1
     return header, first
+
+
+def _heads_dates(top: Grid, row: int) -> bool:
+    """Tell whether a row has a word where the row below has a date."""
+    pairs = (map(label, cells[row : row + 2].tolist()) for cells in top.columns)
+    return any(above.isalpha() and is_date(below) for above, below in pairs)
 
 
 def _is_units(row: _Row) -> bool:

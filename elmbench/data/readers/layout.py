@@ -10,8 +10,10 @@ from elmbench.data.readers.footer import subtotal_warnings, without_footer
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.header import find_start
 from elmbench.data.spec import WHITESPACE, TableSpec
-from elmbench.data.wording import counted, setting
+from elmbench.data.wording import counted, quoted, setting
 from elmbench.errors import DataError
+
+_TRUSTED_ROWS = 10  # a separator that fits so many rows is the right one
 
 
 def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None, preamble: int = 0) -> RawTable:
@@ -140,6 +142,8 @@ def _check_lengths(table: RawTable, body: Grid, least: int, most: int) -> None:
     periods = [n for n in range(2, len(lengths) // 2 + 1) if np.mean(lengths[n:] == lengths[:-n]) > 0.8]
     if periods and np.mean(lengths[1:] == lengths[:-1]) < 0.8:
         cause = f"Each record seems to be wrapped over {periods[0]} lines: join them into one."
+    elif body.lengths[row] > most and not is_number(extra := body.columns[body.lengths[row] - 1][row]):
+        cause = f"If {quoted(extra)} is a remark, remove it. A value that holds the separator needs quotes."
     elif body.lengths[row] > most:
         cause = "A value that holds the separator, such as a decimal comma, needs quotes."
     elif row == len(body) - 1:
@@ -147,8 +151,9 @@ def _check_lengths(table: RawTable, body: Grid, least: int, most: int) -> None:
         cause = f"The file may be cut short; {key} leaves this line out."
     else:
         cause = "Mark a missing value with ? or NA."
+    if wrong.size * 2 >= len(body) or row < _TRUSTED_ROWS:
+        cause += f" If the separator was misjudged, set {setting('separator', 'CHARACTER')}."
     raise DataError(
         f"{body.place(row)}: has {counted(body.lengths[row], 'field')}, but "
-        f"{'the header has' if table.named else 'the other rows have'} {most}. {cause} "
-        f"If the separator was misjudged, set {setting('separator', 'CHARACTER')}."
+        f"{'the header has' if table.named else 'the other rows have'} {most}. {cause}"
     )
