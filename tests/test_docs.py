@@ -21,7 +21,8 @@ from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
 
 ROOT = Path(__file__).parents[1]
-CHECKED_ELSEWHERE = ("make ", "dask ")  # by .ci/run and `make package`, and by tests/runner/test_cluster.py
+# These are checked by .ci/run and `make package`, tests/runner/test_cluster.py and tests/test_readme.py.
+CHECKED_ELSEWHERE = ("make ", "dask ", "elmbench run configs/bayes_committee.yaml")
 
 
 def page(name):
