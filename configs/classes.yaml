@@ -21,7 +21,9 @@ models:
     relative_gamma: [0.0625, 0.25, 0.5, 1, 2, 4]
     select: loo
   - {model: [ridge-elm, rvfl], neurons: 400, C: *costs, select: loo}
-  - {model: [deep-rvfl, ed-rvfl, bls], C: *costs, select: loo}
+  - {model: [deep-rvfl, ed-rvfl], C: *costs, select: loo}
+  # Its nodes are small, so it needs a weak penalty. Its authors' code has C = 2^30, where this grid ends.
+  - {model: bls, C: {from: 0.015625, to: 1073741824, times: 4}, select: loo}
   - {model: svm, C: [1, 10, 100], gamma: [0.005, 0.02, 0.08, 0.32], select: cv, select_folds: 3}
   - {model: random-forest, n_estimators: 300}
   - catboost

@@ -2,7 +2,7 @@ title: Shuttle
 description: >-
   The state of a space shuttle's radiators. Some classes are very rare. It keeps its Statlog
   division into training and test rows.
-credit: "Statlog"
+credit: "Catlett and NASA, through Statlog"
 terms: None found
 
 file: shuttle.trn

@@ -2,8 +2,8 @@ title: Spambase
 description: >-
   Whether an e-mail is spam, from the frequencies of its words and characters. Many rows repeat an
   earlier one.
-credit: "UCI Spambase (no creator seen)"
-terms: None found
+credit: "Hopkins, Reeber, Forman and Suermondt; UCI, doi:10.24432/C53G6X"
+terms: CC BY 4.0 (UCI, second-hand)
 
 file: spambase.data
 sources:
