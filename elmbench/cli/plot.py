@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from elmbench.cli.analysis_options import Datasets, Models, RunsToMerge, Stat, Units, given
-from elmbench.cli.options import Debug, MetricName
+from elmbench.cli.options import Debug, Force, MetricName
 
 
 def plot(
@@ -28,6 +28,7 @@ def plot(
         float, Option(metavar="INCHES", min=2.5, max=20, help="3.3 suits one column of two.")
     ] = 7,
     debug: Debug = False,
+    force: Force = False,
 ) -> None:
     """Draw the error against an option, a scenario or the time taken.
 
@@ -43,6 +44,6 @@ def plot(
     run, inputs = merge_runs(opened), [file for one in opened for file in run_inputs(one)]
     criterion = criterion_of(run, metric, **given(stat=stat, units=units))
     Plot(run, criterion, narrowed(run, dataset or (), model or (), where or ()), width).write(
-        out, x, y, inputs
+        out, x, y, inputs, force
     )
     print(out)

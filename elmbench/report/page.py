@@ -137,8 +137,6 @@ def write_report(
     runs, page = named_runs(path), out / "index.html"
     inputs = [file for run in runs.values() for file in run_inputs(run)]
     check_output(page, REPORT, inputs, force)
-    # Only beside an earlier report is a figure known to be elmbench's, and not the user's own.
-    earlier = FIGURE if page.is_file() and REPORT.matches(page) else None
     if baseline is not None:
         check_names(
             "--baseline", [baseline], model_names(cell for run in runs.values() for cell in run.cells)
@@ -148,7 +146,7 @@ def write_report(
         check_names("--metric", [metric if metric in known else metric.lower()], known)
     comparisons = {name: _comparison(run, baseline, asked) for name, run in runs.items()}
     verifications = verify_runs(runs)
-    gallery = Gallery(out, partial(check_output, kind=earlier, inputs=inputs, force=force))
+    gallery = Gallery(out, partial(check_output, kind=FIGURE, inputs=inputs, force=force))
     pictures = gallery.add(chain(*map(agreement_charts, verifications), held_out_charts(runs.values())))
     sections = [_run_section(name, comparison, gallery) for name, comparison in comparisons.items()]
     html = template("report.html").render(

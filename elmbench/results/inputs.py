@@ -13,7 +13,9 @@ from elmbench.results.run import Run
 
 
 def _card_files(names: list[str | None]) -> list[Path]:
+    """Return where the files of these cards may lie, and those of the cards that they are made from."""
     cards = [load_card(name) for name in names if is_card_name(name)]
+    cards += [load_card(name) for card in cards for name in card.made_from]
     files = [file for card in cards for file in (card.file, card.test_file)]
     return [folder / file for file in files if file for folder in (*data_folders(), cache_folder())]
 

@@ -1,5 +1,6 @@
 """Every command that writes keeps the same rules about the files in its way."""
 
+import json
 import os
 import shutil
 import stat
@@ -10,11 +11,14 @@ from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from typer.testing import CliRunner
 
 import elmbench
 from elmbench.cli.app import app
+from elmbench.data.sources.data_cards import load_card
 from elmbench.errors import ConfigError
 from elmbench.report.tables.files import table_files
 from elmbench.results.folder import ALWAYS_WRITTEN, check_results_folder
@@ -80,7 +84,7 @@ WRITERS = {
     "report": Writer(
         command("report done"), ("report/index.html", "report/errors-d.pdf"), (*STUDY_FILES, "done/run.json")
     ),
-    "plot": Writer(command("plot done --x neurons --out f.svg"), ("f.svg",), STUDY_FILES, has_force=False),
+    "plot": Writer(command("plot done --x neurons --out f.svg"), ("f.svg",), STUDY_FILES),
     "pack": Writer(command("pack done"), ("done/records.jsonl.gz",), has_force=False),
     "init": Writer(command("init"), ("quickstart.yaml",), has_force=False, replaces_its_own=False),
 }
@@ -149,6 +153,17 @@ def test_an_input_is_never_replaced(writer, link):
     assert_refused(writer.run, "is a folder", force=writer.has_force)
 
 
+@pytest.mark.parametrize(("card", "source"), [("houses", "california"), ("wine_quality", "wine_white")])
+def test_a_file_that_a_card_is_made_from_is_an_input(card, source, monkeypatch):
+    monkeypatch.setenv("ELMBENCH_DATA_PATH", str(Path.cwd()))
+    (file := Path(load_card(source).file)).write_text("the only copy")
+    manifest = json.loads(Path("done/run.json").read_text())
+    manifest["datasets"][0]["card"] = card
+    Path("done/run.json").write_text(json.dumps(manifest))
+    for line in (f"bundle done --out {file}", f"fit {card} --out {file}"):
+        assert_refused(command(line), "is an input", force=True)
+
+
 def test_a_file_of_another_kind_is_not_taken_for_elmbenchs():
     with zipfile.ZipFile("study.zip", "w") as archive:
         archive.writestr("model.json", "{}")
@@ -158,11 +173,31 @@ def test_a_file_of_another_kind_is_not_taken_for_elmbenchs():
     shutil.copy(ROOT / "tests/fixtures/models1/elm.elm", "study.zip")
     assert_refused(WRITERS["bundle"].run, "not a bundle")
     Path("paper.pdf").write_bytes(b"%PDF-1.5\n/Producer (Matplotlib pdf backend)")
-    assert_refused(command("plot done --x neurons --out paper.pdf"), "not an earlier figure")
+    assert_refused(command("plot done --x neurons --out paper.pdf"), "not a figure that elmbench drew")
     Path("done/tables.md").write_text("My notes")
     assert_refused(command("run study.yaml --out done"), "tables.md")
     assert_refused(command("run study.yaml --out done --dry-run"), "tables.md")
     assert_refused(command("run study.yaml --out absent/../done"), "already here")
+
+
+@pytest.mark.parametrize("suffix", ["png", "pdf", "svg"])
+def test_a_figure_that_another_program_drew_with_matplotlib_is_replaced_only_by_force(suffix):
+    Figure().savefig(f"mine.{suffix}")
+    plot = command(f"plot done --x neurons --out mine.{suffix}")
+    assert_refused(plot, "not a figure that elmbench drew.*--force")
+    plot(force=True)
+    plot()
+
+
+def test_forecast_and_report_leave_a_users_figure_too():
+    days = pd.date_range("2024-01-01", periods=40)
+    pd.DataFrame({"day": days, "sales": days.day}).to_csv("sales.csv", index=False)
+    Path("report").mkdir()
+    Path("report/index.html").write_text("<title>done: elmbench report</title>")
+    for name in ("mine.png", "report/errors-d.png"):
+        Figure().savefig(name)
+    assert_refused(command("forecast sales.csv --steps 2 --plot mine.png"), "mine.png is already here")
+    assert_refused(command("report done"), "errors-d.png is already here")
 
 
 def test_a_users_table_in_the_copys_place_stays_when_the_config_names_another():
@@ -174,10 +209,8 @@ def test_a_users_table_in_the_copys_place_stays_when_the_config_names_another():
 def test_files_of_earlier_releases_count_as_elmbenchs():
     shutil.copy(ROOT / "tests/fixtures/models1/elm.elm", "m.elm")
     shutil.copy(ROOT / "tests/fixtures/bundle1.zip", "study.zip")
-    shutil.copy(ROOT / "docs/figures/published-bayes_committee.png", "f.png")
     WRITERS["fit"].run()
     WRITERS["bundle"].run()
-    command("plot done --x neurons --out f.png")()
     for manifest in (*ROOT.glob("results/reference/*/run.json"), *ROOT.glob("tests/fixtures/*/run/run.json")):
         check_results_folder(
             shutil.copytree(manifest.parent, Path("old")), [*ALWAYS_WRITTEN, "published.csv"]

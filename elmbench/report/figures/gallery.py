@@ -4,22 +4,17 @@ import logging
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
 from pathlib import Path
 
 from elmbench.errors import ConfigError
-from elmbench.files import FileKind, check_output, holds, safe_name, write_atomically
-from elmbench.report.figures.painting import FORMATS, our_settings, paint, preview
+from elmbench.files import FileKind, check_output, safe_name, write_atomically
+from elmbench.report.figures.painting import FORMATS, is_painted_here, our_settings, paint, preview
 from elmbench.report.figures.style import Chart
 
 logger = logging.getLogger(__name__)
 _PROGRESS_SECONDS = 2
-# How Matplotlib starts a PDF, a PNG and an SVG. A paper that only includes a figure starts otherwise.
-_FIGURE_START = (
-    rb"(?s)\A(%PDF-1\.\d\n%\xac\xdc \xab\xba|\x89PNG.{,200}Software\0Matplotlib|<\?xml.{,1500}>Matplotlib v)"
-)
-FIGURE = FileKind("an earlier figure", partial(holds, _FIGURE_START))
+FIGURE = FileKind("a figure that elmbench drew", is_painted_here)
 
 
 @dataclass
@@ -43,7 +38,7 @@ def warn_of_boxes(name: str, characters: set[str]) -> None:
         logger.warning(message, name, "".join(sorted(characters)))
 
 
-def check_figure_path(option: str, path: Path, inputs: Iterable[Path], force: bool | None = None) -> None:
+def check_figure_path(option: str, path: Path, inputs: Iterable[Path], force: bool) -> None:
     if path.suffix.lower().removeprefix(".") not in FORMATS:
         raise ConfigError(f"{option} {path}: end the name with .pdf, .png or .svg")
     check_output(path, FIGURE, inputs, force)

@@ -1,9 +1,11 @@
 """From a figure to the bytes of its files."""
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import matplotlib.style
@@ -30,8 +32,20 @@ SETTINGS = {
     "savefig.dpi": 200,
     "svg.hashsalt": "elmbench",
 }
+_MAKER = "elmbench, with Matplotlib"
 # With no date in it, a file changes only when its figure does.
-FORMATS: dict[str, dict[str, Any]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
+FORMATS: dict[str, dict[str, Any]] = {
+    "png": {"Software": _MAKER},
+    "pdf": {"Creator": _MAKER, "CreationDate": None},
+    "svg": {"Creator": _MAKER, "Date": None},
+}
+# A file must also start as Matplotlib's do: a paper that includes a figure, or an editor's copy, does not.
+_SIGNATURE = re.compile(
+    rb"\x89PNG.{,200}Software\0MAKER"
+    rb"|%PDF-1\.\d\n%\xac\xdc \xab\xba.*/Creator \(MAKER\)"
+    rb"|<\?xml[^>]*>\s*<!DOCTYPE svg.{,1500}>MAKER<".replace(b"MAKER", _MAKER.encode()),
+    re.DOTALL,
+)
 
 Painting = tuple[dict[str, bytes], set[str]]
 """The file in each format, and the characters that no font has."""
@@ -56,6 +70,11 @@ def paint(figure: Figure, formats: Sequence[str]) -> Painting:
         figure.set_layout_engine(None)  # the layout is settled, and is half the time
         files[suffix] = stream.getvalue()
     return files, missing_characters(figure)
+
+
+def is_painted_here(path: Path) -> bool:
+    """Tell whether a file is a figure that elmbench drew, by the maker that its metadata names."""
+    return _SIGNATURE.match(path.read_bytes()) is not None
 
 
 def preview(png: bytes) -> bytes:

@@ -124,7 +124,9 @@ class Plot:
         self._check_size(maps, f"no model here has results over both {x} and {y}")
         return map_chart(run, criterion, (x, y), maps, width)
 
-    def write(self, out: Path, x: str, y: str | None = None, inputs: Sequence[Path] = ()) -> None:
+    def write(
+        self, out: Path, x: str, y: str | None = None, inputs: Sequence[Path] = (), force: bool = False
+    ) -> None:
         """Write the figure, but never over one of `inputs`, and log its caption for the paper to use."""
-        check_figure_path("--out", out, inputs)
+        check_figure_path("--out", out, inputs, force)
         logger.info("%s", write_figure(out, lambda: self.chart(x, y)).caption)
