@@ -1,4 +1,5 @@
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -118,29 +119,40 @@ def test_an_elm_with_c_draws_the_weights_of_ridge_elm_unless_told_otherwise():
     np.testing.assert_array_equal(drawn(C=1.0, weights="normal"), drawn())
 
 
+@pytest.mark.parametrize("size", [3, 4, 9], ids=["fewer weights than inputs", "as many", "more"])
 @pytest.mark.parametrize(
-    "estimator",
+    "make",
     [
-        ELMRegressor(4),  # as many neurons as inputs, so that no shape gives the mistake away
-        KernelELMRegressor(),
-        RVFLRegressor(5),
-        OSELMRegressor(5),
-        RobustELMRegressor(5),
-        AnhnaRegressor(population=4, generations=1),
-        CommitteeRegressor(5, 4),
-        TunedCommitteeRegressor(4, 1, iterations=1),
+        ELMRegressor,
+        RVFLRegressor,
+        OSELMRegressor,
+        RobustELMRegressor,
+        lambda size: KernelELMRegressor(),
+        lambda size: AnhnaRegressor(population=4, generations=1, min_neurons=size, max_neurons=size),
+        lambda size: CommitteeRegressor(5, size, rule="ls"),
+        lambda size: TunedCommitteeRegressor(size, 1, iterations=1),
     ],
-    ids=repr,
 )
-def test_inputs_cannot_be_selected_by_the_weights_of_neurons(estimator):
-    x, y = curved_data(60)
+@pytest.mark.filterwarnings("error:The coef_ of")
+def test_inputs_are_never_selected_in_silence_by_the_weights_of_neurons(make, size):
+    (x, y), estimator = curved_data(60), make(size)
     step = f"named_steps.{type(estimator).__name__.lower()}"
     within = RFE(make_pipeline(StandardScaler(), estimator), importance_getter=f"{step}.coef_")
     for selector in (RFE(estimator), RFECV(estimator, cv=2), SelectFromModel(estimator), within):
-        with pytest.raises(ValueError, match=r"no weight for each input.*SequentialFeatureSelector"):
+        with pytest.raises((UserWarning, IndexError, ValueError, AttributeError), match=r"coef_|index"):
             selector.fit_transform(x, y)
 
 
-def test_the_selector_that_the_error_advises_finds_the_inputs_that_matter():
+def test_the_weights_can_be_read_whatever_their_number_and_warn_only_if_they_could_pass_for_the_inputs():
+    x, y = curved_data(60)
+    few, many = (ELMRegressor(neurons).fit(x, y) for neurons in (4, 5))
+    with pytest.warns(UserWarning, match="not its inputs.*SequentialFeatureSelector"):
+        assert few.coef_.shape == (4,)
+    with warnings.catch_warnings(action="error"):
+        assert many.coef_.shape == (5,)
+    assert not hasattr(ELMRegressor(), "coef_")
+
+
+def test_the_selector_that_the_warning_advises_finds_the_inputs_that_matter():
     selector = SequentialFeatureSelector(ELMRegressor(20, random_state=0), n_features_to_select=2, cv=2)
     assert list(selector.fit(*curved_data(200)).get_support(indices=True)) == [0, 3]

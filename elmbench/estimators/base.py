@@ -1,7 +1,6 @@
 """What the estimators share: from scikit-learn's parameters to a model, and from its fit to attributes."""
 
 import inspect
-import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -118,17 +117,21 @@ class Estimator(BaseEstimator):
 
     @property
     def coef_(self) -> Any:
-        """The weights of the neurons, or of a committee's members."""
-        # RFE and SelectFromModel take any `coef_` for the inputs' weights, and offer no way to say otherwise.
-        if sys._getframe(1).f_globals.get("__name__", "").startswith("sklearn.feature_selection"):
-            raise ValueError(
-                f"{type(self).__name__} has no weight for each input, so inputs cannot be selected by its "
-                "coef_. Use sklearn.feature_selection.SequentialFeatureSelector, which needs none."
+        """The weights of the neurons, or of a committee's members. They are not weights of the inputs.
+
+        scikit-learn's RFE and SelectFromModel take any `coef_` for the inputs' weights. They fail on more
+        weights than there are inputs, but would run on as many or fewer, so reading those gives a warning.
+        """
+        name = type(self).__name__
+        if (weights := vars(self).get("coef_")) is None:
+            raise AttributeError(f"{name!r} object has no attribute 'coef_'")
+        if isinstance(weights, np.ndarray) and weights.shape[-1] <= self.n_features_in_:
+            warnings.warn(
+                f"The coef_ of {name} weighs its neurons or members, not its inputs, so RFE and "
+                "SelectFromModel would choose inputs by chance. SequentialFeatureSelector needs no weights.",
+                stacklevel=2,
             )
-        try:
-            return vars(self)["coef_"]
-        except KeyError:
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute 'coef_'") from None
+        return weights
 
     @keeping_warning_filters
     def _rows(self, X: ArrayLike) -> Matrix:
