@@ -23,7 +23,8 @@ if TYPE_CHECKING:
         StackedCommitteeRegressor,
         TunedCommitteeRegressor,
     )
-    from elmbench.fitting.api import fit, load_model
+    from elmbench.fitting.api import fit
+    from elmbench.saved.model import load_model
 
 __version__ = "0.3.0"
 __all__ = [
@@ -49,22 +50,15 @@ __all__ = [
     "load_results",
     "run",
 ]
+_MODULES = {"ElmbenchError": "errors", "fit": "fitting.api", "load_model": "saved.model"}
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use: the command line must start without NumPy."""
     if name not in __all__:
         raise AttributeError(f"module 'elmbench' has no attribute {name!r}")
-    module = (
-        "estimators"
-        if name.endswith(("Regressor", "Classifier"))
-        else "errors"
-        if name.endswith("Error")
-        else "api"
-    )
-    return getattr(
-        import_module("elmbench.fitting.api" if name in ("fit", "load_model") else f"elmbench.{module}"), name
-    )
+    usual = "estimators" if name.endswith(("Regressor", "Classifier")) else "api"
+    return getattr(import_module(f"elmbench.{_MODULES.get(name, usual)}"), name)
 
 
 def __dir__() -> list[str]:

@@ -5,6 +5,8 @@ import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
+
 import elmbench
 from elmbench.protocol.evaluation.metrics import METRICS
 
@@ -48,14 +50,17 @@ def test_imports_lead_down():
     assert wrong == []
 
 
-def test_the_modules_of_results_import_each_other_in_no_circle():
+@pytest.mark.parametrize(
+    ("package", "lower", "upper"), [("results", "cell", "run"), ("saved", "file", "model")]
+)
+def test_the_modules_of_a_package_import_each_other_in_no_circle(package, lower, upper):
     """An import that only a type checker sees counts too."""
     used = {
-        f"elmbench.results.{path.stem}": {name.rpartition(".")[0] for name in imports(path)}
-        for path in (PACKAGE / "results").glob("*.py")
+        f"elmbench.{package}.{path.stem}": {name.rpartition(".")[0] for name in imports(path)}
+        for path in (PACKAGE / package).glob("*.py")
     }
     order = list(TopologicalSorter(used).static_order())
-    assert order.index("elmbench.results.cell") < order.index("elmbench.results.run")
+    assert order.index(f"elmbench.{package}.{lower}") < order.index(f"elmbench.{package}.{upper}")
 
 
 def texts(path):

@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 import elmbench
 from elmbench import ELMRegressor, stored
-from elmbench.saved.file import load_model
+from elmbench.saved.model import load_model
 from tests.helpers import curved_data
 
 FIXTURES = Path(__file__).parent / "fixtures"

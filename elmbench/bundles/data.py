@@ -90,10 +90,12 @@ def _role_keys(names: list[str], dataset: Dataset) -> dict[str, Any]:
         keys["group"] = reference(0)
     if dataset.time:
         keys["time"] = reference(names.index(dataset.time.name))
+    text = [first_input + position for position in dataset.levels]
     if dataset.classes:
         keys["classes"] = True
-    if dataset.levels:
-        keys["text"] = [reference(first_input + position) for position in dataset.levels]
+        text.append(len(names) - 1)
+    if text:
+        keys["text"] = list(map(reference, text))
     if np.isnan(dataset.inputs).any():
         keys["missing"] = "impute"
     return keys

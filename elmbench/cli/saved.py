@@ -68,7 +68,8 @@ def fit(
     from elmbench.report.tables.escape import one_line
     from elmbench.results.inputs import experiment_inputs, run_inputs
     from elmbench.results.run import one_run
-    from elmbench.saved.file import SAVED_MODEL, save_model
+    from elmbench.saved.file import SAVED_MODEL
+    from elmbench.saved.model import save_model
 
     if not out.parent.is_dir():
         raise ConfigError(f"--out {out}: give a file in a folder that exists")
@@ -133,7 +134,7 @@ def predict(
     from elmbench.files import check_output, write_atomically
     from elmbench.protocol.evaluation.metrics import METRICS
     from elmbench.report.tables.escape import csv_text
-    from elmbench.saved.file import load_model
+    from elmbench.saved.model import load_model
 
     spec = DataSpec.model_validate(data_entry(new, None, None, None, read))
     path = located(str(spec.path), Path())

@@ -32,6 +32,8 @@ class RawColumn:
     cells: Cells
     kind: Kind | None = None
     """What the file declares, if it does."""
+    originals: pd.Series | None = None
+    """The column as a DataFrame held it, if it came from one."""
 
 
 @dataclass(eq=False)
@@ -51,6 +53,8 @@ class RawTable:
     """True when a column that the file never mentions is all zeros."""
     empty_fields: list[int] = field(default_factory=list)
     """The positions in the file of columns that were passed over."""
+    index_columns: int = 0
+    """How many of the first columns were a pandas index."""
     separator: str | None = None
     targets: tuple[str, ...] = ()
     """The columns that the file declares as outputs."""
@@ -92,6 +96,21 @@ class RawTable:
             if by_name != by_number:
                 self.warn(f"{key} {ref} is both a name and a number; column {position + 1} was taken")
         return position
+
+
+class NoRowsError(DataError):
+    """A table names its columns and has no rows. Only for rows to predict is that no fault."""
+
+    def __init__(self, message: str, table: RawTable | None = None) -> None:
+        super().__init__(message)
+        self.table = table
+
+
+def no_rows(source: str, names: Sequence[str], separator: str | None = None) -> NoRowsError:
+    """Make the error for a header without rows. It carries the empty table."""
+    columns = [RawColumn(name, np.empty(0, object)) for name in names]
+    table = RawTable(columns, [Origin(source, "row", range(0))], separator=separator)
+    return NoRowsError(f"{source}: there are no rows of data below the header.", table)
 
 
 def renamed(table: RawTable, names: tuple[str, ...] | None) -> RawTable:

@@ -44,7 +44,7 @@ class TableSpec(Schema):
     """Rows that share this column's value stay on one side of a split. It is never an input."""
     time: bool | ColumnRef | None = None
     """The column whose order the rows are put in. Every split then tests later rows than it fits.
-    true means the only column of dates, if there is just one; that is the default of `fit`."""
+    true, the default of `fit`, means the column of dates that the file is sorted by, or else the first."""
     lags: Steps | tuple[Steps, ...] | None = None
     """Past values of the target that become inputs: the last N that are known, or a list counted from 1."""
     horizon: Steps | tuple[Steps, ...] | None = None
@@ -63,7 +63,7 @@ class TableSpec(Schema):
     missing_marks: tuple[str, ...] | None = None
     """Further values that mean missing, such as -999."""
     text: tuple[ColumnRef, ...] | None = None
-    """Columns to one-hot encode, whatever they hold."""
+    """Columns whose cells are categories just as they are spelt, even numbers and words such as NA."""
     numeric: tuple[ColumnRef, ...] | None = None
     """Columns to read as numbers, whatever the file declares."""
     codes: dict[str, dict[str, float]] | None = None
@@ -174,9 +174,8 @@ class TableSpec(Schema):
         for target in self.target if isinstance(self.target, tuple) else [self.target]:
             if target is not None and target == self.group:
                 raise ValueError(f"{target!r} cannot be both the target and the group")
-            for key in ("drop", "text"):
-                if target in (getattr(self, key) or ()):
-                    raise ValueError(f"the target {target!r} cannot also be in {key!r}")
+            if target in (self.drop or ()):
+                raise ValueError(f"the target {target!r} cannot also be in 'drop'")
         if self.group is not None and not isinstance(self.time, bool | None):
             raise ValueError("'time' and 'group' cannot both decide the splits. Leave one out")
         if both := set(self.text or ()) & set(self.numeric or ()):

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import asdict
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,6 @@ from elmbench.protocol.checks import check_magnitudes
 from elmbench.results.inputs import experiment_inputs
 from elmbench.runner.progress import share_bar
 from elmbench.runner.provenance import environment
-from elmbench.saved import file
 from elmbench.saved.model import Data, SavedModel
 
 logger = logging.getLogger(__name__)
@@ -112,13 +110,3 @@ def fit(
     given = entry | keys | ({} if target is None else {"target": target})
     experiment, variant = named_model(model, given, {**(options or {}), "seed": seed})
     return fit_model(experiment, variant, training_data(experiment, frame), jobs, progress)[0]
-
-
-def load_model(path: str | PathLike[str], trust: bool = False) -> SavedModel:
-    """Open a model that `elmbench fit` or `save` wrote.
-
-    Args:
-        path: The model's file.
-        trust: Open a file that holds a pickle or a user's code, and so run that.
-    """
-    return file.load_model(Path(path).expanduser(), trust)

@@ -120,6 +120,9 @@ def as_studied(run: Run, data: Mapping[str, Any]) -> tuple[Entry, str]:
         entry["other_targets"] = list(dict.fromkeys([*_references(entry, "other_targets"), *others]))
     if _position(str(info.target), names) == _position(target, names):
         entry = _keys_of(info, ("classes", "positive")) | entry
+        studied_text = {_position(ref, names) for ref in _references(info.entry, "text")}
+        if _position(target, names) in studied_text:  # its labels were taken as they are spelt
+            entry["text"] = [*_references(entry, "text"), target]
     reading = _READING_KEYS if _has_same_source(info, data) else ()
     return _keys_of(
         info, (*reading, "missing", "missing_marks", "time", "calendar", "date_format")

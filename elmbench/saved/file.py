@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 import numpy as np
@@ -17,12 +17,12 @@ from elmbench.experiment.user_code import error_line
 from elmbench.files import FileKind, write_atomically
 from elmbench.models.memory import Need
 from elmbench.parts import Part
-from elmbench.saved.model import SavedModel
 from elmbench.stored import Packer, unpack
 
 FORMAT, FORMAT_VERSION = "elmbench model", 2
 _INDEX, _ARRAY, _OBJECTS = "model.json", "arrays/{}.npy", "objects.pickle"
-_VALUES = ("ranges", "preprocessor", "fitted")
+VALUES = ("ranges", "preprocessor", "fitted")
+"""The names of the values that JSON cannot hold as they are, and that `stored.py` packs."""
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -39,6 +39,14 @@ class SavedModelError(ElmbenchError):
     """A saved model cannot be written or opened."""
 
 
+class Contents(NamedTuple):
+    """What a model's file holds. `SavedModel` explains each part."""
+
+    about: dict[str, Any]
+    reading: dict[str, Any]
+    values: dict[str, Any]
+
+
 def _is_saved_model(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive, archive.open(_INDEX) as index:
@@ -50,13 +58,13 @@ def _is_saved_model(path: Path) -> bool:
 SAVED_MODEL = FileKind("a model that elmbench saved", _is_saved_model)
 
 
-def save_model(model: SavedModel, path: Path, private_as: Iterable[Path] = ()) -> bool:
+def write_model_file(path: Path, model: Contents, private_as: Iterable[Path] = ()) -> bool:
     """Write a model's file, and return whether opening it will need trust.
 
     The file is no more open to other users than the one that it replaces, or any of `private_as`.
     """
     packer, content = Packer(), io.BytesIO()
-    values = {name: packer.pack(getattr(model, name)) for name in _VALUES}
+    values = {name: packer.pack(model.values[name]) for name in VALUES}
     index = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -114,7 +122,7 @@ def _objects(pickled: bytes, path: Path, about: dict[str, Any], trust: bool) -> 
         raise SavedModelError(f"{path}: {error_line(error)}. It was made with {made_with}.") from error
 
 
-def load_model(path: Path, trust: bool = False) -> SavedModel:
+def read_model_file(path: Path, trust: bool) -> Contents:
     """Open a model's file. One that holds a pickle is refused unless `trust` allows its code to run."""
     try:
         stream = path.open("rb")
@@ -128,8 +136,8 @@ def load_model(path: Path, trust: bool = False) -> SavedModel:
             objects = (
                 _objects(archive.read(_OBJECTS), path, index["about"], trust) if index["needs_trust"] else []
             )
-        values = {name: unpack(index["values"][name], arrays, objects) for name in _VALUES}
-        return SavedModel(index["about"], index["reading"], **values)
+        values = {name: unpack(index["values"][name], arrays, objects) for name in VALUES}
+        return Contents(index["about"], index["reading"], values)
     except _DAMAGE as error:
         raise SavedModelError(
             f"{path} is damaged, or was not written by `elmbench fit` ({error_line(error)})."

@@ -32,7 +32,7 @@ def test_na_is_a_level_only_in_a_column_named_as_text(read):
 
 
 def test_numbers_with_a_word_are_categories_only_when_asked(read, refusal):
-    text = column(2, 4, "5more", "2.0")
+    text = column(2, 4, "5more", 2)
     assert "`text: [x]` (--read text=x)" in refusal(text)
     assert read(text, text="x").levels == {0: ("2", "4", "5more")}
 

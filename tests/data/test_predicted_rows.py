@@ -10,7 +10,7 @@ import pytest
 
 from elmbench.cli.saved import fit, predict
 from elmbench.errors import DataError
-from elmbench.saved.file import load_model
+from elmbench.saved.model import load_model
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 

@@ -16,7 +16,8 @@ from elmbench.cli.saved import fit
 from elmbench.errors import ConfigError
 from elmbench.models.networks.elm import Elm
 from elmbench.runner import budget
-from elmbench.saved.file import SavedModelError, load_model
+from elmbench.saved.file import SavedModelError
+from elmbench.saved.model import load_model
 from tests.helpers import curved_data, run_here
 
 OUT = Path("m.elm")

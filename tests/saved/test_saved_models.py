@@ -14,7 +14,8 @@ from elmbench.fitting.api import fit_model
 from elmbench.fitting.choice import named_model
 from elmbench.models.baselines.standard import Baseline
 from elmbench.models.registry import MODELS, model_class
-from elmbench.saved.file import FORMAT_VERSION, SavedModelError, load_model, save_model
+from elmbench.saved.file import FORMAT_VERSION, SavedModelError
+from elmbench.saved.model import load_model, save_model
 from tests.helpers import cli, curved_data, read_csv, run_here
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

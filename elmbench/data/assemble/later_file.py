@@ -121,7 +121,7 @@ def _matching_columns(table: RawTable, layout: dict[str, Any], needed: list[int]
 
 def _by_position(table: RawTable, layout: dict[str, Any], needed: list[int]) -> list[RawColumn]:
     """Find training columns by position. The table must have all of them, or all but the targets."""
-    columns, every = list(table.columns), list(range(len(layout["names"])))
+    columns, every = table.columns[table.index_columns :], list(range(len(layout["names"])))
     for position in table.empty_fields if len(columns) != len(every) else ():
         columns.insert(position, RawColumn("", np.full(table.main_rows, "", dtype=object)))
     for order in (every, [position for position in every if position not in layout["targets"]]):

@@ -1,7 +1,7 @@
 """Reading rows to predict, with the training file's choices as defaults."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from elmbench.data.assemble.later_file import other_unit, read_like_training
 from elmbench.data.columns.notation import GAP, is_number
 from elmbench.data.columns.numbers import Values
 from elmbench.data.dataset import Dataset
-from elmbench.data.raw import RawTable, filled, folded, label, positions_of, renamed
+from elmbench.data.raw import NoRowsError, RawTable, filled, folded, label, positions_of, renamed
 from elmbench.data.readers.detect import read_file
 from elmbench.data.readers.frame import read_frame
 from elmbench.data.spec import TableSpec
@@ -36,6 +36,12 @@ class NewRows:
     table: RawTable
     is_filled: np.ndarray
     options: TableSpec
+
+    @property
+    def length(self) -> int:
+        """The number of rows with the empty ones. A text file or a sheet ends at its last filled row."""
+        numbers = self.table.row_numbers
+        return self.table.main_rows if numbers is None else int(numbers[-1])
 
     def as_spelt(self, names: Sequence[str]) -> dict[str, list[str]]:
         """Return the cells of the named columns as text, for `--keep` to copy."""
@@ -76,7 +82,7 @@ def read_new_rows(
     """
     options = options or TableSpec()
     if isinstance(path, pd.DataFrame):
-        return _rows(renamed(read_frame(path), options.columns), reading, options)
+        return _rows(renamed(_even_if_empty(read_frame, path), options.columns), reading, options)
     try:
         return _rows(_table(path, reading, options), reading, options)
     except DataError:
@@ -90,12 +96,22 @@ def read_new_rows(
         raise
 
 
+def _even_if_empty(read: Callable[..., RawTable], *arguments: Any) -> RawTable:
+    """Call a reader, and accept a header without rows: a batch of rows to predict may well be empty."""
+    try:
+        return read(*arguments)
+    except NoRowsError as error:
+        if error.table is None:
+            raise
+        return error.table
+
+
 def _table(path: Path, reading: dict[str, Any], options: TableSpec) -> RawTable:
     """Read a file of new rows. The training file's names settle whether it has a header or one column."""
 
     def read(**defaults: Any) -> RawTable:
         keys = options.model_copy(update={k: v for k, v in defaults.items() if getattr(options, k) is None})
-        return read_file(path, keys, reading.get("encoding"))
+        return _even_if_empty(read_file, path, keys, reading.get("encoding"))
 
     layout, inputs = reading["layout"], reading["inputs"]
     names = {folded(name) for name in (*layout["names"], *layout.get("header", ()))}
@@ -121,8 +137,8 @@ def _rows(table: RawTable, reading: dict[str, Any], options: TableSpec) -> NewRo
     if (row_numbers := table.row_numbers) is None:  # only text files and sheets pass over empty rows
         row_numbers = np.arange(1, table.main_rows + 1)
         keep = np.any([filled(column.cells) & ~pd.isna(column.cells) for column in table.columns], axis=0)
-        if not keep.any():
-            raise table.error("there are no rows of data.")
+    if not keep.any():
+        table.warn("there are no rows to predict")
     for each, values in zip(inputs, columns, strict=True):
         if each["levels"] is not None:
             _warn_of_new_levels(table, each, replace(values, numbers=values.numbers[keep]))
@@ -134,7 +150,7 @@ def _rows(table: RawTable, reading: dict[str, Any], options: TableSpec) -> NewRo
         input_names=tuple(each["name"] for each in inputs),
         target_name="",
         warnings=tuple(table.warnings),
-        origins=(table.origins[0].kept(keep),),
+        origins=(table.origins[0].kept(keep),) if keep.any() else (),
         row_numbers=row_numbers[keep],
         levels={at: values.levels for at, values in enumerate(columns) if values.levels is not None},
     )

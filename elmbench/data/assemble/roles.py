@@ -12,8 +12,9 @@ from elmbench.data import limits
 from elmbench.data.assemble.later_file import described
 from elmbench.data.assemble.suspects import class_hint, suspicions
 from elmbench.data.assemble.testfile import with_test_rows
+from elmbench.data.assemble.timeline import time_position
 from elmbench.data.columns.column_reader import ColumnReader
-from elmbench.data.columns.dates import digits_format
+from elmbench.data.columns.label_types import label_types
 from elmbench.data.columns.labels import as_spelt, check_classes, in_order
 from elmbench.data.columns.notation import GAP
 from elmbench.data.columns.numbers import Values
@@ -22,8 +23,6 @@ from elmbench.data.raw import RawTable, filled
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import counted, listed, setting
 from elmbench.errors import DataError
-
-_MOST_UNDATED = 0.1  # of the rows
 
 
 class SeveralOutputsError(DataError):
@@ -61,7 +60,7 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
     if roles.group is not None:
         groups = columns.pop(roles.group)
         keep = _rows_with(table, groups, f"a group ({names[roles.group]!r})", keep)
-    time = _time_position(table, spec, reader, columns, keep)
+    time = time_position(table, spec, reader, columns, keep)
     if time is not None:
         keep = _rows_with(table, columns[time], f"a time ({names[time]!r})", keep)
     if spec.calendar is False:
@@ -78,9 +77,12 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
         table.notes.append(f"the rows are in the order of {names[time]!r}")
     target, classes = _kept(target, keep), tuple[str, ...]()
     if target.levels is not None:
-        check_classes(table, names[roles.target], target := in_order(target))
+        check_classes(table, names[roles.target], target := in_order(target), np.flatnonzero(keep))
         classes = as_spelt(target.levels or (), table.columns[roles.target])
     reading["target"] = described(names[roles.target], roles.target, target, reader)
+    if classes and (originals := table.columns[roles.target].originals) is not None:
+        originals = originals[keep[: table.main_rows]]
+        reading["label_types"] = label_types(originals, target.numbers[: len(originals)], classes)
     matrix = np.empty((np.count_nonzero(keep), len(columns)))
     each: list[dict[str, Any]] = []
     for index, position in enumerate(list(columns)):
@@ -111,41 +113,6 @@ def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> 
     if spec.classes is None and roles.target not in reader.codes and (hint := class_hint(dataset)):
         table.warn(hint)
     return replace(dataset, notes=tuple(table.notes), warnings=tuple(dict.fromkeys(table.warnings)))
-
-
-def _time_position(
-    table: RawTable, spec: TableSpec, reader: ColumnReader, inputs: dict[int, Values], keep: np.ndarray
-) -> int | None:
-    if spec.time is True:
-        dated = [at for at, values in inputs.items() if reader.gives_calendar(at, values)]
-        if len(dated) == 1 and spec.group is None and _is_timeline(table, dated[0], inputs[dated[0]], keep):
-            return dated[0]
-    if spec.time is None or isinstance(spec.time, bool):
-        return None
-    if (position := table.find(spec.time, "time")) not in inputs or inputs[position].levels is not None:
-        raise table.error(
-            f"the time {table.names[position]!r} must be an input that holds dates or numbers. "
-            f"If it holds dates, say how they are written, as in {setting('date_format', '%d.%m.%Y')}."
-        )
-    is_number = inputs[position].unit != "dates" and spec.numeric is None
-    if is_number and (style := digits_format(inputs[position].numbers)):
-        raise table.error(
-            f"the time {table.names[position]!r} looks like dates in digits. If it is, set "
-            f"{setting('date_format', style)}, and if not, {setting('numeric', table.names[position])}."
-        )
-    return position
-
-
-def _is_timeline(table: RawTable, position: int, dates: Values, keep: np.ndarray) -> bool:
-    """Whether a table's only column of dates should order its rows, though that drops the undated ones."""
-    if (undated := dates.gaps[keep]).mean() > _MOST_UNDATED:
-        name = table.names[position]
-        table.warn(
-            f"{name!r} is blank in {counted(undated.sum(), 'row')}, so the rows are taken as independent. "
-            f"If they follow one another in time, the scores are too good: set {setting('time', name)}."
-        )
-        return False
-    return bool(np.ptp(dates.numbers[keep][~undated]) > 0)
 
 
 def _reading(table: RawTable, spec: TableSpec, roles: Roles, reader: ColumnReader) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.data.columns.spellings import without_trailing_zeros
 from elmbench.data.dataset import Dataset
 from elmbench.data.raw import folded, label
 from elmbench.data.wording import counted, listed, quoted, setting
@@ -143,6 +144,7 @@ def _text_suspicions(name: str, levels: tuple[str, ...], rows: int) -> Iterator[
         )
     spellings: dict[str, str] = {}
     for level in levels:
-        if (other := spellings.setdefault(level.casefold().rstrip(".,;"), level)) != level:
+        plain = without_trailing_zeros(level).casefold().rstrip(".,;")
+        if (other := spellings.setdefault(plain, level)) != level:
             yield f"in {name!r}, {quoted(other)} and {quoted(level)} look alike, but count as two categories"
             break

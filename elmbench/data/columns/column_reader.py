@@ -25,10 +25,10 @@ from elmbench.data.columns.notation import (
     split_unit,
 )
 from elmbench.data.columns.numbers import NumberReader, Values
-from elmbench.data.columns.spellings import known_spellings
+from elmbench.data.columns.spellings import known_spellings, without_trailing_zeros
 from elmbench.data.raw import RawColumn, RawTable, filled, folded, label, mapped
 from elmbench.data.spec import TableSpec
-from elmbench.data.wording import counted, setting
+from elmbench.data.wording import counted, quoted, setting
 from elmbench.errors import DataError
 
 _BOOLEANS = {"false": 0.0, "true": 1.0}
@@ -82,9 +82,15 @@ class ColumnReader:
     def _labels(self, position: int, declared: bool) -> Values:
         column = self._table.columns[position]
         values = self.categories(position, declared=column.kind is not None or position in self.text)
-        if "NA" in column.cells[values.gaps].tolist() and "NA" not in self._missing_marks:
-            advice = f"If it is a class, set {setting('text', column.name)}."
-            self._table.warn(f"in {column.name!r}, 'NA' is taken as a gap. {advice}")
+        gaps = set(map(label, pd.unique(column.cells[values.gaps]).tolist()))
+        if words := sorted((gaps & MISSING_AMONG_WORDS) - ALWAYS_MISSING - self._missing_marks):
+            message = (
+                f"in {column.name!r}, {quoted(words[0])} is taken as a gap. "
+                f"If it is a class, set {setting('text', column.name)}."
+            )
+            if len(set(values.levels or ()) - {GAP}) < 2:
+                raise self._table.error(f"the target has only one class, since {message}")
+            self._table.warn(message)
         return with_spellings_merged(self._table, column.name, values, declared)
 
     def input(self, position: int) -> Values | None:
@@ -171,7 +177,7 @@ class ColumnReader:
         All gaps share the level GAP. Another spelling of a known level is that level.
         """
         rows, cells = pd.factorize(self._column(position).cells, use_na_sentinel=False)
-        labels = [re.sub(r"^(-?[0-9]+)\.0$", r"\1", label(cell)) for cell in cells.tolist()]
+        labels = self._with_numbers_joined(position, list(map(label, cells.tolist())), known)
         usual = ALWAYS_MISSING if declared else MISSING_AMONG_WORDS
         usual = frozenset({""}) if self._table.columns[position].kind == "levels" else usual
         gaps = dict.fromkeys(usual | self._missing_marks, GAP)
@@ -181,6 +187,24 @@ class ColumnReader:
         levels = (*known, *sorted(set(labels) - set(known)))
         codes = {level: float(code) for code, level in enumerate(levels)}
         return Values(np.array([codes[text] for text in labels])[rows], levels=levels)
+
+    def _with_numbers_joined(self, position: int, labels: list[str], known: Sequence[str]) -> list[str]:
+        """Give 2.5 and 2.50 one spelling, as a workbook would, unless the column is named in `text`."""
+        marks = ".," if self._decimal == "," or self._table.separator == ";" else "."
+        exact, first_spellings, joined = {*known, *self._missing_marks}, dict[str, str](), []
+        for text in labels:
+            short = without_trailing_zeros(text, marks)
+            is_kept = text in exact or (position in self.text and short not in self._missing_marks)
+            joined.append(text if is_kept else short)
+            first_spellings.setdefault(joined[-1], text)
+        pairs = [(first_spellings[short], text) for short, text in zip(joined, labels, strict=True)]
+        if not known and (pair := next((pair for pair in pairs if pair[0] != pair[1]), None)):
+            name = self._table.names[position]
+            self._table.warn(
+                f"in {name!r}, {quoted(pair[0])} and {quoted(pair[1])} are one number, and so one category. "
+                f"If they are different codes, set {setting('text', name)}."
+            )
+        return joined
 
     def _column(self, position: int) -> RawColumn:
         column = self._table.columns[position]

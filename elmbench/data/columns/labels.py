@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from elmbench.arrays import Indices
 from elmbench.data.columns.notation import GAP, is_number, read_number
 from elmbench.data.columns.numbers import Values
+from elmbench.data.columns.spellings import without_trailing_zeros
 from elmbench.data.raw import RawColumn, RawTable, label
 from elmbench.data.wording import listed, quoted, setting
 
@@ -49,15 +51,20 @@ def in_order(values: Values) -> Values:
 
 
 def as_spelt(levels: tuple[str, ...], column: RawColumn) -> tuple[str, ...]:
-    """Give each label its commonest spelling in the file, since reading drops a ".0" and turns m² into m2."""
-    spellings = dict[str, str]()
+    """Give each label its commonest spelling in the file. Reading turns 2.50 into 2.5 and m² into m2."""
+    exact, shortened = dict[str, str](), dict[str, str]()
     for cell, _ in Counter(column.cells.tolist()).most_common():
-        spellings.setdefault(label(cell), " ".join(cell.split()) if isinstance(cell, str) else label(cell))
-    return tuple(spellings.get(one) or spellings.get(f"{one}.0") or one for one in levels)
+        spelling = " ".join(cell.split()) if isinstance(cell, str) else label(cell)
+        exact.setdefault(label(cell), spelling)
+        shortened.setdefault(without_trailing_zeros(label(cell), ".,"), spelling)
+    return tuple(exact.get(one) or shortened.get(one) or one for one in levels)
 
 
-def check_classes(table: RawTable, name: str, values: Values) -> None:
-    """Raise DataError if a target has too few or too many classes, and warn of a class with one row."""
+def check_classes(table: RawTable, name: str, values: Values, table_rows: Indices) -> None:
+    """Raise DataError if a target has too few or too many classes, and warn of a class with one row.
+
+    `table_rows` are the rows of the table that `values` come from.
+    """
     levels, rows = [level for level in values.levels or () if level != GAP], len(values.numbers)
     advice = f"Name the column to predict with {setting('target', 'COLUMN')}."
     if len(levels) < 2:
@@ -69,8 +76,9 @@ def check_classes(table: RawTable, name: str, values: Values) -> None:
             f"the target {name!r} has {len(levels):,} different labels in {rows:,} rows, such as "
             f"{quoted(levels[0])}: too many to be classes. {advice}"
         )
-    counts = np.bincount(values.numbers.astype(np.intp))
+    counts = np.bincount(codes := values.numbers.astype(np.intp))
     if lone := [quoted(level) for level, count in zip(levels, counts, strict=True) if count == 1]:
-        table.warn(
-            f"in {name!r}, only one row has {listed(lone)}: too few both to learn a class and to test it"
+        table.warnings.append(
+            f"{table.place(table_rows[np.argmax(counts[codes] == 1)])}: in {name!r}, only one row has "
+            f"{listed(lone)}: too few both to learn a class and to test it"
         )

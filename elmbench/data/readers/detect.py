@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from elmbench.data import limits
-from elmbench.data.raw import RawTable
+from elmbench.data.raw import RawTable, no_rows
 from elmbench.data.readers.archives import read_to_limit, unpacked
 from elmbench.data.readers.arff import read_arff
 from elmbench.data.readers.arrays import read_numpy
@@ -90,7 +90,7 @@ def read_content(content: bytes, source: str, spec: TableSpec, usual_encoding: s
                 f"the encoding is not certain, and is read as {encoding}. If words look wrong, {advice}"
             )
     if not table.main_rows:
-        raise DataError(f"{source}: there are no rows of data.")
+        raise no_rows(source, table.names)
     for key, formats in _KEYS_OF_FORMATS.items():
         if getattr(spec, key) is not None and file_format not in formats:
             table.warn(f"`{key}` has no effect on a file of the format {file_format!r}")

@@ -9,8 +9,8 @@ from elmbench.arrays import Matrix
 
 
 def add10() -> Matrix:
-    """Friedman's function of five inputs, with five more that do not matter and unit noise."""
-    # RandomState, because NumPy keeps its stream the same in every release.
+    """Draw rows of Friedman's function of five inputs, with unit noise and five inputs that play no part."""
+    # NumPy keeps the stream of RandomState the same in every release.
     random = np.random.RandomState(0)
     inputs = random.uniform(size=(9792, 10))
     x1, x2, x3, x4, x5 = inputs.T[:5]
@@ -20,7 +20,7 @@ def add10() -> Matrix:
 
 
 def sinc() -> Matrix:
-    """sin(x)/x: 5,000 rows with uniform noise, then 5,000 without."""
+    """Draw rows of sin(x)/x: 5,000 with uniform noise, and then 5,000 without."""
     random = np.random.RandomState(0)
     x = random.uniform(-10, 10, 10_000)
     y = np.sin(x) / x
@@ -29,7 +29,7 @@ def sinc() -> Matrix:
 
 
 def diabetes() -> Matrix:
-    """scikit-learn's copy, in its original units."""
+    """Return scikit-learn's copy of the diabetes data, in its original units."""
     from sklearn.datasets import load_diabetes
 
     # Some releases have 4.803999999999999 for 4.804.
@@ -37,10 +37,10 @@ def diabetes() -> Matrix:
 
 
 def mackey_glass() -> Matrix:
-    """Liang et al.'s series, from a history of 0.3. The inputs lie 50, 56, 62 and 68 steps back."""
+    """Compute the Mackey-Glass series as Liang et al. do, with inputs 50, 56, 62 and 68 steps back."""
     values = [0.3] * 18
     while len(values) < 18 + 68 + 4500:
-        # Products alone, since the last bit of a power differs between machines and the series is chaotic.
+        # The series is chaotic, and a power's last bit differs between machines, so this multiplies.
         pulls = [u / (1 + math.prod([u] * 10)) for u in values[-18:-16]]
         values.append(1.9 / 2.1 * values[-1] + 0.2 / 2.1 * (pulls[0] + pulls[1]))
     series = np.array(values[18:])

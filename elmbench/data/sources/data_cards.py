@@ -30,12 +30,12 @@ class DataCard(TableSpec):
     builtin: str | None = None
     """The function of `BUILTIN` that makes the table, if it has no file of its own."""
     made_from: tuple[str, ...] = ()
-    """The cards whose tables that function is given."""
+    """The names of the cards whose tables are the arguments of the `builtin` function."""
     test_rows: int = 0
     """How many of a built-in table's rows, at the end, are its fixed test set."""
     file: str | None = None
     sources: tuple[Source, ...] = ()
-    """The publisher first, then mirrors."""
+    """The places to download the file from: its publisher first, and then mirrors."""
     test_file: str | None = None
     """A second file, whose rows follow those of the first."""
     test_file_is_fixed: bool = True
@@ -60,7 +60,7 @@ def card_names() -> list[str]:
 
 
 def is_card_name(name: object) -> bool:
-    """Whether the name is a card's, or is meant for a set of a collection."""
+    """Tell whether a name is a card's, or is meant for a set of a collection."""
     return is_in_collection(name) or name in card_names()
 
 

@@ -19,7 +19,7 @@ from elmbench.errors import DataError, DataUnavailableError
 
 
 def card_table(card: DataCard) -> RawTable:
-    """The table with the card's names for its columns."""
+    """Return a card's table, with the card's names for its columns. It is downloaded if need be."""
     if card.builtin:
         return builtin_table(card, range(card.rows - card.test_rows))
     table = _file_table(card)
@@ -60,7 +60,7 @@ def builtin_table(card: DataCard, rows: range) -> RawTable:
 
 
 def whereabouts(card: DataCard) -> str:
-    """Where the card's data is now, without opening a connection."""
+    """Say where a card's data is now, without opening a connection."""
     if card.builtin:
         places = [whereabouts(load_card(name)) for name in card.made_from]
         return min(
@@ -128,7 +128,7 @@ def _cached_openml(card: DataCard) -> RawTable | None:
 
 
 def _as_on_card(table: RawTable, card: DataCard) -> RawTable:
-    """OpenML's copy with the card's columns, which there may be renamed, moved or fewer."""
+    """Give OpenML's copy of a table the card's columns. OpenML may have renamed, moved or dropped some."""
     names, theirs = list(card.columns or ()), [column.cells for column in table.columns]
     used = [name for name in names if name not in (card.drop or ())]
     orders = (names, used, sorted(used, key=lambda name: name == card.target))

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from elmbench.data.columns.notation import is_number
 from elmbench.report.tables.characters import latex_character
 
 
@@ -34,9 +35,9 @@ def markdown_paragraph(text: str) -> str:
 
 
 def spreadsheet(value: Any) -> Any:
-    """A leading apostrophe stops a spreadsheet from running text as a formula. A plain number is none."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula. A number stays as it is."""
     risky = isinstance(value, str) and (value.lstrip().startswith(tuple("=+-@")) or value[:1] in ("\t", "\r"))
-    return f"'{value}" if risky and not re.fullmatch(r"[-+][0-9]+(\.[0-9]+)?", value) else value
+    return f"'{value}" if risky and not is_number(value) else value
 
 
 def _rounded(value: float, digits: int) -> str:
