@@ -19,7 +19,12 @@ def label_types(originals: pd.Series, codes: Vector, classes: Sequence[str]) -> 
     dtype = originals.cat.categories.dtype if originals.dtype == "category" else originals.dtype
     by_class = originals.astype(object).groupby(codes.astype(int))
     values = {classes[code]: _in_json(own.value_counts().index.tolist()[0]) for code, own in by_class}
-    return {"dtype": str(dtype), "values": [values.get(name, name) for name in classes], "classes": classes}
+    return {
+        "classes": classes,
+        "values": [values.get(name, name) for name in classes],
+        # pandas cannot read the names of all Arrow's types, so it infers those from the values.
+        "dtype": None if isinstance(dtype, pd.ArrowDtype) else str(dtype),
+    }
 
 
 def _in_json(value: Any) -> Any:
@@ -32,7 +37,7 @@ def _in_json(value: Any) -> Any:
 def with_label_types(predicted: pd.Series, types: dict[str, Any]) -> pd.Series:
     """Turn predicted labels from text into the values that `label_types` described. A gap stays one."""
     values, dtype = types["values"], types["dtype"]
-    if dtype.startswith("interval"):
+    if str(dtype).startswith("interval"):
         values = pd.arrays.IntervalArray.from_tuples(list(map(tuple, values)), dtype=dtype)
     labels = pd.Series(values, index=types["classes"], dtype=dtype)
     if predicted.isna().any():  # NumPy's integers and booleans have no room for a gap

@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from elmbench.data.columns.notation import is_missing, is_number
-from elmbench.data.raw import Cells, Origin, RawColumn, RawTable, filled, folded, label, made_up_name
+from elmbench.data.raw import Cells, Origin, RawColumn, RawTable, filled, folded, label, made_up_name, no_rows
 from elmbench.data.readers.footer import subtotal_warnings, without_footer
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.readers.header import find_start
+from elmbench.data.readers.subheadings import further_headings
 from elmbench.data.spec import WHITESPACE, TableSpec
 from elmbench.data.wording import counted, quoted, setting
 from elmbench.errors import DataError
@@ -25,12 +26,14 @@ def table_from_grid(grid: Grid, spec: TableSpec, separator: str | None = None, p
         raise DataError(f"{grid.source}: there are no rows of data{skipping}.")
     table = RawTable([], [], separator=separator)
     header, first, width = find_start(grid, spec, table.warnings)
+    if header is not None:
+        first += further_headings(grid[first:], table.warnings)
     body = grid[first:]
     if spec.skip_footer is None:
         body = without_footer(body, width, table.warnings)
     table.warnings += subtotal_warnings(body)
     if not len(body):
-        raise DataError(f"{grid.source}: there are no rows of data below the header.")
+        raise no_rows(grid.source, [label(cells[header or 0]) for cells in grid.columns], separator)
     table.origins = [Origin(grid.source, grid.unit, body.numbers)]
     table.row_numbers = body.numbers_below(
         max(preamble, spec.skip_rows or 0, *grid.numbers[:first]) if header is None else grid.numbers[header]

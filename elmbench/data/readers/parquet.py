@@ -7,6 +7,7 @@ from pyarrow import types
 
 from elmbench.data import limits
 from elmbench.data.raw import Origin, RawColumn, RawTable, label
+from elmbench.data.readers.frame import index_columns
 from elmbench.data.spec import TableSpec
 
 
@@ -16,12 +17,14 @@ def read_parquet(content: bytes, source: str, spec: TableSpec) -> RawTable:
     file = pq.ParquetFile(pa.BufferReader(content))
     limits.check_shape(source, file.metadata.num_rows, file.metadata.num_columns)
     stored = file.read(use_threads=False)
-    # pandas stores a frame's index as the last columns, where it would pass for the target.
-    index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
-    columns = [_column(label(name), stored[position]) for position, name in enumerate(stored.column_names)]
-    ignored = tuple(label(name) for name in index if isinstance(name, str))
+    # pandas stores a frame's index as the last columns, or only describes it if it is a range.
+    metadata = stored.schema.pandas_metadata or {}
+    levels = [name for name in metadata.get("index_columns", []) if name in stored.column_names]
+    own = [(name, stored[at]) for at, name in enumerate(stored.column_names) if name not in levels]
+    columns = [_column(label(name), values) for name, values in own]
+    index = index_columns(stored.select(levels).to_pandas().index, [column.name for column in columns])
     origins = [Origin(source, "row", range(1, stored.num_rows + 1))]
-    return RawTable(columns, origins, ignored=ignored, notes=["Parquet"])
+    return RawTable(index + columns, origins, index_columns=len(index), notes=["Parquet"])
 
 
 def _column(name: str, values: pa.ChunkedArray) -> RawColumn:
