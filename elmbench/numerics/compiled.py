@@ -146,3 +146,18 @@ def refined_least_squares(layer: Matrix, target: Vector) -> tuple[Vector, bool]:
         if not change < 3e-2:
             break
     return weights, False
+
+
+@compiled("contract")
+def run_reservoir(rows: Matrix, state: Vector, sources: Indices, weights: Matrix, leak_rate: float) -> None:
+    """Overwrite each of `rows`, which holds a step's input to the neurons, with their state after it."""
+    for step in range(len(rows)):
+        row = rows[step]
+        for neuron in range(row.size):
+            total = row[neuron]
+            for link in range(sources.shape[1]):
+                total += weights[neuron, link] * state[sources[neuron, link]]
+            row[neuron] = total
+        tanh_in_place(row)
+        for neuron in range(row.size):
+            row[neuron] = state[neuron] = (1 - leak_rate) * state[neuron] + leak_rate * row[neuron]

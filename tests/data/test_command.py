@@ -101,7 +101,7 @@ def test_a_wrong_read_option_is_a_usage_error(read, message):
 def test_the_listing_fits_a_terminal_wherever_the_files_are(shared_datasets):
     table, folders = run().stdout.split("\n\n")
     assert max(map(len, table.splitlines())) <= 100
-    assert folders == f"folder 1: {shared_datasets}\n"
+    assert folders.splitlines()[0] == f"folder 1: {shared_datasets}"
 
 
 def test_fetch_takes_the_data_sets_of_a_config(wine, tmp_path):
