@@ -18,7 +18,7 @@ class Collection(Schema):
     name: str
     title: str
     description: str
-    """What holds for each of its sets."""
+    """A description that holds for every set of the collection."""
     credit: str
     terms: str
     url: str
@@ -70,7 +70,7 @@ def collections() -> dict[str, Collection]:
 
 
 def is_in_collection(name: object) -> bool:
-    """Whether the name has the form COLLECTION/NAME. The collection need not have such a set."""
+    """Tell whether a name has the form COLLECTION/NAME. The collection need not have such a set."""
     return isinstance(name, str) and "/" in name and name.partition("/")[0] in shipped_collections()
 
 
