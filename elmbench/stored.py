@@ -19,9 +19,6 @@ CLASSES = {
     "CalibratedCommittee": "models.committees.tuned:CalibratedCommittee",
     "BroadLayer": "models.networks.bls:BroadLayer",
     "ClassShares": "models.classifiers:ClassShares",
-    "ClassStack": "models.stacked.class_stack:ClassStack",
-    "KernelScores": "models.gp.regression:KernelScores",
-    "NetworkScores": "models.stacked.class_members:NetworkScores",
     "ClassTarget": "protocol.targets:ClassTarget",
     "Decisions": "models.baselines.adapter:Decisions",
     "DeepLayer": "models.networks.deep_rvfl:DeepLayer",
@@ -38,32 +35,6 @@ CLASSES = {
     "OnlineNetwork": "models.networks.os_elm:OnlineNetwork",
     "IteratedNetwork": "models.networks.robust_elm:IteratedNetwork",
     "LinkedNetwork": "models.networks.rvfl:LinkedNetwork",
-    "Bend": "models.gp.warps:AsinhWarp",
-    "Cell": "models.gp.partition:Region",
-    "Cells": "models.gp.partition:Partition",
-    "CityBlockKernel": "models.gp.kernels.city_block:CityBlockKernel",
-    "Covariance": "models.gp.covariance:Covariance",
-    "EuclideanKernel": "models.gp.kernels.euclidean:EuclideanKernel",
-    "Stack": "models.stacked.fitted:Stack",
-    "KernelMember": "models.stacked.released:ProcessOnPoints",
-    "Average": "models.stacked.member:Average",
-    "Constant": "models.stacked.member:Constant",
-    "Unbent": "models.stacked.member:WarpedTarget",
-    "NetworkMember": "models.stacked.released:WholeNetwork",
-    "NoiseFeatures": "models.stacked.noise:NoiseFeatures",
-    "NoiseModel": "models.stacked.noise:NoiseModel",
-    "Repeats": "models.stacked.repeats:Repeats",
-    "Sample": "models.gp.sample:Sample",
-    "StudentShape": "models.stacked.shape:StudentShape",
-    "Bound": "models.stacked.extrapolation:Bound",
-    "Extrapolation": "models.stacked.extrapolation:Extrapolation",
-    "FineKernel": "models.gp.kernels.euclidean:FineKernel",
-    "GaussianProcess": "models.gp.regression:GaussianProcess",
-    "JoinedKernel": "models.gp.kernels.joined:JoinedKernel",
-    "PrecisionWeighted": "models.stacked.member:PrecisionWeighted",
-    "SecondStage": "models.stacked.second_stage:SecondStage",
-    "Skew": "models.stacked.intervals:Skew",
-    "TanhNetwork": "models.stacked.network_member:TanhNetwork",
     "Rescaled": "models.standardised:Rescaled",
     "Posterior": "numerics.evidence:Posterior",
     "HiddenLayer": "numerics.hidden:HiddenLayer",
@@ -75,20 +46,48 @@ CLASSES = {
     "Copula": "protocol.preprocessing.gaps:Copula",
     "LevelEffects": "protocol.preprocessing.level_effects:LevelEffects",
     "Calendar": "protocol.preprocessing.calendar:Calendar",
-    "ForwardStack": "models.stacked.forward:ForwardStack",
-    "Linear": "models.stacked.forward:Linear",
     "Encoder": "protocol.preprocessing.encoding:Encoder",
     "NumericTarget": "protocol.targets:NumericTarget",
     "Preprocessor": "protocol.preprocessing.preprocessor:Preprocessor",
+    "StudentShape": "numerics.calibrator:StudentShape",
+    # A stacked committee's members are made of these pieces, so members can come and go.
+    "Bend": "models.gp.warps:AsinhWarp",
+    "Transform": "models.stacked.pieces:Transform",
+    "Readout": "models.stacked.pieces:Readout",
+    "BayesianReadout": "models.stacked.tanh_network:BayesianReadout",
+    "Blend": "models.stacked.pieces:Blend",
+    "Expansion": "models.gp.expansion:Expansion",
+    # These are the parts of an expansion.
+    "EuclideanKernel": "models.gp.kernels.euclidean:EuclideanKernel",
+    "CityBlockKernel": "models.gp.kernels.city_block:CityBlockKernel",
+    "JoinedKernel": "models.gp.kernels.joined:JoinedKernel",
+    "Cells": "models.gp.partition:Partition",
+    "Cell": "models.gp.partition:Region",
+    "Variance": "models.gp.expansion:Variance",
+    "Sample": "models.gp.sample:Sample",
+    # These hold the members and combine their answers.
+    "StackOfNumbers": "models.stacked.stack:Stack",
+    "StackOfClasses": "models.stacked.stack:ClassStack",
+    "Members": "models.stacked.stack:Members",
+    "NumberCombiner": "models.stacked.number_combiner:NumberCombiner",
+    "ClassCombiner": "models.stacked.class_combiner:ClassCombiner",
+    "Intervals": "models.stacked.intervals:Intervals",
+    "Noise": "models.stacked.noise:NoiseNetwork",
+    "Correction": "models.stacked.second_stage:SecondStage",
+    "Recall": "models.stacked.recall:Recall",
+    "Extrapolation": "models.stacked.extrapolation:Extrapolation",
+    "Bound": "models.stacked.extrapolation:Bound",
 }
 NOT_STORED = {"stored": False}
 """The metadata of a field that is of use only just after fitting. It needs a default."""
+_DROPPED_FIELDS = {"Preprocessor": "lags"}
 _RENAMED_FIELDS = {
     "bend": "warp",
     "cells": "regions",
     "mean_cells": "mean_partition",
     "variance_cells": "variance_partition",
 }
+_EARLIER_STACKS = "elmbench.models.stacked.earlier"
 _STORED_NAMES = {f"elmbench.{place}": name for name, place in CLASSES.items()}
 
 
@@ -97,17 +96,12 @@ def stored_class(name: str) -> Any:
     return getattr(import_module(f"elmbench.{module}"), attribute)
 
 
-def _current_fields(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
-    """Give the stored fields of a class the names that they have now."""
-    own = {field.name for field in dataclasses.fields(kind)}
-    return {name if name in own else _RENAMED_FIELDS.get(name, name): value for name, value in fields.items()}
-
-
-class RenamedFields:
-    """A base for a class whose fields had other names in the pickles of version 0.2.0."""
-
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        vars(self).update(_current_fields(type(self), fields))
+def build(name: str, fields: dict[str, Any]) -> Any:
+    """Make the value that a file holds under this name, whichever version wrote it."""
+    kind = stored_class(name) if name in CLASSES else import_module(_EARLIER_STACKS).EARLIER[name]
+    own = {field.name for field in dataclasses.fields(kind)} if name in CLASSES else set()
+    kept = (key for key in fields if key != _DROPPED_FIELDS.get(name))
+    return kind(**{key if key in own else _RENAMED_FIELDS.get(key, key): fields[key] for key in kept})
 
 
 class Packer:
@@ -162,6 +156,5 @@ def unpack(stored: Any, arrays: Sequence[np.ndarray], objects: Sequence[Any]) ->
         case {"object": position}:
             return objects[position]
         case {"class": name, "fields": fields}:
-            kind = stored_class(name)
-            return kind(**_current_fields(kind, each(fields)))
+            return build(name, each(fields))
     return stored

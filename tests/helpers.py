@@ -3,7 +3,7 @@
 import io
 import subprocess
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import SimpleNamespace
 
 import numpy as np
@@ -73,7 +73,7 @@ def curved_trial(rows=120, inputs=4, seed=0, test_rows=60):
 def evaluate(model, trial, shared=None):
     """Fit and predict as the runner does."""
     test = (trial.x_test, trial.y_test) if model.looks_at_test and trial.y_test is not None else None
-    training = replace(trial.training, shared=shared or model.share([model], trial.training), test=test)
+    training = trial.training.with_context(shared=shared or model.share([model], trial.training), test=test)
 
     def answers(fitted):
         train, test = fitted.predict_mean(training.x), fitted.predict(trial.x_test)

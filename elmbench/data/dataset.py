@@ -67,13 +67,26 @@ class Timeline:
 
 @dataclass(frozen=True)
 class Series:
-    """The last inputs of a data set with lags are those, and then the target one season before."""
+    """The past values of the target that a data set has among its inputs."""
 
     lags: tuple[int, ...]
     horizon: int
     season: int
     lead: int
     """How many values came before the first row that has its lags."""
+    lag_inputs: tuple[int, ...] = field(default=(), repr=False)
+    """The position of each lag among the inputs."""
+    seasonal_input: int = field(default=-1, repr=False)
+    """The position of the last known value from the same point of the season."""
+
+    @property
+    def last_input(self) -> int:
+        """The position of the last known value."""
+        return self.lag_inputs[0]
+
+    @property
+    def past_inputs(self) -> tuple[int, ...]:
+        return (*self.lag_inputs, self.seasonal_input)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,11 +16,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.errors import noting_convergence
+from elmbench.estimators.old_pickles import rebuilt
 from elmbench.experiment.loader import CONTRACTS, is_own, load_part
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.each_target import EachTarget
 from elmbench.models.registry import model_class
 from elmbench.models.standardised import fit_standardised
+from elmbench.models.training import FoldRule
 from elmbench.models.with_part import ModelWithPart
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
 from elmbench.parts import using_parts
@@ -87,11 +89,11 @@ class Estimator(BaseEstimator):
         x = training.x
         if groups is not None:
             check_consistent_length(x, groups)
-            training = replace(training, groups=np.unique(np.ravel(groups), return_inverse=True)[1])
+            training = replace(training, folds=FoldRule(np.unique(np.ravel(groups), return_inverse=True)[1]))
         if sample_weight is not None:
             weights = _row_weights(sample_weight, len(x))
             training = replace(training, weights=weights).subset(np.flatnonzero(weights))
-        with noting_convergence(unconverged := []), using_parts(model, seed):
+        with noting_convergence(unconverged := list[str]()), using_parts(model, seed):
             self.fitted_ = self._fit_model(model, training)
         self.converged_ = not unconverged
         for message in unconverged:  # ours become scikit-learn's, which its users know how to filter
@@ -161,6 +163,8 @@ class Estimator(BaseEstimator):
         state = {one.name: one.default for one in parameters if one.default is not one.empty} | state
         if "_packed_fit" in state:
             state["fitted_"] = unpack(*state.pop("_packed_fit"))
+        elif "fitted_" in state:
+            state["fitted_"] = rebuilt(state["fitted_"])
         super().__setstate__(state)
 
 

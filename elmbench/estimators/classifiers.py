@@ -19,6 +19,7 @@ from elmbench.arrays import Matrix
 from elmbench.estimators.base import Estimator, Given, RandomState
 from elmbench.estimators.committees import committee_name
 from elmbench.estimators.networks import check_kernel_size, rvfl_name
+from elmbench.estimators.stacked import pasted_once
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.standardised import fit_on_standardised_inputs
 from elmbench.seeds import Streams
@@ -210,6 +211,9 @@ class StackedCommitteeClassifier(Classifier):
 
     def _model_name(self) -> str:
         return "stacked-committee"
+
+    def _fit_model(self, model: Model, training: Training) -> Fitted:
+        return super()._fit_model(model, pasted_once(training))
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """With `groups`, whole groups are left out, and the probabilities are for groups not yet seen."""

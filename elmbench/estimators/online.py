@@ -137,9 +137,11 @@ class OSELMClassifier(Classifier, _Streaming):
         self._learn(training.x, signs(training.labels, training.classes), afresh=True, streaming=False)
         scaled = replace(training, x=self.fitted_.inputs.apply(training.x), streams=Streams((self._seed,)))
         model = cast(OneVsRest, self._model())
-        outputs, rows = model.held_out_outputs(self.fitted_.fitted, model.share_classes([model], scaled))
+        found = model.out_of_fold_outputs(self.fitted_.fitted, model.share_classes([model], scaled))
         self._recent = np.empty((0, training.classes + 1))
-        return self._calibrated(outputs, training.labels[rows])
+        return self._calibrated(
+            found.prediction.mean.reshape(training.classes, -1), training.labels[found.rows]
+        )
 
     @keeping_warning_filters
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:

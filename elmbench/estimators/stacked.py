@@ -5,6 +5,13 @@ from typing import Self
 from numpy.typing import ArrayLike
 
 from elmbench.estimators.base import IntervalRegressor, RandomState
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.numerics.repeats import first_rows, paste_codes
+
+
+def pasted_once(training: Training) -> Training:
+    """Keep one paste of a table that was pasted several times, so that it gives the same model."""
+    return training.subset(first_rows(paste_codes(training.x, training.y, training.folds.groups)))
 
 
 class StackedCommitteeRegressor(IntervalRegressor):
@@ -34,6 +41,9 @@ class StackedCommitteeRegressor(IntervalRegressor):
 
     def _model_name(self) -> str:
         return "stacked-committee"
+
+    def _fit_model(self, model: Model, training: Training) -> Fitted:
+        return super()._fit_model(model, pasted_once(training))
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """With `groups`, rows are left out a group at a time, and intervals are for groups not yet seen."""

@@ -1,11 +1,9 @@
 """What decides a cell's values, and the key that names its records."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from elmbench.experiment.grids import MAX_GRID_POINTS
 from elmbench.models.base import Model
-from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.external import UserModel
 from elmbench.models.registry import MODELS
 from elmbench.parts import Part
@@ -14,7 +12,7 @@ from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splitters import Splitter
 from elmbench.seeds import stable_hash
 
-RUNNER_REVISION = 1  # raise it when splitting, encoding, scaling or scoring changes every cell's numbers
+RUNNER_REVISION = 2  # raise it when a change to splitting, encoding, scaling or scoring moves any numbers
 
 
 def _grid_identity(model: Selected) -> dict[str, Any]:
@@ -43,10 +41,8 @@ def identity(model: Model) -> dict[str, Any]:
     }
 
 
-def key_of(
-    splitter: Splitter, scenario: Scenario, kind: str, model: Model, corrections: Iterable[str]
-) -> str:
-    """With a repetition's number, it names a record."""
+def key_of(splitter: Splitter, scenario: Scenario, kind: str, model: Model, lag_form: str | None) -> str:
+    """Return the cell's key. The key and a repetition's number together name a record."""
     # `copies` counts only where there are copies, and then the splitter says so.
     protocol = splitter.protocol.model_dump(mode="json", exclude_defaults=True, exclude={"copies"})
     decisive: dict[str, Any] = {
@@ -57,13 +53,10 @@ def key_of(
         "model": kind if kind in MODELS else None,
         "identity": identity(model),
     }
-    # Calibration is a correction, so the paper's intervals keep their keys.
-    if isinstance(model, BayesCommittee):
-        decisive["identity"]["options"].pop("intervals", None)
     if splitter.dataset.positive is not None:
         decisive["positive"] = splitter.dataset.positive
     if changes := scenario.model_dump(mode="json", exclude_defaults=True):
         decisive["scenario"] = changes
-    if corrected := list(corrections):
-        decisive["corrections"] = corrected
+    if lag_form == "levels":
+        decisive["lag_form"] = lag_form
     return stable_hash(decisive)[:24]

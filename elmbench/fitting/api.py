@@ -18,11 +18,12 @@ from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant
 from elmbench.fitting.assessment import assess
 from elmbench.fitting.choice import named_model
-from elmbench.fitting.disclosure import subsampled
 from elmbench.fitting.fit import Fit
-from elmbench.fitting.workers import parallel_map
+from elmbench.fitting.kept_rows import pasted_once, subsampled
+from elmbench.process_state import keeping_warning_filters
 from elmbench.protocol.checks import check_magnitudes
 from elmbench.results.inputs import experiment_inputs
+from elmbench.runner.parallel_map import parallel_map
 from elmbench.runner.progress import share_bar
 from elmbench.runner.provenance import environment
 from elmbench.saved.model import Data, SavedModel
@@ -39,14 +40,17 @@ def training_data(experiment: Experiment, frame: pd.DataFrame | None = None) -> 
         raise ConfigError("a saved model cannot have lags. `elmbench forecast` forecasts a series.")
     for warning in dataset.warnings:
         logger.warning("%s", warning)
-    return subsampled(dataset, experiment)
+    return subsampled(pasted_once(dataset, experiment), experiment)
 
 
 def fit_model(
     experiment: Experiment, variant: Variant, dataset: Dataset, jobs: int | None = 1, progress: bool = False
 ) -> tuple[SavedModel, Fit]:
     """Fit the model to all the rows, and work out its card. The numbers do not depend on `jobs`."""
-    with share_bar(progress) as advance, parallel_map(jobs, variant.model, dataset.rows) as spread:
+    with (
+        share_bar(progress) as advance,
+        parallel_map(jobs, variant.model, dataset.rows, experiment.settings.seed) as spread,
+    ):
         fit = Fit.of(experiment, variant, dataset, progress=lambda share: advance(0.9 * share), map=spread)
         card = assess(fit)
     for row in fit.fitted.ignored_rows():
@@ -74,6 +78,7 @@ def fit_model(
     return SavedModel(about, dataset.reading, ranges, fit.preprocessor, fit.fitted, sources), fit
 
 
+@keeping_warning_filters
 def fit(
     data: Data,
     target: str | int | None = None,

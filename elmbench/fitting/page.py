@@ -53,12 +53,12 @@ def _response(fit: Fit, position: int) -> Response:
 
 
 def _charts(fit: Fit, card: ModelCard) -> Iterator[Chart]:
-    dataset, (rows, found) = fit.dataset, fit.held_out
+    dataset, rows, found = fit.dataset, fit.unseen.rows, fit.unseen.prediction
     if len(rows) and dataset.classes:
-        yield confusion_chart(dataset.target[rows], found.mean, dataset.classes)
+        yield confusion_chart(dataset.target[rows], found.points, dataset.classes)
     elif len(rows):
         times = dataset.time.taken(rows) if dataset.time else None
-        yield agreement_chart(dataset.target_name, dataset.target[rows], found.mean, times)
+        yield agreement_chart(dataset.target_name, dataset.target[rows], found.points, times)
     if leading := card.leading_inputs():
         yield importance_chart(card.importance)
         responses = [_response(fit, dataset.input_names.index(name)) for name in leading[:_MOST_RESPONSES]]
@@ -79,9 +79,9 @@ def _cell_text(dataset: Dataset, row: int, position: int) -> str:
 
 
 def _worst_rows(fit: Fit, card: ModelCard) -> Table:
-    dataset, (rows, found) = fit.dataset, fit.held_out
+    dataset, rows, found = fit.dataset, fit.unseen.rows, fit.unseen.prediction
     truth, probabilities = dataset.target[rows], found.arrays().get("probabilities")
-    misses = (truth != found.mean) * 1.0 if dataset.classes else np.abs(truth - found.mean)
+    misses = (truth != found.points) * 1.0 if dataset.classes else np.abs(truth - found.points)
     if probabilities is not None:
         misses *= 1 - probabilities[np.arange(len(rows)), truth.astype(int)]
     shown = [dataset.input_names.index(name) for name in card.leading_inputs()[:_MOST_RESPONSES]]
@@ -94,7 +94,7 @@ def _worst_rows(fit: Fit, card: ModelCard) -> Table:
 
     worst = [at for at in np.argsort(-misses, kind="stable")[:_WORST_ROWS] if misses[at] > 0]
     lines = [line(row, None) for row in fit.fitted.ignored_rows()] + [
-        line(rows[at], found.mean[at]) for at in worst
+        line(rows[at], found.points[at]) for at in worst
     ]
     header = [
         "Place in the file",

@@ -90,7 +90,7 @@ class Step(NamedTuple):
 
 def _asked(fit: Fit, row: Matrix, level: float) -> tuple[list[float], pd.DataFrame]:
     """Return the forecast for the inputs `row` with its interval, and the backtest."""
-    found, held = fit.preprocessor.predict(fit.fitted, row), fit.held_out
+    found, held = fit.preprocessor.predict(fit.fitted, row), fit.unseen
     truth, inputs = fit.dataset.target[held.rows], fit.dataset.inputs[held.rows]
     errors = held.prediction.mean - truth
     if found.std is None:  # a model without intervals gets those that its backtest's errors show
@@ -100,9 +100,13 @@ def _asked(fit: Fit, row: Matrix, level: float) -> tuple[list[float], pd.DataFra
         low, high = held.prediction.interval(level)
         ends, covered = [end[0] for end in found.interval(level)], (low <= truth) & (truth <= high)
     assert fit.dataset.series
-    known = pd.Series(fit.dataset.inputs[:, -1 - len(fit.dataset.series.lags)])
+    known = pd.Series(fit.dataset.inputs[:, fit.dataset.series.last_input])
     last, mean = known.to_numpy()[held.rows], known.expanding().mean().to_numpy()[held.rows]
-    seasonal = np.where(np.isnan(inputs[:, -1]), last, inputs[:, -1])
+    seasonal = np.where(
+        np.isnan(inputs[:, fit.dataset.series.seasonal_input]),
+        last,
+        inputs[:, fit.dataset.series.seasonal_input],
+    )
     rivals = {"naive": last - truth, "seasonal": seasonal - truth, "mean": mean - truth}
     backtest = {"ours": errors, **rivals, "covered": covered}
     return [found.mean[0], *ends], pd.DataFrame(backtest)

@@ -17,13 +17,8 @@ class FittedClassifier(Fitted):
         raise NotImplementedError
 
     def loss(self, rows: Training) -> float:
-        found, targets = self.predict(rows.x), np.eye(rows.classes)[rows.labels].T
-        outputs = (
-            np.eye(rows.classes)[found.mean.astype(np.intp)]
-            if found.probabilities is None
-            else found.probabilities
-        )
-        return float(error_count(outputs.T, targets, rows.weights))
+        shares, targets = self.predict(rows.x).shares(rows.classes), np.eye(rows.classes)[rows.labels]
+        return float(error_count(shares.T, targets.T, rows.weights))
 
 
 @dataclass(frozen=True)
@@ -80,6 +75,10 @@ class Classifier(Wrapper):
     """A `Classifying` model, whose `fit` and `share` are those for classes."""
 
     model: Classifying
+
+    @property
+    def inner(self) -> Model:
+        return self.model
 
     def fit(self, training: Training) -> Fitted:
         return self.model.fit_classes(training)

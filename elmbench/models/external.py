@@ -12,7 +12,7 @@ from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.classifiers import FittedClassifier
 from elmbench.models.options import BY_NAME, built_in_or_own
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
-from elmbench.numerics.probabilities import ClassPrediction
+from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
 from elmbench.parts import Part, parameters_of, seed_globals
 
 SEED_PARAMETERS = ("random_state", "seed")
@@ -47,7 +47,7 @@ class FittedEstimator(Fitted):
     def predict_mean(self, x: Matrix) -> Vector:
         return self._checked(self.estimator.predict(x.copy()), len(x), "predictions")
 
-    def predict(self, x: Matrix) -> Prediction:
+    def predict(self, x: Matrix) -> AnyPrediction:
         if "return_std" not in parameters_of(self.estimator.predict):
             return Prediction(self.predict_mean(x))
         try:
@@ -78,7 +78,7 @@ class FittedEstimatorClassifier(FittedEstimator, FittedClassifier):
 
     def predict(self, x: Matrix) -> ClassPrediction:
         if not hasattr(self.estimator, "predict_proba"):
-            return ClassPrediction(self.predict_mean(x))
+            return ClassPrediction(self.predict_mean(x).astype(np.intp))
         given = np.asarray(self.estimator.predict_proba(x.copy()), dtype=np.float64)
         if given.shape not in ((len(x), len(self.known)), (len(x), self.classes)):
             raise self._broke(
@@ -89,7 +89,7 @@ class FittedEstimatorClassifier(FittedEstimator, FittedClassifier):
         probabilities = np.zeros((len(x), self.classes))
         columns = list(self.known) if given.shape[1] < self.classes else slice(None)
         probabilities[:, columns] = given / given.sum(axis=1, keepdims=True)
-        return ClassPrediction(self.predict_mean(x), probabilities=probabilities)
+        return ClassPrediction(self.predict_mean(x).astype(np.intp), probabilities)
 
     @classmethod
     def of(cls, estimator: Any, training: Training, part: Part | None = None) -> "FittedEstimatorClassifier":

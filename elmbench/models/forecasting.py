@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, HeldOut, Model, SeriesColumns, Training
-from elmbench.models.wrapper import Wrapper
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.out_of_fold import with_shared_work
+from elmbench.models.training import ColumnRoles, SeriesColumns
+from elmbench.models.wrapper import FittedWrapper, Wrapper
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
 
@@ -30,9 +32,9 @@ class Form:
 
     @classmethod
     def fit(cls, training: Training, form: LagForm, with_forecasts: bool) -> "Form":
-        assert training.series
-        floor = training.zero if training.y.min() >= training.zero else -np.inf
-        plain = cls(training.series, form == "changes", with_forecasts, Scaler(), Scaler(), floor)
+        assert training.roles.series
+        floor = training.units.zero if training.y.min() >= training.units.zero else -np.inf
+        plain = cls(training.roles.series, form == "changes", with_forecasts, Scaler(), Scaler(), floor)
         if not plain.is_changes:
             return plain
         x = plain._formed(training.x)
@@ -65,10 +67,12 @@ class Form:
         x, y = self.rows(training.x, training.y)
         forecasts = {"naive": x.shape[1] - 2, "seasonal naive": x.shape[1] - 1} if self.with_forecasts else {}
         # A change has no natural zero that it could be bounded by.
-        zero = np.nan if self.is_changes else training.zero
-        test = training.test and self.rows(*training.test)
-        unit = training.unit * float(self.target.unit)
-        return replace(training, x=x, y=y, zero=zero, unit=unit, test=test, series=None, forecasts=forecasts)
+        zero = np.nan if self.is_changes else training.units.zero
+        units = replace(training.units, zero=zero, unit=training.units.unit * float(self.target.unit))
+        formed = replace(training, x=x, y=y, units=units, roles=ColumnRoles(forecasts=forecasts))
+        return formed.with_context(
+            test=training.context.test and self.rows(*training.context.test), shared=None
+        )
 
     def levels(self, prediction: Prediction, base: Vector) -> Prediction:
         if not self.is_changes:
@@ -79,52 +83,41 @@ class Form:
 
 
 @dataclass(frozen=True)
-class Forecaster(Fitted):
+class Forecaster(FittedWrapper):
     form: Form
-    fitted: Fitted
 
-    def predict(self, x: Matrix) -> Prediction:
-        return self.form.levels(self.fitted.predict(self.form.features(x)), self.form.base(x))
+    def inner_inputs(self, x: Matrix) -> Matrix:
+        return self.form.features(x)
 
-    def predict_mean(self, x: Matrix) -> Vector:
-        return self.form.levels(
-            Prediction(self.fitted.predict_mean(self.form.features(x))), self.form.base(x)
-        ).mean
+    def inner_training(self, training: Training) -> Training:
+        return self.form.training(training)
 
-    def held_out(self, training: Training) -> HeldOut | None:
-        if (found := self.fitted.held_out(self.form.training(training))) is None:
-            return None
-        return HeldOut(found.rows, self.form.levels(found.prediction, self.form.base(training.x[found.rows])))
-
-    def details(self) -> dict[str, Any]:
-        return self.fitted.details()
-
-    def candidates(self) -> Sequence[Fitted]:
-        return [Forecaster(self.form, one) for one in self.fitted.candidates()]
-
-    def ignored_rows(self) -> tuple[int, ...]:
-        return self.fitted.ignored_rows()
+    def outer_prediction(self, prediction: Prediction, x: Matrix) -> Prediction:
+        return self.form.levels(prediction, self.form.base(x))
 
 
 class Lagged(Wrapper):
     """A model that is given the lags in one form."""
 
+    model: Model
     form: LagForm
 
+    @property
+    def inner(self) -> Model:
+        return self.model
+
     def _form(self, training: Training) -> Form:
-        return Form.fit(training, self.form, self.model.weighs_forecasts)
+        return Form.fit(training, self.form, self.weighs_forecasts)
 
     def fit(self, training: Training) -> Fitted:
-        form = self._form(training)
-        if training.shared and training.test is None:  # shared work knows its rows by their identity
-            return Forecaster(form, self.model.fit(training.shared))
-        return Forecaster(form, self.model.fit(replace(form.training(training), shared=None)))
+        form, shared = self._form(training), training.context.shared
+        # Shared work knows its rows by their identity, so it comes with them already formed.
+        is_shared = shared and training.context.test is None
+        return Forecaster(self.model.fit(shared if is_shared else form.training(training)), form)
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> Training:
-        formed = models[0]._form(training).training(training)
-        inner = [one.model for one in models]
-        return replace(formed, shared=inner[0].share(inner, formed))
+        return with_shared_work([one.model for one in models], models[0]._form(training).training(training))
 
     @property
     def shared_work(self) -> Hashable | None:
@@ -146,8 +139,8 @@ class Naive(Model):
         return columns.lags[0]
 
     def fit(self, training: Training) -> Repetition:
-        assert training.series, "the data set has no lags"
-        return Repetition(int(self._column(training.series)))
+        assert training.roles.series, "the data set has no lags"
+        return Repetition(int(self._column(training.roles.series)))
 
 
 class SeasonalNaive(Naive):

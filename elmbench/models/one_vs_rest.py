@@ -1,6 +1,5 @@
 """A regressor as a classifier: a column of ±1 for each class, and the softmax of the outputs."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,16 +8,14 @@ from typing import Any, Self
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Fitted, Training
-from elmbench.models.calibration import calibration_folds
+from elmbench.models.base import Fitted, OutOfFold, Training
 from elmbench.models.classifiers import Classifying, FittedClassifier
+from elmbench.models.folds import judging_folds
+from elmbench.models.out_of_fold import FOLDS, SharedFolds, with_shared_work
+from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import ClassPrediction, fit_gain, softmax
 
 _WIDEST_SPREAD = 4.0  # twice that of the targets
-
-HeldOut = tuple[Matrix, Indices]
-"""Class-major outputs for rows that the fit did not see, and those rows."""
 
 
 def signs(labels: Indices, classes: int) -> Matrix:
@@ -45,8 +42,7 @@ class LargestOutput(FittedClassifier):
 
     def predict(self, x: Matrix) -> ClassPrediction:
         outputs = self.outputs(x)
-        labels = outputs.argmax(axis=1).astype(np.float64)
-        return ClassPrediction(labels, probabilities=softmax(self.gain * _tamed(outputs)))
+        return ClassPrediction(outputs.argmax(axis=1), softmax(self.gain * _tamed(outputs)))
 
     def details(self) -> dict[str, Any]:
         return self.network.details()
@@ -64,9 +60,8 @@ class SharedColumns:
     """With a column for each class, and with what the models share as regressors."""
 
     @cached_property
-    def refits(self) -> list[tuple[Training, Indices]]:
-        folds, share = calibration_folds(self.training, 5), self.models[0].share
-        return [(replace(fold, shared=share(self.models, fold)), held) for fold, held in folds]
+    def folds(self) -> SharedFolds:
+        return SharedFolds.of(self.models, self.training, judging_folds(self.training, FOLDS))
 
     @cached_property
     def left_out_errors(self) -> Matrix:
@@ -77,32 +72,26 @@ class OneVsRest(Classifying):
     """Its `fit` takes a column of `y` for each class, and solves them all by one factorisation."""
 
     def as_columns(self, training: Training) -> Training:
-        test = training.test and (training.test[0], signs(training.test[1].astype(np.intp), training.classes))
-        y = signs(training.labels, training.classes)
-        return replace(self.weighted(training), y=y, test=test, shared=None, needs_intervals=False)
+        if test := training.context.test:
+            test = test[0], signs(test[1].astype(np.intp), training.classes)
+        columns = replace(self.weighted(training), y=signs(training.labels, training.classes))
+        return columns.with_context(test=test, shared=None, needs_intervals=False)
 
     @classmethod
     def share_classes(cls, models: Sequence[Self], training: Training) -> SharedColumns:
-        columns = models[0].as_columns(training)
-        return SharedColumns(models, replace(columns, shared=cls.share(models, columns)))
+        return SharedColumns(models, with_shared_work(models, models[0].as_columns(training)))
 
-    def held_out_outputs(self, network: Fitted, shared: SharedColumns) -> HeldOut:
-        """Refit without each fold in turn. Models that have a quicker way define it."""
-        x = shared.training.x
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            outputs = [self.fit(fold).predict_mean(x[held]) for fold, held in shared.refits]
-        rows = np.concatenate([np.arange(0), *(held for _, held in shared.refits)])
-        return np.hstack([np.empty((shared.training.classes, 0)), *outputs]), rows
+    def out_of_fold_outputs(self, network: Fitted, shared: SharedColumns) -> OutOfFold[Prediction]:
+        """Return class-major outputs for unseen rows. Models that have a closed form override it."""
+        return shared.folds.out_of_fold(lambda fold, x: Prediction(self.fit(fold).predict_mean(x)))
 
     def fit_classes(self, training: Training) -> LargestOutput:
-        shared = training.shared or SharedColumns([self], self.as_columns(training))
-        columns = shared.training
-        if training.test is not None:
-            columns = self.as_columns(training)
+        shared = training.context.shared or SharedColumns([self], self.as_columns(training))
+        columns = shared.training if training.context.test is None else self.as_columns(training)
         network = self.fit(columns)
-        if not training.needs_intervals:
+        if not training.context.needs_intervals:
             return LargestOutput(network, 1.0)
-        outputs, rows = self.held_out_outputs(network, shared)
-        weights = None if columns.weights is None else columns.weights[rows]
-        return LargestOutput(network, fit_gain(_tamed(outputs.T), training.labels[rows], weights))
+        found = self.out_of_fold_outputs(network, shared)
+        outputs = found.prediction.mean.reshape(training.classes, -1).T
+        weights = None if columns.weights is None else columns.weights[found.rows]
+        return LargestOutput(network, fit_gain(_tamed(outputs), training.labels[found.rows], weights))

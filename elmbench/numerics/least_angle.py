@@ -74,5 +74,14 @@ def press_of_prefixes(blocks: FeatureBlocks, target: Vector, order: Indices, ran
     return totals / len(target)
 
 
+def errors_of_prefixes(features: Matrix, target: Vector, ranked: Triangle) -> Vector:
+    """Return the summed squared error on other rows of the fits to the first 1, 2, … ranked features."""
+    size = len(features)
+    basis = blas.dtrsm(1.0, ranked.factor[:size, :size], features.T, side=1).T
+    columns = zip(np.atleast_2d(target.T), np.atleast_2d(ranked.target[:size].T), strict=True)
+    errors = (column - np.cumsum(own[:, None] * basis, axis=0) for column, own in columns)
+    return np.sum([np.einsum("ij,ij->i", own, own) for own in errors], axis=0)
+
+
 def prefix_weights(ranked: Triangle, size: int) -> Vector:
     return lapack.dtrtrs(ranked.factor[:size, :size], ranked.target[:size])[0].T

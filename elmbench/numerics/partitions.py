@@ -9,10 +9,11 @@ from elmbench.arrays import Indices
 Division = tuple[Indices, Indices]
 
 
-def _stratified(ranks: Indices, codes: Indices, strata: Indices) -> Indices:
+def _stratified(ranks: Indices, codes: Indices, strata: Indices, rng: np.random.Generator) -> Indices:
     """Rank the groups anew, so that every stretch of them has its share of each stratum.
 
-    A group counts for the stratum that most of its rows have. One that is alone in its stratum comes first.
+    A group counts for the stratum that most of its rows have. Each stratum is spread evenly from a random
+    start, so that every group is as likely as any other to come last, however small its stratum.
     """
     pairs, counts = np.unique(np.c_[codes, strata], axis=0, return_counts=True)
     own, sizes, places = np.empty_like(ranks), np.bincount(codes), np.zeros(len(ranks))
@@ -20,8 +21,7 @@ def _stratified(ranks: Indices, codes: Indices, strata: Indices) -> Indices:
     own[by_count[:, 0]] = by_count[:, 1]  # the last of a group's pairs holds
     for members in rows_by_group(own):
         members = members[np.argsort(ranks[members])]
-        if len(members) > 1:
-            places[members] = (sizes[members].cumsum() - sizes[members] / 2) / sizes[members].sum()
+        places[members] = (sizes[members].cumsum() - rng.random() * sizes[members]) / sizes[members].sum()
     return np.argsort(np.lexsort((ranks, places)))
 
 
@@ -33,7 +33,7 @@ def row_order(
     count = int(codes.max()) + 1
     ranks = np.arange(count) if rng is None else rng.permutation(count)
     if rng is not None and strata is not None:
-        ranks = _stratified(ranks, codes, strata)
+        ranks = _stratified(ranks, codes, strata, rng)
     return np.argsort(ranks[codes], kind="stable"), np.bincount(ranks[codes]).cumsum()
 
 

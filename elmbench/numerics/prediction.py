@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -57,6 +57,26 @@ class Widened:
         return np.logaddexp(own + self.base.log_density(z), added + GAUSSIAN.log_density(z))
 
 
+@dataclass(frozen=True)
+class JoinedShape:
+    """The shapes of several runs of rows, one after another."""
+
+    shapes: Sequence[ErrorShape]
+    sizes: Sequence[int]
+
+    def interval(self, level: float) -> tuple[Vector, Vector]:
+        return _joined_ends([shape.interval(level) for shape in self.shapes], self.sizes)
+
+    def log_density(self, z: Vector) -> Vector:
+        runs = np.split(z, np.cumsum(self.sizes)[:-1])
+        return np.concatenate([shape.log_density(own) for shape, own in zip(self.shapes, runs, strict=True)])
+
+
+def _joined_ends(ends: Sequence[tuple[Any, Any]], sizes: Sequence[int]) -> tuple[Vector, Vector]:
+    low, high = (np.concatenate(list(map(np.broadcast_to, side, sizes))) for side in zip(*ends, strict=True))
+    return low, high
+
+
 class NoIntervalsError(ValueError):
     """Standard deviations were asked of a model that, with these options, has none."""
 
@@ -76,6 +96,28 @@ class Prediction:
     std: Vector | None = None
     shape: ErrorShape = GAUSSIAN
     bounds: tuple[float | Vector, float | Vector] = UNBOUNDED
+
+    @classmethod
+    def joined(cls, parts: Sequence["Prediction"]) -> "Prediction":
+        """Put predictions for different rows one after another."""
+        mean, sizes = np.concatenate([part.mean for part in parts], axis=-1), [len(p.mean) for p in parts]
+        if not all(part.has_intervals for part in parts):
+            return cls(mean)
+        std = np.concatenate([part._known_std() for part in parts])
+        shape = JoinedShape([part.shape for part in parts], sizes)
+        return cls(mean, std, shape, _joined_ends([part.bounds for part in parts], sizes))
+
+    def points_of(self, rows: Indices) -> "Prediction":
+        """Return the means of some rows, without their intervals."""
+        return Prediction(self.mean[rows])
+
+    @property
+    def points(self) -> Vector:
+        return self.mean
+
+    @property
+    def has_intervals(self) -> bool:
+        return self.std is not None
 
     def _known_std(self) -> Vector:
         if self.std is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,20 +15,44 @@ _LEAST_GAIN = 1e-3  # it stays above 0, so that the largest output always wins
 
 
 @dataclass(frozen=True)
-class ClassPrediction(Prediction):
-    """Its point prediction, `mean`, is the code of each row's class. It has no `std`."""
+class ClassPrediction:
+    """A classifier's answer for each of some rows. It is the sibling of `Prediction`."""
 
+    labels: Indices
+    """The code of each row's class."""
     probabilities: Matrix | None = None
     """A row for each data row and a column for each class. None if the model gives none."""
 
-    @classmethod
-    def of(cls, probabilities: Matrix) -> "ClassPrediction":
-        return cls(probabilities.argmax(axis=1).astype(np.float64), probabilities=probabilities)
+    has_intervals = False
 
-    def unscaled(self, target: Scaler) -> "ClassPrediction":
+    @classmethod
+    def of(cls, probabilities: Matrix) -> Self:
+        return cls(probabilities.argmax(axis=1), probabilities)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Put predictions for different rows one after another."""
+        given = [part.probabilities for part in parts if part.probabilities is not None]
+        labels = np.concatenate([part.labels for part in parts])
+        return cls(labels, np.concatenate(given) if len(given) == len(parts) else None)
+
+    def points_of(self, rows: Indices) -> Self:
+        """Return the labels and the probabilities of some rows."""
+        return type(self)(self.labels[rows], None if self.probabilities is None else self.probabilities[rows])
+
+    @property
+    def points(self) -> Vector:
+        """The codes as floats, which is how a data set holds its classes."""
+        return self.labels.astype(np.float64)
+
+    def shares(self, classes: int) -> Matrix:
+        """Return the probabilities. A model that gives none is taken to be certain of its labels."""
+        return np.eye(classes)[self.labels] if self.probabilities is None else self.probabilities
+
+    def unscaled(self, target: Scaler) -> Self:
         return self
 
-    def over_fillings(self, rows: Indices, fillings: Sequence[Any], is_new: np.ndarray) -> "ClassPrediction":
+    def over_fillings(self, rows: Indices, fillings: Sequence[Any], is_new: np.ndarray) -> Self:
         if self.probabilities is None:
             return self
         probabilities = self.probabilities.copy()
@@ -36,22 +60,12 @@ class ClassPrediction(Prediction):
         return self.of(probabilities)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return super().arrays() | (
-            {} if self.probabilities is None else {"probabilities": self.probabilities}
-        )
+        """Return what a record keeps of it, by name."""
+        given = {} if self.probabilities is None else {"probabilities": self.probabilities}
+        return {"predictions": self.points} | given
 
 
-def joined(parts: Sequence[Prediction]) -> Prediction:
-    """Put predictions for different rows one after another. Their intervals become Gaussian."""
-    arrays = [part.arrays() for part in parts] or [{"predictions": np.empty(0)}]
-    whole = {
-        name: np.concatenate([own[name] for own in arrays])
-        for name in arrays[0]
-        if all(name in own for own in arrays)
-    }
-    if parts and isinstance(parts[0], ClassPrediction):
-        return ClassPrediction(whole["predictions"], probabilities=whole.get("probabilities"))
-    return Prediction(whole["predictions"], whole.get("stds"))
+AnyPrediction = Prediction | ClassPrediction
 
 
 def softmax(scores: Matrix) -> Matrix:

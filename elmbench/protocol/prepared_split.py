@@ -33,7 +33,7 @@ class Split:
 def _naive_error(dataset: Dataset, train: Indices) -> float | None:
     if dataset.series is None:
         return None
-    last, seasonal = dataset.inputs[train][:, [-1 - len(dataset.series.lags), -1]].T
+    last, seasonal = dataset.inputs[train][:, [dataset.series.last_input, dataset.series.seasonal_input]].T
     return float(np.nanmean(np.abs((last if np.isnan(seasonal).all() else seasonal) - dataset.target[train])))
 
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, PlainValidator, field_validator
@@ -10,11 +10,9 @@ from pydantic import Field, PlainValidator, field_validator
 from elmbench.arrays import Indices, Vector
 from elmbench.data.dataset import Dataset
 from elmbench.numerics.partitions import row_order
+from elmbench.protocol.targets import Corruption, Target
 from elmbench.schema import Schema
 from elmbench.seeds import Streams
-
-if TYPE_CHECKING:
-    from elmbench.protocol.targets import Target
 
 
 def _sample_size(value: Any) -> int | float:
@@ -76,7 +74,7 @@ class Scenario(Schema):
         return np.sort(order[: self.sample_size(rows)])
 
     def apply(
-        self, dataset: Dataset, train: Indices, streams: Streams, kind: "type[Target]"
+        self, dataset: Dataset, train: Indices, streams: Streams, kind: type[Target]
     ) -> tuple[Dataset, Indices]:
         """The data as a model finds it, and the training rows that it gets. `kind` is the target's.
 
@@ -87,7 +85,8 @@ class Scenario(Schema):
             return dataset, train
         kept = self.kept_rows(len(train), streams, kind.strata(dataset.target[train]))
         target, inputs = dataset.target.copy(), dataset.inputs
-        target[train] = kind.corrupt(target[train], kept, self, streams)
+        corruption = Corruption(self.outliers, self.outlier_size, self.target_noise, self.label_noise)
+        target[train] = kind.corrupt(target[train], kept, corruption, streams)
         if self.input_noise:
             inputs = inputs.copy()
             for column in sorted(set(range(inputs.shape[1])) - dataset.levels.keys()):

@@ -9,16 +9,26 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
-from elmbench.models.base import Model, Training
+from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.training import TargetUnits
 from elmbench.numerics.prediction import Prediction
-from elmbench.numerics.probabilities import ClassPrediction
+from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
 from elmbench.numerics.scaling import ROUNDING, Scaler
-from elmbench.protocol.evaluation.metrics import Metric
+from elmbench.protocol.evaluation.metrics import METRICS, Metric
 from elmbench.protocol.rules import Protocol
-from elmbench.protocol.scenarios import Scenario
 from elmbench.seeds import Streams
 
 _RELIABILITY_BINS, _MOST_CONFUSED = 10, 100  # a confusion matrix of more classes would swell the records
+
+
+@dataclass(frozen=True)
+class Corruption:
+    """What a scenario does to the training targets. Each kind of target obeys some of these keys."""
+
+    outliers: float
+    outlier_size: tuple[float, float]
+    target_noise: float
+    label_noise: float
 
 
 class Target(ABC):
@@ -26,6 +36,8 @@ class Target(ABC):
 
     metrics: ClassVar[tuple[str, ...]]
     """The names in `METRICS` that every run records. Tables show the first unless asked for another."""
+    card_metrics: ClassVar[tuple[str, ...]]
+    """The names in `METRICS` that `fit` and `predict` report."""
     holds: ClassVar[str]
     """What messages say that such a target holds."""
     corruptions: ClassVar[tuple[str, ...]]
@@ -54,16 +66,36 @@ class Target(ABC):
         """What a model is given to learn these values from."""
 
     @abstractmethod
-    def restored(self, arrays: Mapping[str, Vector]) -> Prediction:
+    def restored(self, arrays: Mapping[str, Vector]) -> AnyPrediction:
         """A decoded prediction, from the flat copies of its `arrays` that a record holds."""
 
     @abstractmethod
-    def printed(self, prediction: Prediction, level: float) -> dict[str, np.ndarray]:
+    def printed(self, prediction: Any, level: float) -> dict[str, np.ndarray]:
         """The columns that `predict` prints for a decoded prediction."""
 
-    def details(self, values: Vector, prediction: Prediction) -> dict[str, Any]:
+    def details(self, values: Vector, prediction: Any) -> dict[str, Any]:
         """What a record keeps of the test predictions, for figures."""
         return {}
+
+    @abstractmethod
+    def row_losses(self, values: Vector, prediction: Any) -> Vector:
+        """Return each row's squared error. For classes it is that of the probabilities."""
+
+    @abstractmethod
+    def quick_prediction(self, fitted: Fitted, x: Matrix) -> AnyPrediction:
+        """Ask `fitted` for as little as `row_losses` needs."""
+
+    @abstractmethod
+    def plain_guess(self, values: Vector, counted: np.ndarray, ordered: bool) -> AnyPrediction:
+        """Predict each row without its inputs, from the other `counted` rows or from the earlier ones."""
+
+    def scores(self, values: Vector, prediction: AnyPrediction) -> dict[str, float]:
+        """Score a decoded prediction by each of the card's metrics that it allows."""
+        metrics = (METRICS[name] for name in self.card_metrics if len(values))
+        usable = (metric for metric in metrics if prediction.has_intervals or not metric.needs_distribution)
+        with np.errstate(all="ignore"):
+            found = {metric.name: metric.score(values, prediction) for metric in usable}
+        return {name: value for name, value in found.items() if value is not None}
 
     @abstractmethod
     def encode(self, values: Vector) -> Vector:
@@ -74,7 +106,7 @@ class Target(ABC):
         """Encoded values as columns of numbers, which can be averaged."""
 
     @abstractmethod
-    def decode(self, prediction: Prediction) -> Prediction:
+    def decode(self, prediction: Any) -> Any:
         """From a model's prediction to one of the data set's values."""
 
     @property
@@ -84,7 +116,7 @@ class Target(ABC):
 
     @staticmethod
     @abstractmethod
-    def corrupt(values: Vector, kept: Indices, scenario: Scenario, streams: Streams) -> Vector:
+    def corrupt(values: Vector, kept: Indices, scenario: Corruption, streams: Streams) -> Vector:
         """The training targets as the scenario makes them. A model gets those at the positions `kept`."""
 
     @staticmethod
@@ -93,11 +125,17 @@ class Target(ABC):
         """What a record keeps of the test targets, so that readers can pool the scores of folds."""
 
 
+def _earlier_means(columns: Matrix, counted: np.ndarray) -> Matrix:
+    sums, counts = (own.cumsum(axis=0) - own for own in (columns * counted[:, None], counted[:, None] * 1.0))
+    return sums / np.maximum(counts, 1)
+
+
 @dataclass(frozen=True)
 class NumericTarget(Target):
     scaler: Scaler
 
     metrics = ("mae", "rmse", "r2", "coverage", "interval_width")
+    card_metrics = ("mae", "rmse", "r2", "coverage")
     holds = "numbers"
     corruptions = ("outliers", "target_noise")
 
@@ -119,12 +157,23 @@ class NumericTarget(Target):
 
     def training(self, x: Matrix, values: Vector, streams: Streams) -> Training:
         zero = float(self.encode(np.zeros(1))[0])
-        return Training(x, self.encode(values), streams, zero=zero, original=values, unit=self.unit)
+        return Training(x, self.encode(values), streams, units=TargetUnits(zero, self.unit, values))
+
+    def row_losses(self, values: Vector, prediction: Prediction) -> Vector:
+        return (prediction.mean - values) ** 2
+
+    def quick_prediction(self, fitted: Fitted, x: Matrix) -> Prediction:
+        return Prediction(fitted.predict_mean(x))
+
+    def plain_guess(self, values: Vector, counted: np.ndarray, ordered: bool) -> Prediction:
+        if ordered:
+            return Prediction(_earlier_means(values[:, None], counted)[:, 0])
+        return Prediction((values @ counted - values * counted) / np.maximum(counted.sum() - counted, 1))
 
     def restored(self, arrays: Mapping[str, Vector]) -> Prediction:
         return Prediction(arrays["predictions"], arrays.get("stds"))
 
-    def printed(self, prediction: Prediction, level: float) -> dict[str, np.ndarray]:
+    def printed(self, prediction: Any, level: float) -> dict[str, np.ndarray]:
         ends = (
             {}
             if prediction.std is None
@@ -138,7 +187,7 @@ class NumericTarget(Target):
     def columns(self, encoded: Vector) -> Matrix:
         return encoded[:, None]
 
-    def decode(self, prediction: Prediction) -> Prediction:
+    def decode(self, prediction: Any) -> Any:
         return prediction.unscaled(self.scaler)
 
     @property
@@ -146,7 +195,7 @@ class NumericTarget(Target):
         return float(self.scaler.unit)
 
     @staticmethod
-    def corrupt(values: Vector, kept: Indices, scenario: Scenario, streams: Streams) -> Vector:
+    def corrupt(values: Vector, kept: Indices, scenario: Corruption, streams: Streams) -> Vector:
         rows = len(values)
         shifts = scenario.target_noise * streams.rng("scenario", "target noise").standard_normal(rows)
         rng = streams.rng("scenario", "outliers")
@@ -168,6 +217,7 @@ class ClassTarget(Target):
     labels: tuple[str, ...]
 
     metrics = ("accuracy", "balanced_accuracy", "f1")
+    card_metrics = ("accuracy", "balanced_accuracy", "log_loss")
     holds = "classes"
     corruptions = ("label_noise",)
 
@@ -190,20 +240,33 @@ class ClassTarget(Target):
     def training(self, x: Matrix, values: Vector, streams: Streams) -> Training:
         return Training(x, values, streams, classes=len(self.labels), strata=self.strata(values))
 
-    def restored(self, arrays: Mapping[str, Vector]) -> Prediction:
+    def row_losses(self, values: Vector, prediction: ClassPrediction) -> Vector:
+        count = len(self.labels)
+        return np.sum((prediction.shares(count) - np.eye(count)[self.strata(values)]) ** 2, axis=1)
+
+    def quick_prediction(self, fitted: Fitted, x: Matrix) -> ClassPrediction:
+        return fitted.predict(x)
+
+    def plain_guess(self, values: Vector, counted: np.ndarray, ordered: bool) -> ClassPrediction:
+        """Without its own row, the commonest of even classes would always be another, so that row counts."""
+        columns = np.eye(len(self.labels))[self.strata(values)]
+        overall = np.tile(columns[counted].mean(axis=0), (len(values), 1))
+        return ClassPrediction.of(_earlier_means(columns, counted) if ordered else overall)
+
+    def restored(self, arrays: Mapping[str, Vector]) -> ClassPrediction:
         flat = arrays.get("probabilities")
         probabilities = None if flat is None else flat.reshape(-1, len(self.labels))
-        return ClassPrediction(arrays["predictions"], probabilities=probabilities)
+        return ClassPrediction(self.strata(arrays["predictions"]), probabilities)
 
-    def printed(self, prediction: Prediction, level: float) -> dict[str, np.ndarray]:
-        found = {"prediction": np.array(self.labels, dtype=object)[self.strata(prediction.mean)]}
+    def printed(self, prediction: Any, level: float) -> dict[str, np.ndarray]:
+        found = {"prediction": np.array(self.labels, dtype=object)[prediction.labels]}
         columns = zip(self.labels, prediction.arrays().get("probabilities", np.empty((0, 0))).T, strict=False)
         return found | {f"p_{label}": values for label, values in columns}
 
-    def details(self, values: Vector, prediction: Prediction) -> dict[str, Any]:
+    def details(self, values: Vector, prediction: Any) -> dict[str, Any]:
         count = len(self.labels)
         truth = self.strata(values)
-        predicted = self.strata(prediction.mean)
+        predicted = prediction.labels
         found: dict[str, Any] = {}
         if count <= _MOST_CONFUSED:
             found["confusion"] = (
@@ -223,7 +286,7 @@ class ClassTarget(Target):
     def columns(self, encoded: Vector) -> Matrix:
         return np.eye(len(self.labels))[self.strata(encoded), 1:]
 
-    def decode(self, prediction: Prediction) -> Prediction:
+    def decode(self, prediction: Any) -> Any:
         return prediction
 
     @property
@@ -231,7 +294,7 @@ class ClassTarget(Target):
         return 1.0
 
     @staticmethod
-    def corrupt(values: Vector, kept: Indices, scenario: Scenario, streams: Streams) -> Vector:
+    def corrupt(values: Vector, kept: Indices, scenario: Corruption, streams: Streams) -> Vector:
         present, codes = np.unique(values, return_inverse=True)
         rng = streams.rng("scenario", "label noise")
         turns = rng.permutation(len(values))

@@ -10,7 +10,6 @@ from elmbench.data.load import load_dataset
 from elmbench.data.sources.data_cards import load_card
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
 from elmbench.experiment.config import DatasetEntry
-from elmbench.experiment.corrections import data_corrections, model_corrections
 from elmbench.experiment.keys import identity, key_of
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, splitter_id
@@ -200,12 +199,9 @@ def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Coll
     pooled_folds = splitter.folds if splitter.pooled else None
     for given in plan.experiment.scenarios:
         scenario = given.essential(most_rows)
-        of_data = list(data_corrections(splitter, scenario))
         for variant in variants:
             model = fitted_as(variant, splitter.dataset, entry.name)
-            corrected = [*of_data, *model_corrections(variant.model, splitter, most_rows)]
-            corrected += ["lags as levels"] if variant.lag_form == "levels" else []
-            key = key_of(splitter, scenario, variant.kind, variant.model, corrected)
+            key = key_of(splitter, scenario, variant.kind, variant.model, variant.lag_form)
             plan.listed.append(_cell_info(key, entry.name, variant, given))
             if labels is not None and (not labels or variant.label in labels):
                 cell = PlannedCell(

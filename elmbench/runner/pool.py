@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from elmbench.errors import RunError
-from elmbench.models.base import ignore_progress
+from elmbench.models.training import ignore_progress
 from elmbench.processes import search_path
 from elmbench.results.records import TaskRecord
 from elmbench.runner.any_task import AnyTask, crash_record, pack_task, run_packed_task

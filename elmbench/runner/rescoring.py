@@ -7,7 +7,7 @@ import numpy as np
 
 from elmbench.arrays import Vector
 from elmbench.experiment.tasks import PlannedCell, splitter_id
-from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.probabilities import AnyPrediction
 from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.protocol.targets import target_kind
 from elmbench.results.packing import unpack_floats
@@ -31,7 +31,7 @@ class Rescoring:
     repetitions: list[int]
     """One, or the folds of a round, whose predictions are scored together."""
     targets: Vector
-    predictions: dict[str, Prediction]
+    predictions: dict[str, AnyPrediction]
     """By the cell's key."""
     unit: float = 1.0
     """What the score is divided by."""

@@ -10,8 +10,8 @@ from elmbench.arrays import Vector
 from elmbench.data.dataset import Dataset
 from elmbench.experiment.user_code import error_line
 from elmbench.models.base import Fitted
-from elmbench.numerics.prediction import Prediction
-from elmbench.protocol.evaluation.importance import alike_inputs, importance, stand_ins
+from elmbench.numerics.probabilities import AnyPrediction
+from elmbench.protocol.evaluation.importance import alike_inputs, importance
 from elmbench.protocol.evaluation.metrics import METRICS, Metric
 from elmbench.protocol.prepared_split import Split
 from elmbench.results.packing import pack_floats
@@ -32,7 +32,7 @@ def add_score(
     entry: CellEntry,
     metric: Metric,
     targets: Vector,
-    prediction: Prediction,
+    prediction: AnyPrediction,
     seed: int,
     caught: Caught,
     *,
@@ -40,7 +40,7 @@ def add_score(
     unit: float = 1.0,
 ) -> None:
     """A metric that fails leaves its error, and the other scores stand, unless every fit must have it."""
-    if metric.needs_distribution and prediction.std is None:
+    if metric.needs_distribution and not prediction.has_intervals:
         return
     try:
         if (value := metric.score(targets, prediction, seed)) is not None and unit:
@@ -72,9 +72,9 @@ class Scorer:
     def entry(self, fitted: Fitted) -> CellEntry:
         """Predict the split's rows, and return the scores with the model's own details."""
         entry = dict(fitted.details())
-        if self.dataset is not None and (quick := stand_ins(fitted, self.split.training)):
+        if self.dataset is not None and (quick := fitted.stand_ins(self.split.training)):
             shares = importance(
-                quick, self.split.training, self.split.preprocessor.sources, alike_inputs(self.dataset)
+                quick, self.split.training, self.split.preprocessor, alike_inputs(self.dataset)
             )
             entry["importance"] = shares.round(4).tolist()
         if candidates := fitted.candidates():
@@ -86,9 +86,10 @@ class Scorer:
             entry |= {name: pack_floats(values) for name, values in target.decode(test).arrays().items()}
         return entry
 
-    def _predictions(self, fitted: Fitted) -> tuple[Prediction, Prediction]:
+    def _predictions(self, fitted: Fitted) -> tuple[AnyPrediction, AnyPrediction]:
         """For the training rows, and for the test rows. Only the second is timed."""
-        split, train = self.split, Prediction(fitted.predict_mean(self.split.training.x))
+        split = self.split
+        train = split.preprocessor.target.restored({"predictions": fitted.predict_mean(split.training.x)})
         with self.stopwatch.timing("predict"):
             test = fitted.predict(split.x_test)
             return train, split.preprocessor.with_gaps_allowed_for(test, fitted, split.test_inputs)
@@ -99,10 +100,10 @@ class Scorer:
         return [*self.metrics, *(m for m in METRICS.values() if m.needs_distribution and m.name not in asked)]
 
     @np.errstate(all="ignore")
-    def _scores(self, train: Prediction, test: Prediction) -> CellEntry:
+    def _scores(self, train: AnyPrediction, test: AnyPrediction) -> CellEntry:
         split, target, entry = self.split, self.split.preprocessor.target, CellEntry()
         for metric in self._all_metrics:
-            if metric.needs_distribution and test.std is None:
+            if metric.needs_distribution and not test.has_intervals:
                 continue
             if metric.scale_free:
                 y, predicted, unit = split.y_test, test, split.error_unit / target.unit

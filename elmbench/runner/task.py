@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import noting_convergence
 from elmbench.experiment.tasks import Task
 from elmbench.experiment.user_code import error_line
-from elmbench.models.base import ignore_progress
+from elmbench.models.out_of_fold import with_shared_work
+from elmbench.models.training import ignore_progress
 from elmbench.parts import using_parts
 from elmbench.protocol.prepared_split import Split, make_split
 from elmbench.protocol.splitters import Splitter
@@ -44,10 +44,10 @@ def run_task(
         progress(0.0)
         # This divides the rows, applies the scenario, and fits the preprocessor to the training rows.
         split = make_split(splitter, task.repetition, task.scenario, models[0].informed_encoding)
-        training = replace(split.training, progress=progress, stopwatch=stopwatch)
+        training = split.training.with_context(progress=progress, stopwatch=stopwatch)
         # Committees fit their members here, once for all the cells. Most models share nothing.
         with using_parts(models[0], part_seed), noting_convergence(shared_warnings), stopwatch.timing("fit"):
-            training = replace(training, shared=models[0].share(models, training))
+            training = with_shared_work(models, training)
     except caught as error:
         return failed_record(task, error_line(error))
 
@@ -58,7 +58,7 @@ def run_task(
     entries = {}
     for cell in task.cells:
         model, warnings = cell.model, list(shared_warnings)
-        given = replace(training, test=(split.x_test, split.y_test)) if model.looks_at_test else training
+        given = training.with_context(test=(split.x_test, split.y_test)) if model.looks_at_test else training
         try:
             with using_parts(model, part_seed), noting_convergence(warnings):
                 with stopwatch.timing("fit"):

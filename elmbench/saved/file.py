@@ -19,7 +19,7 @@ from elmbench.models.memory import Need
 from elmbench.parts import Part
 from elmbench.stored import Packer, unpack
 
-FORMAT, FORMAT_VERSION = "elmbench model", 2
+FORMAT, FORMAT_VERSION = "elmbench model", 3
 _INDEX, _ARRAY, _OBJECTS = "model.json", "arrays/{}.npy", "objects.pickle"
 VALUES = ("ranges", "preprocessor", "fitted")
 """The names of the values that JSON cannot hold as they are, and that `stored.py` packs."""

@@ -19,12 +19,10 @@ from elmbench.data.spec import TableSpec
 from elmbench.errors import ConfigError
 from elmbench.files import check_output
 from elmbench.models.base import Fitted
-from elmbench.numerics.prediction import Prediction
-from elmbench.numerics.probabilities import joined
 from elmbench.process_state import keeping_warning_filters, printing_to_stderr
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
 from elmbench.saved.file import SAVED_MODEL, VALUES, Contents, read_model_file, write_model_file
-from elmbench.saved.model_card import ModelCard, scores_of
+from elmbench.saved.model_card import ModelCard
 from elmbench.saved.notes import row_notes
 
 logger = logging.getLogger(__name__)
@@ -120,7 +118,7 @@ class SavedModel:
             frame["prediction"] = with_label_types(frame["prediction"], types)
         return frame.set_axis(new.index) if isinstance(new, pd.DataFrame) else frame
 
-    def _predictions(self, new: Dataset) -> list[Prediction]:
+    def _predictions(self, new: Dataset) -> list[Any]:
         # With no rows to predict, a made-up one shows which columns the answer has.
         rows = new.inputs if new.rows else np.zeros((1, len(new.input_names)))
         with printing_to_stderr:
@@ -145,8 +143,8 @@ class SavedModel:
         )
         frame = frame.set_axis(dataset.file_rows).reindex(range(1, new.length + 1)).fillna({"note": ""})
         known = np.flatnonzero(~np.isnan(truth := new.targets(self.reading)))
-        whole = joined(parts)
-        scores = scores_of(truth[known], _rows_of(whole, known))
+        whole = type(parts[0]).joined(parts)
+        scores = self.preprocessor.target.scores(truth[known], whole.points_of(known))
         if known.size and "low" in found:
             scores["coverage"] = float(
                 np.mean(((found["low"] <= truth) & (truth <= found["high"])).to_numpy()[known])
@@ -169,10 +167,3 @@ def load_model(path: str | PathLike[str], trust: bool = False) -> SavedModel:
     """
     about, reading, values = read_model_file(Path(path).expanduser(), trust)
     return SavedModel(about, reading, **values)
-
-
-def _rows_of(prediction: Prediction, rows: np.ndarray) -> Prediction:
-    """Return the point predictions of some rows, with their probabilities if there are any."""
-    probabilities = prediction.arrays().get("probabilities")
-    more = {} if probabilities is None else {"probabilities": probabilities[rows]}
-    return type(prediction)(prediction.mean[rows], **more)

@@ -3,34 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from elmbench.arrays import Vector
 from elmbench.data.wording import counted, listed
-from elmbench.numerics.prediction import Prediction
-from elmbench.numerics.probabilities import ClassPrediction
-from elmbench.protocol.evaluation.metrics import METRICS
 
-_OF_NUMBERS, _OF_CLASSES = ("mae", "rmse", "r2", "coverage"), ("accuracy", "balanced_accuracy", "log_loss")
 _MOST_NAMED, _LEAST_SHARE = 6, 0.02
 
 
 def plain_number(value: float) -> str:
     """Write three significant digits, or all of a longer whole part."""
     return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
-
-
-def scores_of(truth: Vector, prediction: Prediction) -> dict[str, float]:
-    """Score a prediction in the data set's units, by each of the card's metrics that it allows."""
-    metrics = [
-        METRICS[name] for name in (_OF_CLASSES if isinstance(prediction, ClassPrediction) else _OF_NUMBERS)
-    ]
-    usable = (
-        one for one in metrics if len(truth) and (prediction.std is not None or not one.needs_distribution)
-    )
-    with np.errstate(all="ignore"):
-        found = {metric.name: metric.score(truth, prediction) for metric in usable}
-    return {name: value for name, value in found.items() if value is not None}
 
 
 @dataclass(frozen=True)

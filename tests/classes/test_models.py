@@ -1,7 +1,5 @@
 """The classifiers against scikit-learn, real refits and simulated truth."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -17,6 +15,7 @@ from elmbench.models.classifiers import Classifying
 from elmbench.models.networks.bls import sparse_decoder
 from elmbench.models.one_vs_rest import signs
 from elmbench.models.registry import MODELS, model_class
+from elmbench.models.training import FoldRule
 from elmbench.numerics.hidden import with_ones
 from elmbench.numerics.probabilities import fit_gain, softmax
 from elmbench.protocol.evaluation.selection import Selected, Selection
@@ -56,7 +55,7 @@ def quick(name, **options):
 @pytest.mark.parametrize("name", sorted(MODELS.keys() - REFUSED))
 def test_every_classifier_beats_the_commonest_class_with_probabilities_that_hold(name):
     found = quick(name).for_classes().fit(TRAINING).predict(X[150:])
-    accuracy = np.mean(found.mean == Y[150:])
+    accuracy = np.mean(found.labels == Y[150:])
     assert accuracy > 0.7
     np.testing.assert_allclose(found.probabilities.sum(axis=1), 1)
     assert found.probabilities.max(axis=1).mean() == pytest.approx(
@@ -114,7 +113,7 @@ def test_least_squares_is_the_pseudo_inverse(name):
 def test_left_out_outputs_are_those_of_real_refits(name, grouped):
     groups = np.arange(40) // (4 if grouped else 1)
     models = [quick(name, C=cost) for cost in (0.5, 20)]
-    columns = models[0].as_columns(training_of(X[:40], Y[:40], groups=groups if grouped else None))
+    columns = models[0].as_columns(training_of(X[:40], Y[:40], folds=FoldRule(groups if grouped else None)))
     errors = models[0].left_out_errors(models, columns)
     held = groups == 3
     refit = models[1].fit(columns.subset(np.flatnonzero(~held)))
@@ -132,7 +131,7 @@ def test_select_picks_the_candidate_with_the_fewest_errors(how):
 
 def test_a_grid_shares_its_work_and_changes_no_probability():
     models = [quick("ridge-committee", members=count).for_classes() for count in (3, 8)]
-    sharing = replace(TRAINING, shared=models[0].share(models, TRAINING))
+    sharing = TRAINING.with_context(shared=models[0].share(models, TRAINING))
     together, alone = (models[0].fit(one).predict(X).probabilities for one in (sharing, TRAINING))
     np.testing.assert_allclose(together, alone, atol=1e-6)
 

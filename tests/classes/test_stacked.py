@@ -6,13 +6,13 @@ from sklearn.datasets import make_moons
 from sklearn.metrics import log_loss
 
 from elmbench import StackedCommitteeClassifier
-from elmbench.models.gp import regression as kernel_member
+from elmbench.models.gp import regression
 from elmbench.models.gp.classification import Sites, SoftmaxKernel
 from elmbench.models.gp.kernels.euclidean import EuclideanKernel
 from elmbench.models.gp.sample import Sample
-from elmbench.models.stacked.copies import distinct_class_rows
+from elmbench.numerics.repeats import repeat_codes
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error:its member")
 
 
 def loss(x, y, new_x, new_y, **more):
@@ -67,6 +67,11 @@ def test_groups_are_left_out_whole():
     assert together < 0.78 < apart
 
 
+def test_all_six_members_are_fitted_and_the_gaussian_process_classifiers_have_weight():
+    weights = StackedCommitteeClassifier(30, random_state=0).fit(*logistic_rows(100, 3, 2.0)).member_weights_
+    assert len(weights) == 6 and sum(weights[name] for name in weights if name.endswith("softmax")) > 0.3
+
+
 def test_equal_inputs_give_the_classes_shares():
     found = StackedCommitteeClassifier().fit(np.ones((40, 2)), np.arange(40) < 10).predict_proba([[1, 5]])
     np.testing.assert_allclose(found, [[0.75, 0.25]], atol=0.01)
@@ -75,8 +80,8 @@ def test_equal_inputs_give_the_classes_shares():
 def test_regions_classify_nearly_as_the_whole_does(monkeypatch):
     x, y = make_moons(1400, noise=0.3, random_state=0)
     whole = loss(x[:400], y[:400], x[400:], y[400:])
-    monkeypatch.setattr(kernel_member, "SOLVED_WHOLE", 0)
-    monkeypatch.setattr(kernel_member, "MEAN_REGIONS", (100, 220))
+    monkeypatch.setattr(regression, "SOLVED_WHOLE", 0)
+    monkeypatch.setattr(regression, "MEAN_REGIONS", (100, 220))
     assert loss(x[:400], y[:400], x[400:], y[400:]) == pytest.approx(whole, abs=0.02)
 
 
@@ -104,4 +109,4 @@ def test_for_two_classes_the_gradient_is_that_of_the_sites_gaussian_evidence():
 def test_rows_that_lie_close_by_chance_within_a_category_are_all_kept(seed):
     rng = np.random.default_rng(seed)
     x = np.c_[rng.uniform(size=(150, 2)), np.eye(4)[rng.integers(4, size=150)]]
-    assert len(distinct_class_rows(x, (x[:, 0] > 0.5) * 1.0)) == 150
+    assert len(set(repeat_codes(x))) == 150

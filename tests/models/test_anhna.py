@@ -99,7 +99,7 @@ def test_only_selection_on_test_depends_on_the_test_targets(name, select_on, cha
 @pytest.mark.parametrize("name", VARIANTS)
 def test_the_result_is_the_last_generations_best(name, direct_links):
     trial, shares = curved_trial(), []
-    trial = replace(trial, training=replace(trial.training, progress=shares.append))
+    trial = replace(trial, training=trial.training.with_context(progress=shares.append))
     model = model_class(name)(population=10, generations=6, select_on="test", direct_links=direct_links)
     outcome = evaluate(model, trial)
     curves = outcome.details["curves"]

@@ -20,6 +20,7 @@ from elmbench.models.networks.os_elm import OnlineSequentialElm
 from elmbench.models.networks.ridge_elm import RidgeElm
 from elmbench.models.networks.rvfl import Rvfl
 from elmbench.models.networks.sweep import Sweep
+from elmbench.models.training import FoldRule
 from elmbench.numerics import ridge, shifted
 from elmbench.numerics.activations import activate
 from elmbench.numerics.ridge import Features, RidgeProblem
@@ -133,7 +134,7 @@ def test_the_other_laws_of_the_weights():
 
 
 def refitted_errors(model, training):
-    groups = np.arange(len(training.y)) if training.groups is None else training.groups
+    groups = np.arange(len(training.y)) if training.folds.groups is None else training.folds.groups
     errors = np.empty(len(training.y))
     for group in np.unique(groups):
         own = groups == group
@@ -161,7 +162,7 @@ def refitted_errors(model, training):
 )
 def test_left_out_errors_are_those_of_refitting(models, groups):
     trial = curved_trial(30) if isinstance(models[0], OnlineSequentialElm) else weighted(curved_trial(30))
-    training = replace(trial.training, groups=groups and np.arange(30) % groups)
+    training = replace(trial.training, folds=FoldRule(groups and np.arange(30) % groups))
     expected = [refitted_errors(model, training) for model in models]
     np.testing.assert_allclose(models[0].left_out_errors(models, training), expected, rtol=1e-5, atol=1e-6)
 
@@ -182,7 +183,7 @@ def test_loo_takes_the_point_with_the_least_refitted_error():
     np.testing.assert_allclose(
         tuned("loo", grid).fit(trial.training).predict_mean(trial.x_test), outcome.test.mean
     )
-    assert trial.training.stopwatch.seconds["select"] > 0
+    assert trial.training.context.stopwatch.seconds["select"] > 0
 
 
 def test_loo_gives_each_deep_layer_its_own_cost():

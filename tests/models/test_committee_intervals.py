@@ -7,6 +7,7 @@ import elmbench
 from elmbench.models.base import Training
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.tuned import TunedCommittee
+from elmbench.models.training import FoldRule
 from elmbench.seeds import Streams
 from tests.helpers import curved_data
 
@@ -35,7 +36,10 @@ def test_intervals_hold_for_groups_that_were_not_seen(model):
     x = np.c_[rng.standard_normal(3000), badge, other]
     y = x[:, 0] + offset + 0.05 * rng.standard_normal(3000)
     assert (
-        coverage(model.fit(Training(x[:180], y[:180], Streams((0,)), groups[:180])), x[180:], y[180:]) > 0.88
+        coverage(
+            model.fit(Training(x[:180], y[:180], Streams((0,)), FoldRule(groups[:180]))), x[180:], y[180:]
+        )
+        > 0.88
     )
 
 

@@ -7,10 +7,8 @@ import pytest
 
 from elmbench import ELMRegressor, KernelELMRegressor
 from elmbench.data.dataset import Dataset
-from elmbench.experiment.corrections import data_corrections
 from elmbench.protocol.prepared_split import make_split
 from elmbench.protocol.rules import Protocol
-from elmbench.protocol.scenarios import CLEAN, Scenario
 from tests.helpers import curved_data, splitter
 
 X, Y = curved_data(60, 2)
@@ -42,12 +40,3 @@ def test_a_constant_training_target_does_not_hide_the_test_errors():
 def test_an_estimator_ignores_it_too(estimator):
     estimator.fit(STEADY.inputs[:40], Y[:40])
     np.testing.assert_array_equal(estimator.predict(CHANGED.inputs), estimator.predict(STEADY.inputs))
-
-
-def test_only_the_cells_that_it_changes_get_new_keys():
-    def corrected(data, scenario=CLEAN, **keys):
-        return bool(list(data_corrections(splitter(data, Protocol(train=40, **keys)), scenario)))
-
-    assert corrected(CHANGED, shuffle=False) and corrected(CHANGED, Scenario(subsample=3))
-    assert not corrected(CHANGED) and not corrected(STEADY, shuffle=False)
-    assert not corrected(CHANGED, shuffle=False, scale_on="all")

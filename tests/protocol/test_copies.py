@@ -1,5 +1,7 @@
 """Copies of a row must not let a model pass by remembering."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,6 +42,41 @@ def test_rows_of_few_values_repeat_by_chance_and_may_part():
     data = table(values[:, :2], values[:, 2])
     assert shared_rows(data, Protocol())
     assert not shared_rows(data, Protocol(copies="together"))
+
+
+def test_a_specimen_stays_on_one_side_whatever_its_targets():
+    x = np.tile(X[4:], (3, 1))
+    train, test = splitter(table(x, np.arange(len(x)) * 1.0), Protocol()).divide(1)
+    assert not {*map(tuple, x[train])} & {*map(tuple, x[test])}
+
+
+def test_a_forest_meets_both_labels_of_coarse_inputs_on_both_sides(tmp_path):
+    rng = np.random.default_rng(0)
+    age, sex = rng.integers(20, 70, 1500), rng.choice(["f", "m"], 1500)
+    ill = np.where(rng.uniform(size=1500) < 0.1 + 0.8 * (age > 45), "yes", "no")
+    pd.DataFrame({"age": age, "sex": sex, "ill": ill}).to_csv(tmp_path / "ill.csv", index=False)
+    config = {"datasets": [{"path": tmp_path / "ill.csv"}], "repetitions": 1}
+    run = run_here(config | {"models": [{"model": "random-forest", "n_estimators": 20}]}, tmp_path / "out")
+    assert export_frame(run)["test_accuracy"].mean() > 0.85
+
+
+def test_a_paste_of_coarse_rows_stays_together_while_their_replicates_part():
+    values = np.tile(np.random.default_rng(0).integers(0, 3, (90, 3)).astype(float), (2, 1))
+    train, _ = splitter(data := table(values[:, :2], values[:, 2]), Protocol()).divide(1)
+    assert set(train[train < 90] + 90) == set(train[train >= 90]) and shared_rows(data, Protocol())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_over_the_repetitions_each_row_is_tested_equally_often_however_small_its_class(seed):
+    rng = np.random.default_rng(seed)
+    sizes = [70, *rng.integers(1, 4, 12)]
+    codes = np.repeat(np.arange(13.0), sizes)
+    data = replace(table(rng.standard_normal((len(codes), 1)), codes), classes=tuple("abcdefghijklm"))
+    own = splitter(data, Protocol(train=0.9))
+    tested = np.bincount(
+        np.concatenate([own.divide(turn)[1] for turn in range(1, 301)]), minlength=len(codes)
+    )
+    assert tested[70:].mean() == pytest.approx(tested[:70].mean(), rel=0.15) and tested.min() > 10
 
 
 def test_a_table_without_copies_is_split_as_if_they_could_go_anywhere():

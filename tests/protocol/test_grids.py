@@ -14,8 +14,9 @@ from elmbench.errors import ConfigError
 from elmbench.experiment.keys import identity
 from elmbench.experiment.load import load_experiment
 from elmbench.models.base import Training
-from elmbench.models.held_out import training_folds
+from elmbench.models.folds import training_folds
 from elmbench.models.one_vs_rest import signs
+from elmbench.models.training import FoldRule, TargetUnits
 from elmbench.numerics import nested_ridge
 from elmbench.numerics.nested_ridge import NestedRidge
 from elmbench.numerics.ridge import Features
@@ -24,7 +25,7 @@ from tests.helpers import cli, curved_data, run_here
 
 X, Y = curved_data(60, 3)
 LABELS = np.digitize(Y, np.quantile(Y, [0.5, 0.8]))
-NUMBERS = Training(X, Y, Streams((1,)), original=100 + 30 * Y, unit=30.0)
+NUMBERS = Training(X, Y, Streams((1,)), units=TargetUnits(unit=30.0, original=100 + 30 * Y))
 CLASSES = Training(X, LABELS * 1.0, Streams((1,)), classes=3, strata=LABELS)
 COSTS = [0.01, 1, 100, 1e4]
 
@@ -71,7 +72,12 @@ def test_nested_outputs_are_those_of_a_separate_fit_for_each_size_and_penalty(y,
 
 @pytest.mark.parametrize(
     "training",
-    [NUMBERS, replace(NUMBERS, ordered=True, gap=2), replace(NUMBERS, groups=np.arange(60) % 7), CLASSES],
+    [
+        NUMBERS,
+        replace(NUMBERS, folds=FoldRule(ordered=True, gap=2)),
+        replace(NUMBERS, folds=FoldRule(np.arange(60) % 7)),
+        CLASSES,
+    ],
     ids=["numbers", "in order", "groups", "classes"],
 )
 @pytest.mark.parametrize(
@@ -91,7 +97,7 @@ def test_nested_outputs_are_those_of_a_separate_fit_for_each_size_and_penalty(y,
 def test_a_sweep_chooses_the_point_that_separate_fits_choose(entry, training):
     model = tuned(**entry, neurons=[3, 8, 20, 70], select="cv")
     model = model.for_classes() if training.classes else model
-    quick, folds = replace(training, needs_intervals=False), training_folds(training, 5)
+    quick, folds = training.for_refits(), training_folds(training, 5)
 
     def loss(point):
         if not training.classes:

@@ -8,9 +8,7 @@ from sklearn.metrics import median_absolute_error, r2_score, root_mean_squared_e
 import elmbench
 from elmbench import CommitteeRegressor, ELMRegressor
 from elmbench.errors import ConfigError
-from elmbench.experiment.keys import key_of
 from elmbench.experiment.load import load_experiment
-from elmbench.protocol.scenarios import CLEAN
 from elmbench.report.tables.layouts import run_tables
 from elmbench.results.frames import export_frame, summary_frame
 from elmbench.results.run import one_run
@@ -98,25 +96,6 @@ def test_unshuffled_rows_are_validated_on_later_ones(tmp_path, select):
     assert list(
         run_here(config | {"protocol": {"shuffle": False}, "repetitions": 1}, tmp_path / "a").rows["error"]
     ) == [""]
-
-
-def test_only_cells_that_hold_out_ordered_rows_or_fix_a_prior_have_new_keys(tmp_path):
-    unchanged = [
-        "elm",
-        {"model": "bayes-committee", "intervals": "paper"},
-        {"model": "anhna-de", "select_on": "test"},
-        "boosting",
-    ]
-    fixed_prior = {"model": "bayes-committee", "leave_one_out": True, "alpha": 1, "label": "fixed"}
-    models = [*unchanged, "e-elm", "elastic-net-committee", fixed_prior]
-    experiment = load_experiment(
-        {"datasets": [table(tmp_path)], "models": models, "protocol": {"shuffle": False}}
-    )
-    plan = plan_experiment(experiment, tmp_path / "out", RunOptions())
-    released = [key_of(*plan.payloads.values(), CLEAN, v.kind, v.model, []) for v in experiment.variants]
-    assert [cell.key == key for cell, key in zip(plan.listed, released, strict=True)] == [True] * 4 + [
-        False
-    ] * 3
 
 
 def test_a_given_alpha_is_kept_on_noise():

@@ -66,7 +66,8 @@ def with_lags(dataset: Dataset, spec: TableSpec) -> Dataset:
             f"{max(horizons)}. That takes at least {lags[-1] + max(horizons) - 1 + _FEWEST_ROWS}."
         )
     limits.check_shape(f"{source}, with its lags", dataset.rows, len(lags))
-    series = Series(lags, horizon, spec.season or spacing.season, lead)
+    *lag_inputs, seasonal_input = range(len(dataset.input_names), len(dataset.input_names) + len(lags) + 1)
+    series = Series(lags, horizon, spec.season or spacing.season, lead, tuple(lag_inputs), seasonal_input)
     keep, warnings = np.arange(dataset.rows) >= lead, list(dataset.warnings)
     if spec.missing != "impute":
         is_whole = ~np.isnan(dataset.inputs).any(axis=1)

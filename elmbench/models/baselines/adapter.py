@@ -8,11 +8,12 @@ import numpy as np
 
 from elmbench.arrays import Matrix
 from elmbench.models.base import Fitted, Model, Training
-from elmbench.models.calibration import calibration_folds
 from elmbench.models.classifiers import Classifying, class_shares
 from elmbench.models.external import FittedEstimator, FittedEstimatorClassifier
+from elmbench.models.folds import judging_folds
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.one_vs_rest import LargestOutput
+from elmbench.models.out_of_fold import FOLDS, out_of_fold
 from elmbench.models.standardised import fit_on_standardised_inputs, fit_standardised
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import fit_gain
@@ -78,26 +79,28 @@ class TwoWayBaseline(Classifying, Baseline):
 
     def _trained_classifier(self, training: Training) -> Any:
         classifier = self.classifier(training.x.shape[1], training.streams.integer("model"))
-        weights = {"sample_weight": self.weighted(training).weights} if self.class_weight else {}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The optimal value found for dimension")
-            return classifier.fit(training.x, training.labels, **weights)
+            return self._trained_on_classes(classifier, self.weighted(training))
+
+    def _trained_on_classes(self, classifier: Any, training: Training) -> Any:
+        weights = {"sample_weight": training.weights} if self.class_weight else {}
+        return classifier.fit(training.x, training.labels, **weights)
+
+    def _decisions(self, training: Training) -> Decisions:
+        return Decisions(self._trained_classifier(training), training.classes)
 
     def _fit_classes(self, training: Training) -> Fitted:
         if not np.ptp(training.labels):
             return class_shares(training)
-        classifier = self._trained_classifier(training)
-        if hasattr(classifier, "predict_proba"):
-            return FittedEstimatorClassifier.of(classifier, training)
-        outputs, rows = [np.empty((training.classes, 0))], [np.arange(0)]
-        for fold, held in calibration_folds(training, 5) if training.needs_intervals else ():
-            if np.ptp(fold.labels):
-                outputs.append(
-                    Decisions(self._trained_classifier(fold), fold.classes).predict_mean(training.x[held])
-                )
-                rows.append(held)
-        gain = fit_gain(np.hstack(outputs).T, training.labels[np.concatenate(rows)])
-        return LargestOutput(Decisions(classifier, training.classes), gain)
+        decisions = self._decisions(training)
+        if hasattr(decisions.estimator, "predict_proba"):
+            return FittedEstimatorClassifier.of(decisions.estimator, training)
+        divisions = judging_folds(training, FOLDS) if training.context.needs_intervals else []
+        mixed = [(fit, held) for fit, held in divisions if np.ptp(training.labels[fit])]
+        found = out_of_fold(self._decisions, training, mixed)
+        outputs = found.prediction.mean.reshape(training.classes, -1).T
+        return LargestOutput(decisions, fit_gain(outputs, training.labels[found.rows]))
 
 
 class OnlyForClasses(TwoWayBaseline):

@@ -1,15 +1,19 @@
 """Standard models from scikit-learn, to set beside the networks."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
+from elmbench.arrays import Matrix
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.baselines.adapter import Baseline, OnlyForClasses, TwoWayBaseline
-from elmbench.models.held_out import training_folds, validation_rows
+from elmbench.models.folds import training_folds, validation_rows
 from elmbench.models.memory import FLOAT, Need
+from elmbench.models.one_vs_rest import signs
 from elmbench.models.options import Count, Positive
+from elmbench.models.out_of_fold import FOLDS, refits
 from elmbench.numerics.ridge import Features, RidgeProblem
 
 _PENALTIES = np.logspace(-4, 4, 33)
@@ -43,11 +47,16 @@ class Svm(OnlyForClasses):
         return SVC(**self.arguments(), break_ties=True)
 
 
+def _ridge_path(training: Training) -> tuple[Matrix, Matrix]:
+    problem = RidgeProblem(Features.of(training.x.T), list(_PENALTIES), training.weights, intercept=True)
+    return problem.solve(training.y)
+
+
 class Ridge(TwoWayBaseline):
     """Linear ridge regression."""
 
     alpha: Positive | None = None
-    """The penalty; by default leave-one-out cross-validation sets it."""
+    """The penalty; by default leave-one-out sets it, or for rows in order the error on later rows."""
 
     def estimator(self, inputs: int, seed: int) -> Any:
         from sklearn import linear_model
@@ -59,18 +68,23 @@ class Ridge(TwoWayBaseline):
 
         return RidgeClassifier(self.alpha) if self.alpha else RidgeClassifierCV(_PENALTIES)
 
-    def _trained(self, estimator: Any, training: Training) -> Any:
+    def _judged_forwards(self, estimator: Any, training: Training) -> Any:
         """Leaving a row out would judge it by later ones, so rows in order choose the penalty forwards."""
-        if training.ordered and not self.alpha and len(training.y) > 2:
-            errors = np.zeros(len(_PENALTIES))
-            for fit, held in training_folds(training, 5):
-                problem = RidgeProblem(Features.of(training.x[fit].T), list(_PENALTIES), intercept=True)
-                weights, intercepts = problem.solve(training.y[fit])
-                errors += np.sum(
-                    (training.x[held] @ weights.T + intercepts - training.y[held, None]) ** 2, axis=0
-                )
-            estimator.set_params(alphas=[_PENALTIES[errors.argmin()]])
-        return estimator.fit(training.x, training.y)
+        if self.alpha or not training.folds.ordered or training.independent_rows < 3:
+            return estimator
+        errors = np.zeros(len(_PENALTIES))
+        for (weights, intercepts), held in refits(_ridge_path, training, training_folds(training, FOLDS)):
+            squares = (weights @ training.x[held].T + intercepts[..., None] - training.y[held].T) ** 2
+            squares *= 1.0 if training.weights is None else training.weights[held]
+            errors += squares.reshape(len(errors), -1).sum(axis=1)
+        return estimator.set_params(alphas=[_PENALTIES[errors.argmin()]])
+
+    def _trained(self, estimator: Any, training: Training) -> Any:
+        return super()._trained(self._judged_forwards(estimator, training), training)
+
+    def _trained_on_classes(self, classifier: Any, training: Training) -> Any:
+        columns = replace(training, y=signs(training.labels, training.classes))
+        return super()._trained_on_classes(self._judged_forwards(classifier, columns), training)
 
 
 class Svr(Baseline):
@@ -158,7 +172,7 @@ class Boosting(TwoWayBaseline):
         return HistGradientBoostingClassifier(**self.arguments(), early_stopping=False, random_state=seed)
 
     def _trained(self, estimator: Any, training: Training) -> Any:
-        if not training.ordered or len(training.y) <= EARLY_STOPPING_ROWS:
+        if not training.folds.ordered or len(training.y) <= EARLY_STOPPING_ROWS:
             return super()._trained(estimator, training)
         fit, stop = map(training.subset, validation_rows(training, _EARLY_STOPPING_SHARE))
         return estimator.set_params(early_stopping=True).fit(fit.x, fit.y, X_val=stop.x, y_val=stop.y)

@@ -35,10 +35,10 @@ class OracleMember(Committee):
         raise ValueError("is for a numeric target")
 
     def fit(self, training: Training) -> Fitted:
-        if training.test is None:
+        if training.context.test is None:
             raise NeedsTestRowsError("the choice of a best member")
-        members = (training.shared or self.share([self], training))[self.neurons]
-        return self._choose(members.singles[: self.members], *training.test)
+        members = (training.context.shared or self.share([self], training)).by_size[self.neurons]
+        return self._choose(members.singles[: self.members], *training.context.test)
 
     def _choose(self, members: Sequence[Fitted], x_test: Matrix, y_test: Vector) -> Fitted:
         return min(members, key=lambda member: np.abs(member.predict_mean(x_test) - y_test).mean())

@@ -1,6 +1,5 @@
 """What all committees of least-squares ELMs share. A committee adds only its rule for combining."""
 
-import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -8,15 +7,15 @@ from typing import Any, Self
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.errors import ConvergenceWarning
 from elmbench.models.base import Fitted, Training
-from elmbench.models.calibration import calibration_folds, std_factor
 from elmbench.models.committees.members import Members, Votes, fit_members
 from elmbench.models.external import FittedEstimator
+from elmbench.models.folds import judging_folds
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.network import RandomNetworks
 from elmbench.models.one_vs_rest import OneVsRest
 from elmbench.models.options import Count
+from elmbench.models.out_of_fold import SharedFolds, calibrator_of
 from elmbench.numerics.evidence import Posterior
 from elmbench.numerics.hidden import HiddenLayer, columns_of
 from elmbench.numerics.least_squares import solver_bytes
@@ -74,6 +73,15 @@ class _CachedCommittee(FittedCommittee):
         return self.shared.predict(x)[: len(self.layers)]
 
 
+@dataclass(frozen=True)
+class SharedMembers:
+    """What the committees of a grid share."""
+
+    by_size: dict[int, Members]
+    folds: SharedFolds
+    """The same members without each fold. It has no folds unless some committee needs them."""
+
+
 class Committee(OneVsRest, RandomNetworks):
     members: Count = 100
     """Networks in the committee."""
@@ -114,33 +122,47 @@ class Committee(OneVsRest, RandomNetworks):
         return FLOAT * networks * (passes * (rows + refits) + test_rows)
 
     @classmethod
-    def share(cls, models: Sequence[Self], training: Training) -> dict[int, Members]:
+    def share(cls, models: Sequence[Self], training: Training) -> SharedMembers:
         """Fit enough members for the largest committee, at each number of neurons."""
         widest = max(models, key=lambda model: model.neurons)
         count = max(model.members for model in models)
         layers = (HiddenLayer(widest.draw_weights(training, at), widest.activation) for at in range(count))
         sizes = sorted({model.neurons for model in models})
-        leave_out = any(model.uses_leave_one_out for model in models)
-        found = fit_members(layers, count, sizes, training, leave_out)
-        if training.needs_intervals and (calibrated := [model for model in models if model.calibrates]):
-            for fold, held in calibration_folds(training):
-                x = training.x[held]
-                for size, members in cls.share(calibrated, fold).items():
-                    found[size].refits.append((members, fold, x, training.y[held]))
-        return found
+        wants_unseen = any(model.uses_leave_one_out for model in models)
+        is_forwards = wants_unseen and training.folds.ordered
+        found = fit_members(layers, count, sizes, training, wants_unseen and not is_forwards)
+        if is_forwards:
+            found = cls._with_forward_votes(found, models, training)
+        calibrated = [model for model in models if model.calibrates and training.context.needs_intervals]
+        folds = SharedFolds.of(calibrated, training, judging_folds(training) if calibrated else [])
+        return SharedMembers(found, folds)
 
-    def _combined(self, members: Members, training: Training) -> _CachedCommittee:
-        votes = members.left_out if self.uses_leave_one_out and members.left_out else members.fitted
-        own = members.layers[: self.members], members.output_weights[: self.members]
-        return _CachedCommittee(*own, self.combine(votes, training), members)
+    @staticmethod
+    def _with_forward_votes(
+        by_size: dict[int, Members], models: Sequence["Committee"], training: Training
+    ) -> dict[int, Members]:
+        """Rows in order cannot be left out singly, so the members vote on rows later than their own."""
+        plain = [Committee(**{name: getattr(one, name) for name in Committee.model_fields}) for one in models]
+        folds = SharedFolds.of(plain, training, judging_folds(training, enough=len(training.y) // 2))
+
+        def with_votes(size: int, members: Members) -> Members:
+            found = folds.out_of_fold(
+                lambda fold, x: Prediction(fold.context.shared.by_size[size].predict(x))
+            )
+            return replace(members, left_out=Votes.of(found.prediction.mean, training.subset(found.rows)))
+
+        return (
+            {size: with_votes(size, members) for size, members in by_size.items()} if folds.folds else by_size
+        )
 
     def fit(self, training: Training) -> Fitted:
-        members = (training.shared or self.share([self], training))[self.neurons]
-        found = self._combined(members, training)
-        refits = members.refits if self.calibrates else []
-        with warnings.catch_warnings():  # a refit that stops short says nothing of the fit itself
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            factor = std_factor((self._combined(own, fold).predict(x), y) for own, fold, x, y in refits)
-        if training.shared:
-            return replace(found, std_factor=factor)
-        return FittedCommittee(found.layers, found.output_weights, found.combination, std_factor=factor)
+        shared = training.context.shared or self.share([self], training)
+        members, factor = shared.by_size[self.neurons], 1.0
+        votes = members.left_out if self.uses_leave_one_out and members.left_out else members.fitted
+        own = members.layers[: self.members], members.output_weights[: self.members]
+        if self.calibrates and shared.folds.folds:
+            unseen = shared.folds.out_of_fold(lambda fold, x: self.fit(fold).predict(x))
+            factor = calibrator_of(unseen, training).gaussian_factor()
+        if training.context.shared:
+            return _CachedCommittee(*own, self.combine(votes, training), members, std_factor=factor)
+        return FittedCommittee(*own, self.combine(votes, training), std_factor=factor)

@@ -3,11 +3,12 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
-from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Training
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Votes
-from elmbench.models.held_out import training_folds
+from elmbench.models.folds import training_folds
+from elmbench.models.out_of_fold import refits
 from elmbench.numerics.lasso import lasso_path
 
 PENALTIES = np.logspace(0, -5, 51)  # as shares of the least penalty that makes every weight zero
@@ -38,16 +39,12 @@ class LassoCommittee(Committee):
             return np.zeros(self.members)
         ridges = np.mean(predictions**2) * np.array(self.ridge_shares())
 
-        def squared_errors(fit: Indices, score: Indices, ridge: float) -> Vector:
-            weights = penalised_weights(predictions[:, fit], target[fit], penalties, ridge)
-            return np.sum((weights @ predictions[:, score] - target[score]) ** 2, axis=1)
+        def paths(own: Votes) -> Matrix:
+            known = own.predictions[: self.members]
+            return np.array([penalised_weights(known, own.target, penalties, ridge) for ridge in ridges])
 
-        starts = np.arange(0, len(target), len(training.y))[:, None]  # of each class's columns
-        divisions = [
-            [(starts + rows).ravel() for rows in both] for both in training_folds(training, self.folds)
-        ]
-        errors = np.array(
-            [sum(squared_errors(fit, score, ridge) for fit, score in divisions) for ridge in ridges]
-        )
+        errors = np.zeros((len(ridges), len(penalties)))
+        for weights, held in refits(paths, votes, training_folds(training, self.folds)):
+            errors += votes.subset(held).squared_errors(weights)
         ridge, penalty = np.unravel_index(errors.argmin(), errors.shape)
         return penalised_weights(predictions, target, penalties[[penalty]], ridges[ridge])[0]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from elmbench.arrays import Matrix, Vector
+from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted, Training
 from elmbench.models.sharing import RowCache
 from elmbench.numerics.evidence import NULL_SPACE_CUT
@@ -47,6 +47,8 @@ class Votes:
 
     predictions: Matrix
     target: Vector
+    columns: int = 1
+    """How many classes there are, or 1 for numbers."""
     _triangle: Triangle | None = None
     _spectra: dict[int, Spectrum] = field(default_factory=dict)
 
@@ -55,7 +57,15 @@ class Votes:
         y = training.y.T
         if training.weights is not None:
             predictions, y = (values * np.sqrt(training.weights) for values in (predictions, y))
-        return cls(predictions.reshape(len(predictions), -1), y.ravel())
+        return cls(predictions.reshape(len(predictions), -1), y.ravel(), training.classes or 1)
+
+    def subset(self, rows: Indices) -> "Votes":
+        places = (np.arange(0, len(self.target), len(self.target) // self.columns)[:, None] + rows).ravel()
+        return Votes(self.predictions[:, places], self.target[places], self.columns)
+
+    def squared_errors(self, weights: Matrix) -> Matrix:
+        """Return the summed squared error of committees, each of which has a row of `weights`."""
+        return np.sum((weights @ self.predictions[: weights.shape[-1]] - self.target) ** 2, axis=-1)
 
     def spectrum(self, members: int) -> Spectrum:
         """Of the first `members` members. One factorisation serves every committee and every rule."""
@@ -75,9 +85,6 @@ class Members:
     left_out: Votes | None
     predict: Callable[[Matrix], Matrix]
     """A row of predictions for each network, worked out once for the whole grid."""
-
-    refits: list[tuple["Members", Training, Matrix, Vector]] = field(default_factory=list)
-    """For each calibration fold: these networks fitted without it, their rows, and its own rows."""
 
     @cached_property
     def singles(self) -> list["SingleMember"]:
@@ -122,7 +129,7 @@ def fit_members(
         if left_out is not None:
             left_out[:, member] = _left_out(blocks, training, sizes)
         fits.append((layer, weights))
-        training.progress((member + 1) / count)
+        training.context.progress((member + 1) / count)
 
     def predict(x: Matrix) -> Matrix:
         columns, predictions = columns_of(x), np.empty((*fitted.shape[:-1], len(x)))

@@ -8,15 +8,16 @@ from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
-from elmbench.models.calibration import calibration_folds, std_factor
-from elmbench.models.held_out import at_most
+from elmbench.models.folds import at_most, judging_folds
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
 from elmbench.models.options import Count, Neurons, RowLimit
+from elmbench.models.out_of_fold import calibrator_of, out_of_fold
 from elmbench.models.standardised import fit_standardised
 from elmbench.numerics.activations import activate
+from elmbench.numerics.calibrator import Calibrator
 from elmbench.numerics.hidden import HiddenLayer, columns_of, with_ones
-from elmbench.numerics.prediction import Z_95, Prediction
+from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scale_evidence import ScaleEvidence, scaled_layer
 
 HUBER = 1.345  # the usual constant: 95% efficient under Gaussian noise
@@ -34,16 +35,6 @@ def huber_weights(residuals: Vector) -> Vector:
     # The floor matters when most targets are equal, and so most residuals next to nothing.
     limit = HUBER * max(MAD_TO_STD * np.median(sizes), 0.5 * sizes.mean())
     return limit / np.maximum(sizes, limit) if limit > 0 else np.ones_like(sizes)
-
-
-def calibration(standardised_residuals: Vector, free_rows: float, scales: int) -> float:
-    """The factor on the standard deviation that makes ±1.96 of it cover 95% of rows left out.
-
-    Leaving a row out does not undo its part in fitting the scales, so their degrees of freedom are added.
-    """
-    rows = len(standardised_residuals)
-    quantile = np.quantile(np.abs(standardised_residuals), min(0.95 * (rows + 1) / rows, 1.0))
-    return float(quantile / Z_95 * np.sqrt(1 + min(scales / max(free_rows - scales, 1e-9), 1.0)))
 
 
 @dataclass(frozen=True)
@@ -66,6 +57,8 @@ class CalibratedCommittee(Fitted):
 
 class TunedCommittee(Model):
     """Bayesian networks whose input scales are tuned by the evidence, averaged, with calibrated intervals."""
+
+    revision = 2
 
     neurons: Neurons = 500
     """Hidden neurons of a member."""
@@ -110,21 +103,22 @@ class TunedCommittee(Model):
             weights = self._draw_weights(training, member)
             evidence = ScaleEvidence(weights[: self.tuning_neurons], columns, sample.y)
             layers.append(scaled_layer(weights, evidence.maximise(self.iterations)))
-            training.progress((member + 1) / (self.members + 1))
+            training.context.progress((member + 1) / (self.members + 1))
         return layers
 
     def _fit_for_new_rows(self, training: Training) -> CalibratedCommittee:
         """Where rows come in groups or in order, a row left out has neighbours that a new row will lack."""
-        found = self._fit(training)
-        if not training.needs_intervals or (training.groups is None and not training.ordered):
+        found, rule = self._fit(training), training.folds
+        needs_refits = training.context.needs_intervals and (rule.groups is not None or rule.ordered)
+        if not (divisions := judging_folds(training) if needs_refits else []):
             return found
-        folds = calibration_folds(training)
-        factor = std_factor(
-            (self._fit(fold).predict(training.x[held]), training.y[held]) for fold, held in folds
+        unseen = out_of_fold(
+            lambda fold: replace(self._fit(fold), std_factor=1.0), training.for_refits(), divisions
         )
-        return replace(found, std_factor=found.std_factor * factor)
+        return replace(found, std_factor=calibrator_of(unseen, training).gaussian_factor())
 
     def _fit(self, training: Training) -> CalibratedCommittee:
+        """Fit the members, and calibrate their intervals by the closed form for each row left out."""
         layers, columns, y = self.tuned_layers(training), columns_of(training.x), training.y
         fits = [fit_weighted(layer, columns, y, np.ones(len(y))) for layer in layers]
         mean, std = mixture([fit.left_out for fit in fits])
@@ -133,5 +127,8 @@ class TunedCommittee(Model):
             fits = [fit_weighted(layer, columns, y, row_weights) for layer in layers]
             mean, std = mixture([fit.left_out for fit in fits])
         free_rows = len(y) - float(np.mean([fit.degrees_of_freedom for fit in fits]))
-        factor = calibration((y - mean) / std, free_rows, scales=training.x.shape[1])
-        return CalibratedCommittee([fit.network for fit in fits], factor or 1.0)
+        # Leaving a row out does not undo its part in tuning the scales, so their degrees of freedom count.
+        scales = training.x.shape[1]
+        optimism = np.sqrt(1 + min(scales / max(free_rows - scales, 1e-9), 1.0))
+        factor = Calibrator.of((y - mean) / std).gaussian_factor() * float(optimism)
+        return CalibratedCommittee([fit.network for fit in fits], factor)

@@ -10,7 +10,7 @@ from elmbench.arrays import Vector
 from elmbench.models.base import NeedsTestRowsError, Training
 from elmbench.models.evolved.chromosome import Encoding
 from elmbench.models.evolved.searched import SearchedNetwork, SearchRows, curve
-from elmbench.models.held_out import at_most
+from elmbench.models.folds import at_most
 from elmbench.models.networks.network import Network
 from elmbench.models.options import Generations, Neurons, Population
 from elmbench.search.base import Optimiser, minimise
@@ -72,15 +72,15 @@ class AnhnaSearch(SearchedNetwork):
     def fit(self, training: Training) -> Network:
         if not self.looks_at_test:
             return self._search(training, self.held_out_rows(training))
-        if training.test is None:
+        if training.context.test is None:
             raise NeedsTestRowsError("select_on: test")
-        sample, (x_test, y_test) = at_most(training, self.search_rows), training.test
+        sample, (x_test, y_test) = at_most(training, self.search_rows), training.context.test
         return self._search(training, SearchRows(np.vstack([sample.x, x_test]), sample.y, y_test))
 
     def _search(self, training: Training, rows: SearchRows) -> Network:
         encoding = self.encoding(training)
         fitness = self.fitness(encoding, rows)
-        result = minimise(self.start_search(encoding), fitness, self.generations, training.progress)
+        result = minimise(self.start_search(encoding), fitness, self.generations, training.context.progress)
         curves = {
             "fitness": curve(result.fitness),
             "active_neurons": [len(encoding.decode(champion)[0]) for champion in result.champions],

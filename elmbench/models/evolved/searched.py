@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
-from elmbench.models.held_out import at_most, validation_rows
+from elmbench.models.base import Fitted, OutOfFold, Training
+from elmbench.models.folds import at_most, validation_rows
 from elmbench.models.networks.network import Network
 from elmbench.models.networks.readout import layer_features
-from elmbench.models.one_vs_rest import HeldOut, OneVsRest, SharedColumns
+from elmbench.models.one_vs_rest import OneVsRest, SharedColumns
 from elmbench.models.options import RowLimit, Share
+from elmbench.models.out_of_fold import out_of_fold
 from elmbench.numerics.least_squares import load_solver, solve_weighted
+from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import error_count
 from elmbench.numerics.ridge import RidgeProblem
 
@@ -81,10 +83,11 @@ class SearchedNetwork(OneVsRest):
         both = sample.subset(np.r_[fit, score])
         return SearchRows(both.x, sample.y[fit], sample.y[score], both.weights)
 
-    def held_out_outputs(self, network: Fitted, shared: SharedColumns) -> HeldOut:
-        """Leave each row out of the winner's output weights, since a search for each fold costs too much."""
+    def out_of_fold_outputs(self, network: Fitted, shared: SharedColumns) -> OutOfFold[Prediction]:
+        """Refit the winner's output weights alone, since a search for each fold costs too much."""
         training, layer = shared.training, cast(Network, network).layer
+        if training.folds.ordered:
+            return out_of_fold(partial(Network.solve, layer), training)
         problem = RidgeProblem(layer_features(layer, training.x), [0.0], training.weights)
-        return training.y.T - problem.left_out_errors(training.y, training.groups)[0], np.arange(
-            len(training.y)
-        )
+        errors = problem.left_out_errors(training.y, training.folds.groups)[0]
+        return OutOfFold(np.arange(len(training.y)), Prediction(training.y.T - errors))

@@ -42,7 +42,7 @@ class WeightSearch(SearchedNetwork):
             return self.score(layer(genes).outputs(columns), rows)
 
         optimiser = self.start_search(Box(self.neurons * len(columns), training.streams.rng("search")))
-        result = minimise(optimiser, fitness, self.generations, training.progress)
+        result = minimise(optimiser, fitness, self.generations, training.context.progress)
         curves = {"fitness": curve(result.fitness)}
         return Network.solve(
             layer(result.champions[-1]), training, curves=curves, evaluations=result.evaluations

@@ -12,10 +12,11 @@ from scipy.linalg import blas, lapack
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.gp.covariance import Covariance, inverse_of_triangle
+from elmbench.models.gp.expansion import Expansion
 from elmbench.models.gp.kernels.base import Features, Kernel, Prior, StagedKernel
 from elmbench.models.gp.kernels.euclidean import EuclideanKernel
 from elmbench.models.gp.partition import partition_points
-from elmbench.models.gp.regression import KernelScores, mean_regions, solve_region
+from elmbench.models.gp.regression import mean_regions, solve_region
 from elmbench.models.gp.sample import Sample
 from elmbench.numerics.probabilities import softmax
 
@@ -30,7 +31,7 @@ class Sites:
     """Each row's stand-in for its label: a weight, and a target for each class times that weight."""
 
     labels: Matrix
-    """One-hot."""
+    """Each row has the share of its observations that are of each class."""
     precisions: Vector
     weighted_targets: Matrix
 
@@ -131,7 +132,7 @@ class SoftmaxTuner:
     """Tunes a kernel by Adam, since the objective moves with the sites.
 
     Args:
-        sample: All the rows, with one-hot targets.
+        sample: All the rows, with a column of targets for each class.
         rows: Those to tune on.
         sites: The sites of all the rows, which are updated in place.
         most_rows: Regions are drawn at random until they hold this many rows.
@@ -191,8 +192,8 @@ class SoftmaxTuner:
         return self._descend(model, _RATE * np.minimum(1, 2 * (1 - np.arange(steps) / steps)))
 
 
-def solve_softmax(model: SoftmaxKernel, sample: Sample, sites: Sites) -> tuple[KernelScores, Matrix]:
-    """Sweep all the rows a few times. Return the member, and its scores for each row or group left out."""
+def solve_softmax(model: SoftmaxKernel, sample: Sample, sites: Sites) -> tuple[Expansion, Matrix]:
+    """Sweep all the rows a few times. Return the fit, and its scores for each row or group left out."""
     covariance, points = model.covariance, model.kernel.place(sample.x)
     partition, scores = mean_regions(points), np.empty_like(sample.y)
     for sweep in range(1, _SOLVING_SWEEPS + 1):
@@ -207,4 +208,4 @@ def solve_softmax(model: SoftmaxKernel, sample: Sample, sites: Sites) -> tuple[K
             if not is_last:
                 sites.update(rows, scores[rows], model.amplitude * solved.variances)
     bias = [covariance.bias * own.sum(axis=0) for own in coefficients]
-    return KernelScores(model.kernel, sample.x, partition, coefficients, bias), scores
+    return Expansion(model.kernel, sample.x, partition, coefficients, bias), scores

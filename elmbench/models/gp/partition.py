@@ -8,7 +8,6 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.stored import RenamedFields
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Region:
 
 
 @dataclass(frozen=True)
-class Partition(RenamedFields):
+class Partition:
     """A binary tree of cuts, whose leaves are regions. The cuts are stored in preorder."""
 
     directions: Matrix
@@ -57,7 +56,7 @@ def _longest_direction(points: Matrix) -> Vector:
 
 @lru_cache(maxsize=1)
 def _undivided(rows: int) -> Partition:
-    """Members share this one object, so that a model's file holds it once."""
+    """All fits to so many rows share this one object."""
     return Partition(np.zeros((0, 0)), np.zeros(0), [Region(np.arange(rows), rows)])
 
 

@@ -1,100 +1,22 @@
-"""A tuned kernel ELM, which is a Gaussian process. On many rows, each region of a partition has its own."""
+"""Solving a Gaussian process for numbers, with each row's prediction had it been left out."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.gp.covariance import Covariance, inverse_of_triangle
-from elmbench.models.gp.kernels.base import Kernel
+from elmbench.models.gp.expansion import Expansion, Variance
 from elmbench.models.gp.partition import Partition, Region, partition_points
 from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.trend import Trend, fit_trend, trend_inputs
-from elmbench.models.stacked.member import Candidate, Member, shares
 from elmbench.numerics.partitions import rows_by_group
 
 SOLVED_WHOLE = 3000  # rows
-# The rows that a region owns, and is padded to. A variance needs a factor, which is too large to keep, so it
-# is worked out again from small regions. It only guides the noise model, which is fitted to the same.
+# Each pair is the rows that a region owns, and those that it is padded to. Variances are worked out again
+# for each prediction, so their regions are small.
 MEAN_REGIONS, VARIANCE_REGIONS = (500, 1200), (300, 500)
-_BATCH = 256  # new rows at a time, so that their kernel values stay in the cache
-
-
-def _batches(rows: Indices) -> Iterator[Indices]:
-    return (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
-
-
-@dataclass(frozen=True)
-class GaussianProcess(Member):
-    covariance: Covariance
-    amplitude: float
-    sample: Sample
-    mean_partition: Partition
-    coefficients: list[Vector]
-    """For each region of `mean_partition`, the weight of each of its rows."""
-    variance_partition: Partition
-    slopes: Vector | None = None
-    """The linear trend, if there is one."""
-
-    @cached_property
-    def known_points(self) -> Matrix:
-        return self.covariance.kernel.place(self.sample.x)
-
-    def _mean(self, x: Matrix, points: Matrix) -> Vector:
-        mean = np.zeros(len(x)) if self.slopes is None else trend_inputs(x) @ self.slopes
-        regions, routes = self.mean_partition.regions, self.mean_partition.route(points)
-        for region, coefficients, rows in zip(regions, self.coefficients, routes, strict=True):
-            for batch in _batches(rows):
-                known = self.known_points[region.rows]
-                mean[batch] += self.covariance.kernel.between(points[batch], known) @ coefficients
-        return mean
-
-    def mean(self, x: Matrix) -> Vector:
-        return self._mean(x, self.covariance.kernel.place(x))
-
-    def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        kernel, partition = self.covariance.kernel, self.variance_partition
-        points, explained = kernel.place(x), np.empty(len(x))
-        for region, rows in zip(partition.regions, partition.route(points), strict=True):
-            if not len(rows):
-                continue
-            known = self.known_points[region.rows]
-            inverse = inverse_of_triangle(self.covariance.sure_factor(known, self.sample.subset(region.rows)))
-            for batch in _batches(rows):
-                values = kernel.between(points[batch], known)
-                whitened = blas.dtrmm(1.0, inverse, values.T, lower=1, overwrite_b=True)
-                explained[batch] = np.einsum("ij,ij->j", whitened, whitened)
-        unshared = self.covariance.noise + (0 if self.sample.groups is None else self.covariance.group_effect)
-        return self._mean(x, points), self.amplitude * (np.maximum(1 - explained, 0) + unshared)
-
-
-@dataclass(frozen=True)
-class KernelScores:
-    """A kernel member for classes. It gives a score for each, and needs no variance."""
-
-    kernel: Kernel
-    x: Matrix
-    partition: Partition
-    coefficients: list[Matrix]
-    """For each region, a row for each of its rows and a column for each class."""
-    biases: list[Vector]
-
-    @cached_property
-    def known_points(self) -> Matrix:
-        return self.kernel.place(self.x)
-
-    def scores(self, x: Matrix) -> Matrix:
-        points, found = self.kernel.place(x), np.empty((len(x), len(self.biases[0])))
-        for at, rows in enumerate(self.partition.route(points)):
-            for batch in _batches(rows):
-                values = self.kernel.between(
-                    points[batch], self.known_points[self.partition.regions[at].rows]
-                )
-                found[batch] = values @ self.coefficients[at] + self.biases[at]
-        return found
 
 
 def mean_regions(points: Matrix) -> Partition:
@@ -152,11 +74,12 @@ def _without_own_part(errors: Vector, whole: Solved, trend: Trend, groups: Indic
     return errors
 
 
-def solve_kernel(covariance: Covariance, sample: Sample, with_trend: bool = False) -> Candidate:
-    """Solve a tuned kernel on all rows of `sample`, with or without a linear trend beside it."""
+def solve_kernel(
+    covariance: Covariance, sample: Sample, with_trend: bool = False
+) -> tuple[Expansion, Vector, Vector]:
+    """Solve a tuned kernel on all rows. Also return each row's left-out mean and variance."""
     kernel, rows = covariance.kernel, len(sample.y)
-    features = kernel.features(sample.x)
-    points = kernel.points(features)
+    points = kernel.place(sample.x)
     mean_partition = mean_regions(points)
     variance_partition = partition_points(points, *VARIANCE_REGIONS)
     columns = np.c_[sample.y, trend_inputs(sample.x)] if with_trend else sample.y[:, None]
@@ -175,10 +98,21 @@ def solve_kernel(covariance: Covariance, sample: Sample, with_trend: bool = Fals
                 covariance, points, sample, columns[:, :1], region
             ).variances
     amplitude = max(float(np.mean(errors**2 / variances)), 1e-100)
-    variances += covariance.noise * (1 - 1 / sample.weights)  # of one observation, not of a merged row
+    variances += covariance.noise * (1 - 1 / sample.weights)  # a new observation has a weight of 1
     coefficients = [one.coefficients @ detrending for one in solved]
+    variance = Variance(sample, variance_partition, amplitude, covariance.noise, covariance.group_effect)
     slopes = None if trend is None else trend.slopes
-    member = GaussianProcess(
-        covariance, amplitude, sample, mean_partition, coefficients, variance_partition, slopes
-    )
-    return Candidate(member, sample.y - errors, amplitude * variances, shares(kernel.spreads(features)))
+    found = Expansion(kernel, sample.x, mean_partition, coefficients, None, slopes, variance)
+    return found, sample.y - errors, amplitude * variances
+
+
+def solve_columns(covariance: Covariance, sample: Sample, centre: Vector) -> tuple[Expansion, Matrix]:
+    """Solve for a column of targets for each class, around `centre`. Also return the left-out means."""
+    points, left_out, coefficients = covariance.kernel.place(sample.x), np.empty_like(sample.y), []
+    partition = mean_regions(points)
+    for region in partition.regions:
+        solved = solve_region(covariance, points, sample, sample.y - centre, region)
+        left_out[region.own_rows] = sample.y[region.own_rows] - solved.errors
+        coefficients.append(solved.coefficients)
+    biases = [centre] * len(coefficients)
+    return Expansion(covariance.kernel, sample.x, partition, coefficients, biases), left_out

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import AfterValidator
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model, OutOfFold, Training
 from elmbench.models.memory import Need
 from elmbench.models.networks.sweep import Folds, Judge, Sweep
-from elmbench.models.one_vs_rest import HeldOut, OneVsRest, SharedColumns
+from elmbench.models.one_vs_rest import OneVsRest, SharedColumns
 from elmbench.models.options import Positive
+from elmbench.models.out_of_fold import refits, with_shared_work
+from elmbench.numerics.prediction import Prediction
 
 _ROWS_FOR_A_WEIGHT = 20  # with more, a row's own part in its outputs is too small to sway the temperature
 _CALIBRATION_ROWS = 1000
@@ -52,8 +53,8 @@ class ClosedForm(OneVsRest):
     def best_held_out(self, sweep: Sweep, training: Training, folds: Folds) -> tuple[Self, float]:
         """The same, by the summed loss on each fold's held-out rows."""
         losses = np.zeros(sweep.shape)
-        for (fit, held), judge in folds:
-            rows = self.as_fitted(training.subset(fit))
+        divisions, judges = zip(*folds, strict=True)
+        for (rows, held), judge in zip(refits(self.as_fitted, training, divisions), judges, strict=True):
             for at, models in enumerate(sweep.by_size(self)):
                 losses[at] += judge(self.outputs_of_each(models, rows, training.x[held]))
         return self._least(sweep, losses)
@@ -61,22 +62,23 @@ class ClosedForm(OneVsRest):
     @classmethod
     def outputs_of_each(cls, models: Sequence[Self], training: Training, x: Matrix) -> Matrix:
         """Fit the models, and return their outputs for the rows `x`."""
-        sharing = replace(training, shared=cls.share(models, training))
+        sharing = with_shared_work(models, training)
         return np.array([model.fit(sharing).predict_mean(x) for model in models])
 
     def _least(self, sweep: Sweep, losses: Matrix) -> tuple[Self, float]:
         size, cost = np.unravel_index(losses.argmin(), losses.shape)
         return sweep.at(self, int(size), int(cost)), float(losses.min())
 
-    def held_out_outputs(self, network: Fitted, shared: SharedColumns) -> HeldOut:
+    def out_of_fold_outputs(self, network: Fitted, shared: SharedColumns) -> OutOfFold[Prediction]:
         training, neurons = shared.training, network.details().get("active_neurons", math.inf)
         rows = np.arange(len(training.y))
-        if training.ordered or len(rows) < 3 or (training.groups is not None and not np.ptp(training.groups)):
-            return super().held_out_outputs(network, shared)
-        if training.groups is None and len(rows) > _ROWS_FOR_A_WEIGHT * (neurons + training.x.shape[1]):
+        if training.folds.ordered or len(rows) < 3 or training.independent_rows < 2:
+            return super().out_of_fold_outputs(network, shared)
+        if training.folds.groups is None and len(rows) > _ROWS_FOR_A_WEIGHT * (neurons + training.x.shape[1]):
             rows = training.streams.rng("calibration").permutation(rows)[:_CALIBRATION_ROWS]
-            return network.predict_mean(training.x[rows]), rows
-        return training.y.T - shared.left_out_errors[list(shared.models).index(self)], rows
+            return OutOfFold(rows, Prediction(network.predict_mean(training.x[rows])))
+        errors = shared.left_out_errors[list(shared.models).index(self)]
+        return OutOfFold(rows, Prediction(training.y.T - errors))
 
 
 class GridOverC(Model):
@@ -87,7 +89,9 @@ class GridOverC(Model):
         raise NotImplementedError
 
     def fit(self, training: Training) -> Any:
-        return training.shared[self] if training.shared else self.fit_each([self], training)[0]
+        return (
+            training.context.shared[self] if training.context.shared else self.fit_each([self], training)[0]
+        )
 
     @property
     def shared_work(self) -> Hashable | None:

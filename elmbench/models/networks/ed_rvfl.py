@@ -155,7 +155,7 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
     def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
         by_layer = _features_by_layer(*models[0]._draw_layers(training), training.x)
         problems = cls._problems(by_layer, cls._costs(models), training)
-        errors = [problem.left_out_errors(training.y, training.groups) for problem in problems]
+        errors = [problem.left_out_errors(training.y, training.folds.groups) for problem in problems]
         return _combined_errors(models[0].combine, errors, training)
 
     @classmethod
@@ -177,7 +177,7 @@ class EnsembleDeepRvfl(GridOverC, ClosedForm, RandomNetworks):
         costs, chosen, votes = cls._costs(models), [], []
         by_layer = _features_by_layer(*models[0]._draw_layers(training), training.x)
         for problem, own in zip(cls._problems(by_layer, costs, training), costs, strict=True):
-            outputs = training.y.T - problem.left_out_errors(training.y, training.groups)
+            outputs = training.y.T - problem.left_out_errors(training.y, training.folds.groups)
             best = judge(outputs).argmin()
             chosen.append(float(own[best]))
             votes.append(outputs[best].copy())

@@ -105,7 +105,9 @@ class KernelElm(GridOverC, ClosedForm):
     @classmethod
     def left_out_errors(cls, models: Sequence[Self], training: Training) -> Matrix:
         kernel, roots, penalties = cls._system(models, training)
-        return errors_by_kernel(Eigen.of(kernel), roots * training.y.T, penalties, training.groups) / roots
+        return (
+            errors_by_kernel(Eigen.of(kernel), roots * training.y.T, penalties, training.folds.groups) / roots
+        )
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> dict[Self, KernelExpansion]:

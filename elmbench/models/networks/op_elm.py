@@ -1,17 +1,26 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted, Training
+from elmbench.models.folds import judging_folds
 from elmbench.models.memory import Need
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.models.one_vs_rest import OneVsRest
 from elmbench.models.options import Activation, Neurons
+from elmbench.models.out_of_fold import refits
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
-from elmbench.numerics.least_angle import prefix_weights, press_of_prefixes, rank_features, reordered
+from elmbench.numerics.least_angle import (
+    errors_of_prefixes,
+    prefix_weights,
+    press_of_prefixes,
+    rank_features,
+    reordered,
+)
 from elmbench.numerics.least_squares import Triangle
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.radial import RadialLayer
@@ -81,6 +90,29 @@ class PrunedNetwork(Fitted):
         }
 
 
+def _weighted(layer: MixedLayer, training: Training) -> tuple[Features, Vector]:
+    roots = np.ones(len(training.y)) if training.weights is None else np.sqrt(training.weights)
+    features = Features(lambda rows: layer.outputs(training.x[rows]) * roots[rows], len(roots))
+    return features, (training.y.T * roots).T
+
+
+def _ranked(layer: MixedLayer, training: Training) -> tuple[Indices, Triangle]:
+    triangle = Triangle.of(*_weighted(layer, training))
+    order = rank_features(triangle)
+    return order, reordered(triangle, order)
+
+
+def _forward_errors(layer: MixedLayer, training: Training) -> Vector:
+    """Return the error on later rows of the first 1, 2, … features, as far as every fold can fit them."""
+    errors = []
+    later_half = judging_folds(training, enough=len(training.y) // 2)
+    for (order, ranked), held in refits(partial(_ranked, layer), training, later_half):
+        features, y = _weighted(layer, training.subset(held))
+        errors.append(errors_of_prefixes(np.hstack([block for _, block in features])[order], y, ranked))
+    size = min(map(len, errors), default=1)
+    return sum((own[:size] for own in errors), np.zeros(size))
+
+
 class OptimallyPrunedElm(OneVsRest):
     """Inputs and neurons ranked by least-angle regression, and cut by leave-one-out (Miche et al. 2010)."""
 
@@ -106,11 +138,11 @@ class OptimallyPrunedElm(OneVsRest):
 
     def fit(self, training: Training) -> PrunedNetwork:
         layer = self.candidates(training)
-        roots = np.ones(len(training.y)) if training.weights is None else np.sqrt(training.weights)
-        features = Features(lambda rows: layer.outputs(training.x[rows]) * roots[rows], len(roots))
-        triangle = Triangle.of(features, y := (training.y.T * roots).T)
-        order = rank_features(triangle)
-        ranked = reordered(triangle, order)
-        size = 1 + int(press_of_prefixes(features, y, order, ranked).argmin())
+        order, ranked = _ranked(layer, training)
+        if training.folds.ordered:
+            errors = _forward_errors(layer, training)[: len(order)]
+        else:
+            errors = press_of_prefixes(*_weighted(layer, training), order, ranked)
+        size = 1 + int(errors.argmin())
         ascending = order[:size].argsort()
         return PrunedNetwork(layer.pruned(order[ascending]), prefix_weights(ranked, size)[..., ascending])

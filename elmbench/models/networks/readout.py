@@ -51,7 +51,7 @@ class Readout(ClosedForm):
         features = layer_features(models[0].hidden_layer(training), training.x)
         penalties = [model.ridge_penalty for model in models]
         problem = RidgeProblem(features, penalties, training.weights, cls.has_intercept)
-        return problem.left_out_errors(training.y, training.groups)
+        return problem.left_out_errors(training.y, training.folds.groups)
 
     def _ridge(self, sweep: Sweep, seen: Training, everything: Training) -> NestedRidge:
         """The sweep's problems on all the rows, with a layer that has seen only some of them."""
@@ -69,7 +69,7 @@ class Readout(ClosedForm):
         if not self.is_nested:
             return super().best_left_out(sweep, training, judge)
         rows, losses = self.as_fitted(training), np.zeros(sweep.shape)
-        for places, outputs in self._ridge(sweep, rows, rows).left_out(rows.weights, rows.groups):
+        for places, outputs in self._ridge(sweep, rows, rows).left_out(rows.weights, rows.folds.groups):
             losses[places] = judge(outputs)
         return self._least(sweep, losses)
 

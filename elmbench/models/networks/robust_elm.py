@@ -44,7 +44,7 @@ class RobustElm(ResistantNetwork):
         return self
 
     def fit(self, training: Training) -> Fitted:
-        return (training.shared or self.share([self], training))[self]()
+        return (training.context.shared or self.share([self], training))[self]()
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> dict[Self, Callable[[], Fitted]]:

@@ -1,6 +1,6 @@
 """The model and its options."""
 
-from functools import cache, partial
+from functools import cache
 from typing import Annotated
 
 import numpy as np
@@ -10,14 +10,13 @@ from elmbench.models.base import Fitted, Training
 from elmbench.models.classifiers import Classifying
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Neurons, RowLimit
-from elmbench.models.standardised import fit_on_standardised_inputs
 from elmbench.seeds import Streams
 
 
 class StackedCommittee(Classifying):
     """Tanh networks and kernel ELMs, tuned by the evidence and stacked on left-out rows, with intervals."""
 
-    revision = 2
+    revision = 3
 
     neurons: Neurons = 400
     """Hidden neurons of a tanh network."""
@@ -50,16 +49,14 @@ class StackedCommittee(Classifying):
         return True
 
     def fit(self, training: Training) -> Fitted:
-        from elmbench.models.stacked.recipe import Recipe  # planning and tables should not wait for Numba
+        # Planning and tables should not wait for Numba, which these import.
+        from elmbench.models.stacked.member_table import Effort
+        from elmbench.models.stacked.recipe import fit_stack
 
-        return Recipe(self.neurons, self.iterations, self.tuning_rows).fit(training)
+        return fit_stack(Effort(self.neurons, self.iterations, self.tuning_rows), training)
 
     def fit_classes(self, training: Training) -> Fitted:
-        from elmbench.models.stacked.class_stack import fit_class_stack
-        from elmbench.models.stacked.recipe import Recipe
-
-        recipe = Recipe(self.neurons, self.iterations, self.tuning_rows)
-        return fit_on_standardised_inputs(partial(fit_class_stack, recipe), self.weighted(training))
+        return self.fit(self.weighted(training))
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.stacked.member import Member
+from elmbench.models.stacked.pieces import Piece
 
 _FARTHEST = 1e6  # deviations of an input, beyond which the doubt need not grow
 _MARGIN = 0.1  # deviations of an input: so little beyond the range, the members are still at home
@@ -23,12 +23,12 @@ class Extrapolation:
     lows: Vector
     highs: Vector
     """The edges: a little beyond the least and the greatest training value of each input."""
-    trend: Member
+    trend: Piece
     """The member that gives the slope at the edge."""
     relevance: Vector
 
     @classmethod
-    def of(cls, x: Matrix, trend: Member, relevance: Vector) -> "Extrapolation":
+    def of(cls, x: Matrix, trend: Piece, relevance: Vector) -> "Extrapolation":
         return cls(x.min(axis=0) - _MARGIN, x.max(axis=0) + _MARGIN, trend, relevance)
 
     def nearest_inside(self, x: Matrix) -> Matrix:

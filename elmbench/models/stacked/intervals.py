@@ -1,16 +1,16 @@
 """From left-out errors to intervals: on the scale where the errors are most nearly symmetric, and back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtri
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.gp.warps import AsinhWarp
-from elmbench.models.stacked.noise import SMALLEST_ERROR, NoiseModel, Opinion, fit_noise
-from elmbench.models.stacked.shape import StudentShape, fit_shape
+from elmbench.models.stacked.noise import SMALLEST_ERROR, NoiseNetwork, Opinion, fit_noise
+from elmbench.models.training import Training
+from elmbench.numerics.calibrator import Calibrator, StudentShape, recent_scales
 from elmbench.numerics.prediction import Prediction
-from elmbench.seeds import Streams
 
 _WIDTHS = (1.0, 0.3, 0.1, 0.03)  # of the warps that are tried, in deviations of the target
 _FEWEST_ROWS_TO_WARP, _LEAST_GAIN = 30, 0.01
@@ -40,58 +40,50 @@ class WarpedShape:
         return self.base.log_density(warped) + np.log(self.warp.slope(y) * self.std / self.scale)
 
 
-@dataclass(frozen=True)
-class Skew:
-    warp: AsinhWarp
-    offset: float
-    """Where the median lies from the warped mean, in deviations of the error."""
-
-    def prediction(self, mean: Vector, scale: Vector, base: StudentShape) -> Prediction:
-        centre = self.warp.apply(mean) + self.offset * scale
-        outcomes = self.warp.undo(centre[:, None] + scale[:, None] * _NORMAL_SCORES)
-        std = np.maximum(outcomes.std(axis=1) / _NORMAL_SCORES.std(), SMALLEST_ERROR)
-        return Prediction(mean, std, WarpedShape(self.warp, base, centre, scale, mean, std))
-
-
-def warped_opinion(opinion: Opinion, warp: AsinhWarp | None) -> Opinion:
+def _warped_opinion(opinion: Opinion, warp: AsinhWarp | None) -> Opinion:
     mean, variance, disagreement = opinion
     return opinion if warp is None else (warp.apply(mean), variance * warp.slope(mean) ** 2, disagreement)
 
 
 @dataclass(frozen=True)
-class Calibration:
-    noise: NoiseModel
-    scale_to_deviation: float
+class Intervals:
+    noise: NoiseNetwork
+    factor: float
+    """The calibrator's factor, which turns the noise model's scale into a deviation."""
     shape: StudentShape
-    widening: float
-    skew: Skew | None
-    left_out: Prediction
-    """What it says of each training row without having seen that row's error."""
+    warp: AsinhWarp | None = None
+    """If there is one, the three above are on the scale of the warped target."""
+    offset: float = 0.0
+    """Where the median lies from the warped mean, in deviations of the error."""
+
+    def at_scales(self, mean: Vector, scales: Vector) -> Prediction:
+        deviations = np.maximum(self.factor * scales, SMALLEST_ERROR)
+        if self.warp is None:
+            return Prediction(mean, deviations, self.shape)
+        centre = self.warp.apply(mean) + self.offset * deviations
+        outcomes = self.warp.undo(centre[:, None] + deviations[:, None] * _NORMAL_SCORES)
+        std = np.maximum(outcomes.std(axis=1) / _NORMAL_SCORES.std(), SMALLEST_ERROR)
+        return Prediction(mean, std, WarpedShape(self.warp, self.shape, centre, deviations, mean, std))
+
+    def around(self, x: Matrix, opinion: Opinion) -> Prediction:
+        return self.at_scales(opinion[0], self.noise.scale(x, _warped_opinion(opinion, self.warp)))
 
 
-def _calibration(
-    x: Matrix,
-    opinion: Opinion,
-    y: Vector,
-    relevance: Vector,
-    row_weight: float,
-    streams: Streams,
-    warp: AsinhWarp | None,
-) -> Calibration:
-    own = warped_opinion(opinion, warp)
-    errors = (y if warp is None else warp.apply(y)) - own[0]
-    noise, scales = fit_noise(x, own, errors, relevance, row_weight, streams.rng("noise"))
-    to_deviation = float(np.sqrt(np.mean((errors / scales) ** 2))) or 1.0
-    standardised = errors / (scales * to_deviation)
-    offset = 0.0 if warp is None else float(np.median(standardised))
-    shape, widening = fit_shape(standardised - offset)
-    deviations = np.maximum(widening * to_deviation * scales, SMALLEST_ERROR)
-    if warp is None:
-        return Calibration(noise, to_deviation, shape, widening, None, Prediction(own[0], deviations, shape))
-    skew = Skew(warp, offset / widening)
-    return Calibration(
-        noise, to_deviation, shape, widening, skew, skew.prediction(opinion[0], deviations, shape)
-    )
+def _on_scale(
+    rows: Training, opinion: Opinion, relevance: Vector, row_weight: float, warp: AsinhWarp | None
+) -> tuple[Intervals, Prediction]:
+    """Fit intervals on one scale of the target. Also return what they say of these rows, made symmetric."""
+    own, rule = _warped_opinion(opinion, warp), rows.folds
+    errors = (rows.y if warp is None else warp.apply(rows.y)) - own[0]
+    # The calibrator follows a drift in the errors' size. The network would learn it and then stop short.
+    recent = recent_scales(errors / np.sqrt(own[1]), rule.gap) if rule.ordered else None
+    drift, latest = recent or (1.0, 1.0)
+    noise, scales = fit_noise(rows.x, own, errors / drift, relevance, row_weight, rows.streams.rng("noise"))
+    centre = 0.0 if warp is None else float(np.median(errors / scales))
+    shape, factor = Calibrator.of(errors / scales - centre, rule.ordered, rule.gap).shape()
+    found = Intervals(noise, factor, shape, warp, centre / (factor or 1.0))
+    symmetric = replace(found, shape=replace(shape, leans=None))
+    return found, symmetric.at_scales(opinion[0], scales * drift / latest)
 
 
 def _interval_scores(prediction: Prediction, y: Vector) -> Vector:
@@ -103,35 +95,30 @@ def _interval_scores(prediction: Prediction, y: Vector) -> Vector:
     return scores
 
 
-def calibrate(
-    x: Matrix,
-    opinion: Opinion,
-    y: Vector,
-    relevance: Vector,
-    row_weight: float,
-    streams: Streams,
-    ordered: bool = False,
-) -> Calibration:
-    """Fit intervals to left-out errors, with the warp of the target that scores best, if one helps.
+def fit_intervals(
+    rows: Training, opinion: Opinion, relevance: Vector, row_weight: float
+) -> tuple[Intervals, Vector]:
+    """Fit intervals to unseen rows' errors, with the warp of the target that scores best, if one helps.
 
     Args:
-        x: The rows' inputs.
-        opinion: What the stack says of each row with that row left out.
-        y: One observation of each row.
+        rows: One observation of each row.
+        opinion: What the members say of each without having seen it.
         relevance: The share of the members' attention that each input has.
-        row_weight: How much a row tells. It is under 1 where rows come in groups.
-        streams: The source of the noise model's weights.
-        ordered: Whether the errors follow one another. A long run of them on one side then looks like skew.
+        row_weight: How much a row tells. It is under 1 where rows come in groups or in order.
+
+    Returns:
+        The intervals, and the standard deviation that they give each of these rows.
     """
-    best = _calibration(x, opinion, y, relevance, row_weight, streams, None)
-    if len(y) * (row_weight if ordered else 1) < _FEWEST_ROWS_TO_WARP:
-        return best
-    units = np.asarray(best.left_out.std) + np.mean(np.asarray(best.left_out.std))
-    to_beat = (1 - _LEAST_GAIN) * np.mean(_interval_scores(best.left_out, y) / units)
+    y, (best, said) = rows.y, _on_scale(rows, opinion, relevance, row_weight, None)
+    # A long run of errors on one side would look like skew, so rows in order count for less.
+    if len(y) * (row_weight if rows.folds.ordered else 1) < _FEWEST_ROWS_TO_WARP:
+        return best, np.asarray(said.std)
+    units = np.asarray(said.std) + np.mean(np.asarray(said.std))
+    to_beat = (1 - _LEAST_GAIN) * np.mean(_interval_scores(said, y) / units)
     low, middle, high = np.quantile((y - opinion[0]) / units, [0.03, 0.5, 0.97])
     anchor = y.min() if high - middle > middle - low else y.max()
     for width in _WIDTHS:
-        other = _calibration(x, opinion, y, relevance, row_weight, streams, AsinhWarp.of(y, anchor, width))
-        if (score := np.mean(_interval_scores(other.left_out, y) / units)) < to_beat:
-            best, to_beat = other, score
-    return best
+        other, own = _on_scale(rows, opinion, relevance, row_weight, AsinhWarp.of(y, anchor, width))
+        if (score := np.mean(_interval_scores(own, y) / units)) < to_beat:
+            best, said, to_beat = other, own, score
+    return best, np.asarray(said.std)

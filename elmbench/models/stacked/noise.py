@@ -1,14 +1,13 @@
 """How the size of the errors varies from row to row: a small network on their logarithmic scale."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
 from elmbench.numerics.hidden import HiddenLayer, with_ones
-from elmbench.stored import RenamedFields
 
 SMALLEST_ERROR = 1e-9  # in deviations of the target: exact fits must not give infinite densities
 _INPUT_NEURONS, _MEAN_NEURONS = 60, 8
@@ -18,54 +17,48 @@ _PENALTIES = np.logspace(4, 0, 9)
 _STEPS = 12
 
 Opinion = tuple[Vector, Vector, Vector]
-"""What `mixture` returns."""
+"""The members' weighted mean, their mixture's variance, and the share of that which is their disagreement."""
 
 
 @dataclass(frozen=True)
-class NoiseFeatures(RenamedFields):
+class NoiseNetwork:
+    """The errors' scale is the mixture's own deviation times a learnt factor."""
+
     warp: AsinhWarp
     on_inputs: HiddenLayer
     on_mean: HiddenLayer
+    weights: Vector
+    bias: float = 0.0
+    limits: tuple[float, float] = (0.0, 0.0)
+    """The log factor stays within what training rows had, so far rows keep the mixture's growing doubt."""
+    greatest_variance: float = math.inf
+    """The network is shown no variance above this, since the training rows taught it nothing there."""
 
-    def __call__(self, x: Matrix, opinion: Opinion) -> Matrix:
+    def features(self, x: Matrix, opinion: Opinion) -> Matrix:
         mean, variance, disagreement = opinion
         warped = soft_clip(self.warp.apply(np.c_[x, mean]))
         return np.c_[
             self.on_inputs.outputs(with_ones(warped[:, :-1])).T / 2,
             self.on_mean.outputs(with_ones(warped[:, -1:])).T,
-            np.log(variance),
+            np.log(np.minimum(variance, self.greatest_variance)),
             4 * np.sqrt(disagreement),
         ]
 
-
-@dataclass(frozen=True)
-class NoiseModel:
-    """The errors' scale is the mixture's own deviation times a learnt factor."""
-
-    features: NoiseFeatures
-    weights: Vector
-    bias: float
-    limits: tuple[float, float]
-    """The log factor stays within what training rows had, so far rows keep the mixture's growing doubt."""
-    greatest_variance: float = math.inf
-    """Of the training rows. A larger one is passed on in full, whatever the network made of variances."""
-
     def scale(self, x: Matrix, opinion: Opinion) -> Vector:
-        familiar = opinion[0], np.minimum(opinion[1], self.greatest_variance), opinion[2]
-        log_factor = np.clip(self.features(x, familiar) @ self.weights + self.bias, *self.limits)
+        log_factor = np.clip(self.features(x, opinion) @ self.weights + self.bias, *self.limits)
         return np.sqrt(opinion[1]) * np.exp(log_factor)
 
 
 def _scores(squares: Vector, log_scales: Vector) -> Vector:
-    """The slope of each row's log-likelihood in its log scale."""
+    """Return the slope of each row's log-likelihood in its log scale."""
     ratios = squares * np.exp(-2 * log_scales)
     return (_FREEDOM + 1) * ratios / (_FREEDOM + ratios) - 1
 
 
 def fit_log_scales(features: Matrix, squares: Vector, row_weight: float) -> tuple[Vector, float, Vector]:
-    """Weights, bias, and each row's log scale had it been left out (to first order).
+    """Return the weights, the bias, and each row's log scale had it been left out (to first order).
 
-    Fisher scoring, whose Hessian is constant here, under the ridge penalty of greatest Laplace evidence.
+    This is Fisher scoring, whose Hessian is constant here, under the penalty of greatest Laplace evidence.
     """
     centre = features.mean(axis=0)
     strengths, axes = np.linalg.eigh((features - centre).T @ (features - centre))
@@ -95,8 +88,8 @@ def fit_noise(
     relevance: Vector,
     row_weight: float,
     rng: np.random.Generator,
-) -> tuple[NoiseModel, Vector]:
-    """The model, and the scale that it would give each of these rows without having seen it.
+) -> tuple[NoiseNetwork, Vector]:
+    """Return the model, and the scale that it would give each of these rows without having seen it.
 
     `row_weight` is under 1 where rows come in groups, and so tell less than their number suggests.
     """
@@ -107,11 +100,10 @@ def fit_noise(
     # A left-out mean that hardly varies is little but the row's own error, so it is not scaled up.
     faintness = max(0.5 * errors.std() / (opinion[0].std() + SMALLEST_ERROR), 1.0)
     warp.deviation[-1] *= faintness**2
-    features = NoiseFeatures(warp, HiddenLayer(on_inputs), HiddenLayer(on_mean))
-    values, floor = features(x, opinion), max(1e-3 * np.abs(errors).mean(), SMALLEST_ERROR)
+    model = NoiseNetwork(warp, HiddenLayer(on_inputs), HiddenLayer(on_mean), np.zeros(0))
+    values, floor = model.features(x, opinion), max(1e-3 * np.abs(errors).mean(), SMALLEST_ERROR)
     weights, bias, left_out = fit_log_scales(values, (errors**2 + floor**2) / opinion[1], row_weight)
     fitted = values @ weights + bias
-    model = NoiseModel(
-        features, weights, bias, (float(fitted.min()), float(fitted.max())), float(opinion[1].max())
-    )
+    limits, greatest = (float(fitted.min()), float(fitted.max())), float(opinion[1].max())
+    model = replace(model, weights=weights, bias=bias, limits=limits, greatest_variance=greatest)
     return model, np.sqrt(opinion[1]) * np.exp(left_out)

@@ -4,6 +4,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.gp.warps import soft_clip
+from elmbench.numerics.evidence_ridge import EvidenceRidge
 
 _FEWEST_ROWS, _MOST_WILD, _ROWS_FOR_EACH = 10, 5, 50
 _GAP = 4.0  # times the largest error among the other rows
@@ -13,14 +14,10 @@ _NEURONS, _PENALTIES = 40, np.logspace(-3, 3, 7)
 def _error_sizes(features: Matrix, y: Vector, kept: np.ndarray) -> Vector:
     """Fit a ridge to the rows `kept`, and return each row's held-out error over its expected spread."""
     features, y = features - features[kept].mean(axis=0), y - y[kept].mean()
-    strengths, axes = np.linalg.eigh(features[kept].T @ features[kept])
-    rotated, fits = features @ axes, []
-    for penalty in _PENALTIES:
-        residuals = y - rotated @ (y[kept] @ rotated[kept] / (strengths + penalty))
-        leverage = rotated**2 @ (1 / (strengths + penalty)) + 1 / kept.sum()
-        spread = np.where(kept, 1 - leverage, 1 + leverage)
-        fits.append((np.mean((residuals / spread)[kept] ** 2), np.abs(residuals) / np.sqrt(spread)))
-    return min(fits, key=lambda fit: fit[0])[1]
+    ridge = EvidenceRidge.fit(features[kept], y[kept], _PENALTIES)
+    leverage = ridge.leverage(features) + 1 / kept.sum()
+    spread = np.where(kept, np.maximum(1 - leverage, 1e-9), 1 + leverage)
+    return np.abs(y - features @ ridge.weights) / np.sqrt(spread)
 
 
 def wild_rows(x: Matrix, y: Vector, rng: np.random.Generator) -> Indices:

@@ -17,24 +17,24 @@ def _score(name: str, *arguments: Any, **options: Any) -> Any:
 
 
 def accuracy(target: Vector, prediction: Any) -> float:
-    return _score("accuracy_score", target, prediction.mean)
+    return _score("accuracy_score", target, prediction.labels)
 
 
 def balanced_accuracy(target: Vector, prediction: Any) -> float:
-    return _score("balanced_accuracy_score", target, prediction.mean)
+    return _score("balanced_accuracy_score", target, prediction.labels)
 
 
 def f1(target: Vector, prediction: Any) -> float:
-    return _score("f1_score", target, prediction.mean, average="macro", zero_division=0)
+    return _score("f1_score", target, prediction.labels, average="macro", zero_division=0)
 
 
 def gmean(target: Vector, prediction: Any) -> float:
-    recalls = _score("recall_score", target, prediction.mean, labels=np.unique(target), average=None)
+    recalls = _score("recall_score", target, prediction.labels, labels=np.unique(target), average=None)
     return float(np.prod(recalls ** (1 / len(recalls))))
 
 
 def mcc(target: Vector, prediction: Any) -> float:
-    return _score("matthews_corrcoef", target, prediction.mean)
+    return _score("matthews_corrcoef", target, prediction.labels)
 
 
 def auc(target: Vector, prediction: Any) -> float | None:

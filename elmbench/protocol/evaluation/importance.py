@@ -6,12 +6,9 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
-from elmbench.models.base import Fitted, Training
-from elmbench.models.calibration import calibration_folds
+from elmbench.models.base import Fitted, Refit, Training
 from elmbench.numerics.partitions import rows_by_group
-
-Refits = Sequence[tuple[Fitted, Indices]]
-"""Fitted models, each with training rows that it has not seen."""
+from elmbench.protocol.preprocessing.preprocessor import Preprocessor
 
 _ALIKE = 0.9  # the rank correlation from which two columns stand in for one another
 _MOST_COMPARED, _SAMPLE_ROWS = 300, 2000
@@ -33,49 +30,35 @@ def alike_inputs(dataset: Dataset) -> list[Indices]:
     return rows_by_group(connected_components(links, directed=False)[1])
 
 
-def stand_ins(fitted: Fitted, training: Training) -> Refits:
-    """Return the model's quick stand-in for each fold, or nothing if it has none."""
-    if not fitted.has_stand_in:
-        return []
-    found = []
-    for fold, held in calibration_folds(training, 4):
-        if (quick := fitted.stand_in(fold)) is None:
-            return []
-        found.append((quick, held))
-        if sum(len(rows) for _, rows in found) >= _JUDGED_ROWS:
-            break
-    return found
-
-
-def _squared_error(fitted: Fitted, x: Matrix, rows: Training) -> float:
-    """For classes, that of the probabilities."""
-    if rows.strata is None:
-        return float(np.sum((fitted.predict_mean(x) - rows.y) ** 2))
-    arrays, sure = fitted.predict(x).arrays(), np.eye(rows.classes)
-    given = arrays.get("probabilities", sure[arrays["predictions"].astype(np.intp)])
-    return float(np.sum((given - sure[rows.labels]) ** 2))
-
-
-def importance(refits: Refits, training: Training, sources: Indices, sets: Sequence[Indices]) -> Vector:
+def importance(
+    refits: Sequence[Refit[Fitted]], training: Training, preprocessor: Preprocessor, sets: Sequence[Indices]
+) -> Vector:
     """Return each input's share of the rise in error. A set's inputs are shuffled together, and share it.
 
     Args:
         refits: The models to ask, with the rows to ask them about.
         training: The encoded rows.
-        sources: The input that each encoded column comes from.
+        preprocessor: What encoded them.
         sets: What `alike_inputs` returns.
     """
     rises, rng = np.zeros(sum(map(len, sets))), training.streams.rng("importance")
+    sources = preprocessor.sources
+
+    def error(fitted: Fitted, x: Matrix, rows: Training) -> float:
+        return float(
+            preprocessor.target.row_losses(rows.y, preprocessor.target.quick_prediction(fitted, x)).sum()
+        )
+
     budget = min(_JUDGED_ROWS, max(_ROWS_IN_ALL // len(sets), 100))
     shuffles = min(max(budget // max(sum(len(held) for _, held in refits), 1), 1), _MOST_SHUFFLES)
     for fitted, held in refits:
         held = np.sort(rng.permutation(held)[: -(-budget // len(refits))])
         rows = training.subset(np.tile(held, shuffles))
         others = np.concatenate([rng.permutation(held) for _ in range(shuffles)])
-        usual = _squared_error(fitted, rows.x, rows)
+        usual = error(fitted, rows.x, rows)
         for inputs in sets:
             x, columns = rows.x.copy(), np.isin(sources, inputs)
             x[:, columns] = training.x[np.ix_(others, columns)]
-            rises[inputs] += (_squared_error(fitted, x, rows) - usual) / len(inputs)
+            rises[inputs] += (error(fitted, x, rows) - usual) / len(inputs)
     rises = np.maximum(np.nan_to_num(rises), 0)
     return rises / (rises.sum() or 1.0)

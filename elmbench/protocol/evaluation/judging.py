@@ -1,13 +1,14 @@
 """The loss by which `select` judges a candidate on held-out rows."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from elmbench.arrays import Matrix
 from elmbench.models.base import Fitted, Training
 from elmbench.numerics.prediction import Prediction
-from elmbench.numerics.probabilities import ClassPrediction, error_count, fit_gain, softmax
+from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction, error_count, fit_gain, softmax
 from elmbench.numerics.scaling import Scaler
 from elmbench.protocol.evaluation.metrics import Metric
 
@@ -50,21 +51,21 @@ class Judge:
             return usual
         return self._by_metric(fitted.predict(self.rows.x), usual)
 
-    def _prediction(self, outputs: Matrix) -> Prediction:
+    def _prediction(self, outputs: Matrix) -> AnyPrediction:
         if not self.rows.classes:
             return Prediction(outputs)
         if self.metric and not self.metric.needs_probabilities:
-            return ClassPrediction(outputs.argmax(axis=0).astype(np.float64))
+            return ClassPrediction(outputs.argmax(axis=0))
         return ClassPrediction.of(softmax(fit_gain(outputs.T, self.rows.labels) * outputs.T))
 
-    def _by_metric(self, prediction: Prediction, usual: float) -> float:
+    def _by_metric(self, prediction: Any, usual: float) -> float:
         assert self.metric
         target = self.rows.y
         if self.metric.needs_probabilities and "probabilities" not in prediction.arrays():
             raise ValueError(f"select_by: {self.metric.name} needs probabilities, and this model gives none")
-        if self.rows.original is not None:
+        if self.rows.units.original is not None:
             errors = Prediction(prediction.mean - target, prediction.std, prediction.shape)
-            errors, target = errors.unscaled(Scaler(0.0, self.rows.unit)), self.rows.original
+            errors, target = errors.unscaled(Scaler(0.0, self.rows.units.unit)), self.rows.units.original
             prediction = replace(errors, mean=errors.mean + target)
         score = self.metric.score(target, prediction, self.rows.streams.integer("metric")) or 0.0
         loss = len(target) * (-score if self.metric.greater_is_better else score)

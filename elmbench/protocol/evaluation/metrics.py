@@ -9,7 +9,7 @@ import numpy as np
 
 from elmbench.arrays import Vector
 from elmbench.numerics.prediction import Prediction
-from elmbench.numerics.probabilities import ClassPrediction
+from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
 from elmbench.numerics.scaling import ROUNDING
 from elmbench.parts import Part, using_parts
 from elmbench.protocol.evaluation import class_metrics
@@ -70,7 +70,7 @@ class Metric:
             return f"test_{self.name}@{self.part.code_id[:12]}"
         return self.name if self.greater_is_better is None else f"test_{self.name}"
 
-    def score(self, target: Vector, prediction: Prediction, seed: int = 0) -> float | None:
+    def score(self, target: Vector, prediction: AnyPrediction, seed: int = 0) -> float | None:
         """Raises ValueError if the score is not a finite number. `seed` is for a user's function."""
         if self.part:
             return _score_by_part(self.part, target, prediction, seed)
@@ -82,10 +82,10 @@ class Metric:
         return float(value)
 
 
-def _score_by_part(part: Part, target: Vector, prediction: Prediction, seed: int) -> float:
+def _score_by_part(part: Part, target: Vector, prediction: AnyPrediction, seed: int) -> float:
     kind = np.intp if isinstance(prediction, ClassPrediction) else np.float64
     with using_parts(part, seed):
-        result = np.asarray(part.load()(target.astype(kind), prediction.mean.astype(kind)))
+        result = np.asarray(part.load()(target.astype(kind), prediction.points.astype(kind)))
     if result.size != 1 or result.dtype.kind not in "biuf" or not np.isfinite(result).all():
         found = repr(result.item())[:40] if result.size == 1 else f"the shape {result.shape}"
         raise part.broke(f"a metric must return one finite number; found {found}")

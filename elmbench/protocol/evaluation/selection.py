@@ -6,22 +6,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal, Self, cast
 
 import numpy as np
 from pydantic import Field, InstanceOf
 
-from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training, ignore_progress
+from elmbench.arrays import Vector
+from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.classifiers import Classifier
-from elmbench.models.held_out import at_most, training_folds, validation_rows
+from elmbench.models.folds import at_most, training_folds, validation_rows
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm
 from elmbench.models.networks.sweep import Sweep
 from elmbench.models.options import RowLimit
+from elmbench.models.out_of_fold import refits, with_shared_work
 from elmbench.models.sharing import sharing_groups
+from elmbench.models.training import ignore_progress
+from elmbench.models.wrapper import FittedWrapper, Wrapper
 from elmbench.numerics.partitions import Division
-from elmbench.numerics.prediction import Prediction
 from elmbench.protocol.evaluation.judging import Judge
 from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.schema import Schema
@@ -73,29 +75,16 @@ class Selection(Schema):
 
 
 @dataclass(frozen=True)
-class Chosen(Fitted):
+class Chosen(FittedWrapper):
     """The fit of the candidate that won, with its values of the grid's options."""
 
-    fitted: Fitted
     options: dict[str, Any]
 
-    def predict(self, x: Matrix) -> Prediction:
-        return self.fitted.predict(x)
-
-    def predict_mean(self, x: Matrix) -> Vector:
-        return self.fitted.predict_mean(x)
-
     def details(self) -> dict[str, Any]:
-        return self.fitted.details() | {"selected": self.options}
-
-    def ignored_rows(self) -> tuple[int, ...]:
-        return self.fitted.ignored_rows()
-
-    def learnt(self) -> dict[str, Any]:
-        return self.fitted.learnt()
+        return super().details() | {"selected": self.options}
 
 
-class Selected(Model):
+class Selected(Wrapper):
     selection: Selection
     candidates: tuple[Model, ...]
     """The first of equals is chosen."""
@@ -103,6 +92,11 @@ class Selected(Model):
     """For closed-form networks: each candidate stands for itself at all these sizes and penalties."""
     metric: InstanceOf[Metric] | None = None
     """The one that `select_by` names."""
+
+    @property
+    def inner(self) -> Model:
+        """The candidates differ only in their options, so the first speaks for all."""
+        return self.candidates[0]
 
     @property
     def size(self) -> int:
@@ -139,7 +133,7 @@ class Selected(Model):
     def note(self) -> str | None:
         rows = self.selection.select_rows
         own = f"is tuned on at most {rows:,} training rows, then refits on all" if rows else None
-        return "; ".join(filter(None, [own, self.candidates[0].note])) or None
+        return "; ".join(filter(None, [own, self.inner.note])) or None
 
     def _with(self, candidates: Iterable[Model], of_classes: bool) -> "Selected":
         if self.metric and not self.metric.part and self.metric.of_classes != of_classes:
@@ -153,13 +147,10 @@ class Selected(Model):
     def for_classes(self) -> Model:
         return self._with((one.for_classes() for one in self.candidates), of_classes=True)
 
-    @property
-    def informed_encoding(self) -> bool:
-        return self.candidates[0].informed_encoding
-
-    @property
-    def weighs_forecasts(self) -> bool:
-        return self.candidates[0].weighs_forecasts
+    @classmethod
+    def shared_bytes(cls, models: Sequence[Self], rows: int, test_rows: int) -> float:
+        """The candidates share work only inside `fit`, so nothing is held between cells."""
+        return 0
 
     def warm_up(self) -> None:
         for candidate in self.candidates:
@@ -181,23 +172,21 @@ class Selected(Model):
         return replace(tuning, advice=f"Tune on fewer rows with select_rows. {refit.advice}".rstrip())
 
     def choose(self, training: Training) -> Model:
-        if objection := self.selection.objection(self.candidates[0], training.ordered):
+        if objection := self.selection.objection(self.candidates[0], training.folds.ordered):
             raise ValueError(objection)
         needs_intervals = bool(
             self.metric and (self.metric.needs_distribution or self.metric.needs_probabilities)
         )
-        with training.stopwatch.timing("select"):
+        with training.context.stopwatch.timing("select"):
             sample = at_most(training, self.selection.select_rows)
-            sample = replace(
-                sample, progress=ignore_progress, stopwatch=Stopwatch(), needs_intervals=needs_intervals
-            )
+            sample = sample.for_refits().with_context(stopwatch=Stopwatch(), needs_intervals=needs_intervals)
             if isinstance(_unwrapped(self.candidates[0]), ClosedForm):
-                return self._best_swept(sample, training.progress)
-            return self.candidates[self._losses(sample, training.progress).argmin()]
+                return self._best_swept(sample, training.context.progress)
+            return self.candidates[self._losses(sample, training.context.progress).argmin()]
 
     def fit(self, training: Training) -> Chosen:
         model = self.choose(training)
-        return Chosen(model.fit(replace(training, progress=ignore_progress)), self._own_options(model))
+        return Chosen(model.fit(training.with_context(progress=ignore_progress)), self._own_options(model))
 
     @contextmanager
     def _trying(self, models: Sequence[Model]) -> Iterator[None]:
@@ -217,10 +206,9 @@ class Selected(Model):
             return training_folds(sample, self.selection.select_folds)
         if self.selection.select == "validation":
             return [validation_rows(sample, VALIDATION_SHARE)]
-        if len(sample.y if sample.groups is None else np.unique(sample.groups)) < 2:
-            raise ValueError(
-                f"cannot leave anything out of 1 {'sample' if sample.groups is None else 'group'}"
-            )
+        if sample.independent_rows < 2:
+            unit = "sample" if sample.folds.groups is None else "group"
+            raise ValueError(f"cannot leave anything out of 1 {unit}")
         return []
 
     def _judge(self, candidate: Model, rows: Training) -> Judge:
@@ -241,16 +229,23 @@ class Selected(Model):
             progress(done / (len(self.candidates) + 1))
         return _wrapped_as(self.candidates[0], min(finalists, key=itemgetter(1))[0])
 
+    def _fit_each(self, training: Training) -> Iterator[tuple[int, Fitted]]:
+        """Yield each candidate's position and fit, one at a time so that few are held in memory."""
+        for group in sharing_groups(self.candidates):
+            models = [self.candidates[position] for position in group]
+            with self._trying(models):
+                sharing = with_shared_work(models, training)
+            for position, model in zip(group, models, strict=True):
+                with self._trying([model]):
+                    fitted = model.fit(sharing)
+                yield position, fitted
+
     def _losses(self, sample: Training, progress: Callable[[float], None]) -> Vector:
         divisions, totals = self._divisions(sample), np.zeros(len(self.candidates))
-        for done, (fit, score) in enumerate(divisions, start=1):
-            training, held = sample.subset(fit), sample.subset(score)
-            for group in sharing_groups(self.candidates):
-                models = [self.candidates[position] for position in group]
-                with self._trying(models):
-                    sharing = replace(training, shared=models[0].share(models, training))
-                for position, model in zip(group, models, strict=True):
-                    with self._trying([model]):
-                        totals[position] += self._judge(model, held).of_fitted(model.fit(sharing))
+        for done, (fits, rows) in enumerate(refits(self._fit_each, sample, divisions), start=1):
+            held = sample.subset(rows)
+            for position, fitted in fits:
+                with self._trying([model := self.candidates[position]]):
+                    totals[position] += self._judge(model, held).of_fitted(fitted)
             progress(done / (len(divisions) + 1))
         return np.where(np.isnan(totals), np.inf, totals)

@@ -56,7 +56,7 @@ class Copula:
     @classmethod
     def fit(cls, dataset: Dataset, train: Indices) -> "Copula":
         values = dataset.inputs[train[:: len(train) // _MOST_ROWS + 1]]
-        lags = range(values.shape[1])[-1 - len(dataset.series.lags) :] if dataset.series else ()
+        lags = dataset.series.past_inputs if dataset.series else ()
         columns = np.setdiff1d(np.flatnonzero(~np.isnan(values).all(axis=0)), [*dataset.levels, *lags])
         values, columns = values[:, columns.astype(np.intp)], columns.astype(np.intp)
         if not len(columns):

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.numerics.partitions import Division
+from elmbench.models.folds import training_folds
+from elmbench.models.out_of_fold import refits
+from elmbench.models.training import Training
 from elmbench.numerics.scaling import Scaler
+
+_FOLDS = 10
 
 
 def _totals(codes: Vector, residuals: Matrix) -> tuple[Vector, Vector, Matrix]:
@@ -53,12 +57,16 @@ def linear_residuals(encoded: Matrix, targets: Matrix) -> Matrix:
     return centred - x @ np.linalg.solve(x.T @ x + max(x.shape[1], 1) * np.eye(x.shape[1]), x.T @ centred)
 
 
-def cross_fitted(position: int, inputs: Matrix, residuals: Matrix, divisions: list[Division]) -> Matrix:
-    """Encode each fold's rows from other rows, since a row's own target would make its level look telling."""
-    found = np.zeros((len(inputs), residuals.shape[1] + 1))
+def cross_fitted(position: int, rows: Training) -> Matrix:
+    """Encode each fold's rows from other rows, since a row's own target would make its level look telling.
+
+    The `rows` hold the data set's inputs, and the residuals as their targets.
+    """
+    found = np.zeros((len(rows.y), rows.y.shape[1] + 1))
     found[:, -1] = 1.0
-    for fit, held in divisions:
-        found[held] = LevelEffects.fit(position, inputs[fit], residuals[fit]).apply(inputs[held])
+    each = refits(lambda own: LevelEffects.fit(position, own.x, own.y), rows, training_folds(rows, _FOLDS))
+    for effects, held in each:
+        found[held] = effects.apply(rows.x[held])
     return found
 
 

@@ -1,14 +1,14 @@
 """From a data set's values to what a model sees, and back."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix
-from elmbench.data.dataset import Dataset
-from elmbench.models.base import Fitted, SeriesColumns, Training
-from elmbench.models.held_out import training_folds
-from elmbench.numerics.prediction import Prediction
+from elmbench.data.dataset import Dataset, Series
+from elmbench.models.base import Fitted, Training
+from elmbench.models.training import ColumnRoles, FoldRule, SeriesColumns
 from elmbench.numerics.scaling import Scaler
 from elmbench.protocol.preprocessing.encoding import Encoder, most_levels
 from elmbench.protocol.preprocessing.gaps import Copula, KnownLevels
@@ -21,15 +21,16 @@ from elmbench.protocol.preprocessing.level_effects import (
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.targets import NumericTarget, Target, target_kind
 from elmbench.seeds import Streams
+from elmbench.stored import NOT_STORED
 
-_EFFECT_FOLDS = 10
 
-
-def _with_season_filled(inputs: Matrix, lags: int) -> Matrix:
+def _with_season_filled(inputs: Matrix, series: Series | None) -> Matrix:
     """Before a whole season has passed, the last known value stands in for the one a season before."""
-    if not lags:
+    if series is None:
         return inputs
-    return np.c_[inputs[:, :-1], np.where(np.isnan(inputs[:, -1]), inputs[:, -1 - lags], inputs[:, -1])]
+    filled, unknown = inputs.copy(), np.isnan(inputs[:, series.seasonal_input])
+    filled[unknown, series.seasonal_input] = inputs[unknown, series.last_input]
+    return filled
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class Preprocessor:
     """For the text inputs with many levels. Their columns come last."""
     copula: Copula | None = None
     """Without one, a gap in a new row is filled with the median, and widens no interval."""
-    lags: int = 0
-    """How many inputs before the last are lags. They and the last are scaled as the target is."""
+    series: Series | None = field(default=None, metadata=NOT_STORED)
+    """It names the inputs that are past values of the target, and so are scaled as the target is."""
     known_levels: list[KnownLevels] = field(default_factory=list)
     """Without them, a category that training lacked counts as none of the known ones."""
 
@@ -56,9 +57,8 @@ class Preprocessor:
     ) -> "Preprocessor":
         """The encoding is learnt from the rows `train`, and the scaling from `scale_rows`."""
         target = target_kind(dataset).fit(dataset, scale_rows, protocol)
-        lags = len(dataset.series.lags) if dataset.series else 0
-        filled = replace(dataset, inputs=_with_season_filled(dataset.inputs, lags))
-        found = cls(Encoder.fit(filled, train, informed), Scaler(), target, lags=lags)
+        filled = replace(dataset, inputs=_with_season_filled(dataset.inputs, dataset.series))
+        found = cls(Encoder.fit(filled, train, informed), Scaler(), target, series=dataset.series)
         counts = {at: len(np.unique(dataset.inputs[train, at])) for at in dataset.levels}
         if many := [at for at, count in counts.items() if count > most_levels(informed)]:
             inputs, residuals = dataset.inputs[train], found._residuals(dataset, train)
@@ -85,7 +85,7 @@ class Preprocessor:
         return linear_residuals(self.encoder.apply(dataset.inputs[rows]), targets)
 
     def _encoded(self, inputs: Matrix) -> Matrix:
-        encoded = self.encoder.apply(_with_season_filled(inputs, self.lags))
+        encoded = self.encoder.apply(_with_season_filled(inputs, self.series))
         return np.hstack([encoded, *(one.apply(inputs) for one in self.effects)]) if self.effects else encoded
 
     def training(
@@ -94,53 +94,46 @@ class Preprocessor:
         """What a model is given to learn from these rows. `groups` has a code for every row of `dataset`."""
         inputs = dataset.inputs[rows]
         found = self.target.training(self.features(inputs), dataset.target[rows], streams)
-        found = replace(found, groups=None if groups is None else groups[rows], ordered=ordered)
-        found = replace(
-            found,
-            gap=dataset.series.horizon - 1 if dataset.series else 0,
-            series=self._series_columns(dataset),
-        )
+        rule = FoldRule(groups, ordered, self.series.horizon - 1 if self.series else 0).subset(rows)
+        found = replace(found, folds=rule, roles=ColumnRoles(self._series_columns(dataset)))
         if not self.effects:
             return found
-        divisions = training_folds(found, _EFFECT_FOLDS)
-        residuals = self._residuals(dataset, rows)
-        effects = (cross_fitted(one.position, inputs, residuals, divisions) for one in self.effects)
-        return replace(
-            found,
-            x=self._scaled(np.hstack([self.encoder.apply(_with_season_filled(inputs, self.lags)), *effects])),
-        )
+        residuals = replace(found, x=inputs, y=self._residuals(dataset, rows))
+        effects = (cross_fitted(one.position, residuals) for one in self.effects)
+        encoded = self.encoder.apply(_with_season_filled(inputs, self.series))
+        return replace(found, x=self._scaled(np.hstack([encoded, *effects])))
 
     def features(self, inputs: Matrix) -> Matrix:
-        encoded = self._encoded(inputs)
-        return self._scaled(encoded)
+        return self._scaled(self._encoded(inputs))
 
     def _scaled(self, encoded: Matrix) -> Matrix:
-        if not self.lags:
+        if self.series is None:
             return self.inputs.apply(encoded, out=encoded)
         scaled = self.inputs.apply(encoded)
-        past = self.sources >= len(self.encoder.fills) - self.lags - 1
+        past = np.isin(self.sources, self.series.past_inputs)
         scaled[:, past] = self.target.encode(encoded[:, past])
         return scaled
 
     def _series_columns(self, dataset: Dataset) -> SeriesColumns | None:
-        if not self.lags or dataset.time is None:
+        if self.series is None or dataset.time is None:
             return None
-        sources, inputs = self.sources, len(self.encoder.fills)
-        past = np.flatnonzero(sources >= inputs - self.lags - 1)
+        sources = self.sources
+        lags = np.flatnonzero(np.isin(sources, self.series.lag_inputs))
+        seasonal = int(np.flatnonzero(sources == self.series.seasonal_input)[0])
         is_time = sources == dataset.input_names.index(dataset.time.name)
-        others = np.setdiff1d(np.flatnonzero(~is_time), past)
+        others = np.setdiff1d(np.flatnonzero(~is_time), [*lags, seasonal])
         # The time's first column is the time elapsed, for which the last known value stands in.
-        return SeriesColumns(past[:-1], int(past[-1]), np.flatnonzero(is_time)[1:], others)
+        return SeriesColumns(lags, seasonal, np.flatnonzero(is_time)[1:], others)
 
-    def predict(self, fitted: Fitted, inputs: Matrix) -> Prediction:
+    def predict(self, fitted: Fitted, inputs: Matrix) -> Any:
         """Ask `fitted` about rows as a data set has them, and answer in the data set's units."""
         return self.target.decode(
             self.with_gaps_allowed_for(fitted.predict(self.features(inputs)), fitted, inputs)
         )
 
-    def with_gaps_allowed_for(self, found: Prediction, fitted: Fitted, inputs: Matrix) -> Prediction:
+    def with_gaps_allowed_for(self, found: Any, fitted: Fitted, inputs: Matrix) -> Any:
         """Amend what `fitted` has predicted for `inputs` by what it says for other fillings of their gaps."""
-        if self.copula is None or (found.std is None and not self.encoder.informed):
+        if self.copula is None or (not found.has_intervals and not self.encoder.informed):
             return found
         has_new_level = np.any(
             [np.zeros(len(inputs)), *(one.is_new(inputs) for one in self.known_levels)], axis=0

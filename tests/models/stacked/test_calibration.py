@@ -6,11 +6,15 @@ from scipy import stats
 from scipy.optimize import minimize
 
 from elmbench.models.base import Training
+from elmbench.models.gp.sample import Sample
 from elmbench.models.stacked.committee import StackedCommittee
-from elmbench.models.stacked.member import Candidate, Constant, averaged, target_warp, unwarped
+from elmbench.models.stacked.member_table import Candidate, Effort, Member, Problem, fit_members
 from elmbench.models.stacked.noise import fit_log_scales
-from elmbench.models.stacked.shape import fit_shape
-from elmbench.models.stacked.stacking import PULL_ROWS, stacking_weights
+from elmbench.models.stacked.number_combiner import PULL_ROWS, stacking_weights
+from elmbench.models.stacked.number_members import _target_warp, _unwarped
+from elmbench.models.stacked.pieces import Readout
+from elmbench.models.training import Context
+from elmbench.numerics.calibrator import Calibrator
 from elmbench.seeds import Streams
 
 
@@ -41,7 +45,7 @@ def test_the_noise_model_finds_a_trend_and_invents_none(slope):
 
 @pytest.mark.parametrize("law", [stats.norm(), stats.t(4, scale=0.5**0.5), stats.uniform(-(3**0.5), 12**0.5)])
 def test_intervals_hold_their_level_whatever_the_errors_law(law):
-    shape, deviation = fit_shape(law.rvs(5000, random_state=0))
+    shape, deviation = Calibrator.of(law.rvs(5000, random_state=0)).shape()
     assert deviation == pytest.approx(1, abs=0.06)
     for level in (0.2, 0.5, 0.8, 0.95, 0.99):
         covered = 2 * law.cdf(deviation * shape.half_width(level)) - 1
@@ -51,23 +55,26 @@ def test_intervals_hold_their_level_whatever_the_errors_law(law):
 
 @pytest.mark.parametrize("rows", [1, 5, 300])
 def test_the_shape_has_unit_variance_and_widens_with_the_level(rows):
-    shape, _ = fit_shape(np.random.default_rng(0).standard_normal(rows))
+    shape, _ = Calibrator.of(np.random.default_rng(0).standard_normal(rows)).shape()
     law, z = stats.t(shape.freedom, scale=1 / stats.t(shape.freedom).std()), np.linspace(-9, 9, 7)
     np.testing.assert_allclose(shape.log_density(z), law.logpdf(z))
     widths = [shape.half_width(level) for level in 1 - np.geomspace(0.999, 1e-9, 300)]
     assert widths[0] > 0 and (np.diff(widths) > 0).all() and np.isfinite(widths[-1])
 
 
+def problem_of(y, divisions=()):
+    return Problem.of(
+        Sample(y[:, None], y, np.ones(len(y))), list(divisions), Effort(5, 1, 100), Streams((0,))
+    )
+
+
 def test_a_member_of_the_warped_target_predicts_the_mean_and_not_the_median():
     normal = stats.norm.ppf((np.arange(2000) + 0.5) / 2000)
-    assert np.corrcoef(target_warp(normal).apply(normal), normal)[0, 1] > 0.999
+    assert np.corrcoef(_target_warp(problem_of(normal)).apply(normal), normal)[0, 1] > 0.999
     y = stats.zscore(np.exp(normal))
-    warp = target_warp(y)
-    member = unwarped(
-        Candidate(Constant(0.0), np.zeros(2000), np.ones(2000), np.ones(1)), warp, warp.apply(y)
-    )
+    member = _unwarped(Candidate(Readout(None, 0.0), np.zeros(2000), np.ones(2000)), problem_of(y), {})
     assert np.median(y) < -0.3
-    assert member.member.mean(np.zeros((1, 1))) == pytest.approx(0, abs=0.03)
+    assert member.piece.mean(np.zeros((1, 1))) == pytest.approx(0, abs=0.03)
 
 
 def test_a_row_is_judged_only_by_the_tuning_that_never_saw_it():
@@ -78,6 +85,10 @@ def test_a_row_is_judged_only_by_the_tuning_that_never_saw_it():
     low, high = fitted.predict(x[60:]).interval(0.95)
     assert np.mean((low <= y[60:]) & (y[60:] <= high)) > 0.92
 
-    tunings = [Candidate(Constant(0.0), np.full(4, k), np.full(4, 10 + k), np.ones(1)) for k in (1.0, 2.0)]
-    together = averaged(tunings, [np.array([0, 3]), np.array([1, 2])])
+    def first_row_tuned_on(turn):
+        return Candidate(Readout(None, 0.0), np.full(4, 2.0 - turn.rows[0]), np.full(4, 12.0 - turn.rows[0]))
+
+    halves = np.array([1, 2]), np.array([0, 3])
+    problem = problem_of(np.arange(4.0), [halves, halves[::-1]])
+    together = fit_members([Member("m", first_row_tuned_on)], problem, Context(), {}).candidates["m"]
     assert (together.means.tolist(), together.variances.tolist()) == ([1, 2, 2, 1], [11, 12, 12, 11])

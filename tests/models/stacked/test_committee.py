@@ -7,20 +7,22 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 from elmbench import StackedCommitteeRegressor
+from elmbench.errors import ConvergenceWarning
 from elmbench.models.base import Training
 from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.gp.kernels.city_block import CityBlockKernel
 from elmbench.models.stacked import second_stage
 from elmbench.models.stacked.committee import StackedCommittee
+from elmbench.models.training import FoldRule
 from elmbench.seeds import Streams
 from tests.helpers import curved_data, curved_trial, evaluate
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error:its member")
 QUICK = StackedCommittee(neurons=30, iterations=10)
 
 
 def fit(x, y, model=QUICK, **more):
-    return model.fit(Training(x, y, Streams((0,)), **more))
+    return model.fit(Training(x, y, Streams((0,)), FoldRule(**more)))
 
 
 def rmse(errors):
@@ -67,8 +69,12 @@ def test_a_prediction_depends_on_neither_the_test_targets_nor_the_other_test_row
 
 def test_a_table_pasted_twice_is_the_table():
     x, y = curved_data(200, 2, noise=0.3)
-    once, twice = (fit(np.tile(x[:80], (copies, 1)), np.tile(y[:80], copies)) for copies in (1, 2))
-    expected, found = once.predict(x), twice.predict(x)
+    again = np.arange(160) % 80
+    expected, found = fit(x[:80], y[:80]).predict(x), fit(x[again], y[again], groups=again).predict(x)
+    estimator = StackedCommitteeRegressor(10, iterations=2, random_state=0)
+    np.testing.assert_array_equal(
+        *(estimator.fit(x[rows], y[rows]).predict(x) for rows in (again[:80], again))
+    )
     np.testing.assert_allclose([found.mean, found.std], [expected.mean, expected.std], atol=0.01)
 
 
@@ -103,7 +109,7 @@ def test_groups_stay_together_so_intervals_hold_for_new_groups():
 
 def test_rows_in_time_order_are_judged_by_fits_to_earlier_rows_alone():
     x, y = curved_data(100)
-    np.testing.assert_array_equal(fit(x, y, ordered=True).fitted.judged.rows, np.arange(40, 100))
+    np.testing.assert_array_equal(fit(x, y, ordered=True).fitted.workings.sources, np.arange(40, 100))
 
 
 def test_a_skewed_target_gets_members_of_its_own():
@@ -164,13 +170,19 @@ def test_intervals_widen_with_the_distance_from_the_training_rows():
     assert (np.diff(far.std) > 0).all()
 
 
-def test_the_other_members_go_on_when_one_fails(monkeypatch):
+def test_a_member_that_fails_is_named_and_the_others_go_on(monkeypatch):
     def fail(*arguments):
-        raise np.linalg.LinAlgError
+        raise np.linalg.LinAlgError("no luck")
 
     monkeypatch.setattr(CityBlockKernel, "gram", fail)
     x, y = curved_data(200)
-    fitted = fit(x[:100], y[:100])
+    with pytest.warns(ConvergenceWarning) as said:
+        fitted = fit(x[:100], y[:100])
+    assert fitted.details()["failed_members"] == {
+        "city-block": "LinAlgError: no luck",
+        "joined": "it starts from 'city-block', which failed",
+    }
+    assert "'city-block' failed" in str(said[0].message)
     assert list(fitted.details()["member_weights"]) == ["tanh", "euclidean", "two metrics"]
     assert rmse(fitted.predict_mean(x[100:]) - y[100:]) < 0.3 * y.std()
 

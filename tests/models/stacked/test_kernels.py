@@ -10,7 +10,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, Matern, WhiteKernel
 
 from elmbench.models.committees.tuned import TunedCommittee
-from elmbench.models.gp import regression as kernel_member
+from elmbench.models.gp import regression
 from elmbench.models.gp.covariance import Covariance, inverse_of_triangle
 from elmbench.models.gp.kernels import loops
 from elmbench.models.gp.kernels.city_block import CityBlockKernel
@@ -22,7 +22,7 @@ from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.trend import fit_trend, trend_inputs
 from elmbench.models.gp.tuning import LocalEvidence, covariance_at
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
-from elmbench.models.stacked.network_member import groups_left_out, solve_network, tune_network
+from elmbench.models.stacked.tanh_network import groups_left_out, solve_network, tune_network
 from elmbench.numerics.hidden import with_ones
 from elmbench.seeds import Streams
 from tests.helpers import curved_data
@@ -104,10 +104,12 @@ def test_a_kernel_member_is_scikit_learns_gaussian_process():
     x, y = curved_data(400)
     sample = Sample(x[:100], y[:100], np.ones(100))
     covariance = covariance_of(EuclideanKernel, sample)
-    member, kernel = solve_kernel(covariance, sample).member, covariance.kernel
+    member, kernel = solve_kernel(covariance, sample)[0], covariance.kernel
     (odds, rate), points = np.exp(kernel.parameters[-2:]), kernel.points(kernel.features(x))
     signal = odds / (1 + odds) * Matern(1 / rate, nu=0.5) + 1 / (1 + odds) * RBF(1.0)
-    peer = GaussianProcessRegressor(member.amplitude * (signal + WhiteKernel(0.05)), alpha=0, optimizer=None)
+    peer = GaussianProcessRegressor(
+        member.variance.amplitude * (signal + WhiteKernel(0.05)), alpha=0, optimizer=None
+    )
     mean, std = peer.fit(points[:100], sample.y).predict(points[100:], return_std=True)
     np.testing.assert_allclose(member.moments(x[100:]), [mean, std**2], atol=1e-9)
 
@@ -116,26 +118,26 @@ def test_a_kernel_member_is_scikit_learns_gaussian_process():
 @with_and_without_groups
 @pytest.mark.parametrize("regions", [(100, 100), (25, 40)], ids=["whole", "regions"])
 def test_left_out_predictions_are_those_of_real_refits(kind, grouped, regions, monkeypatch):
-    monkeypatch.setattr(kernel_member, "SOLVED_WHOLE", 0)
-    monkeypatch.setattr(kernel_member, "MEAN_REGIONS", regions)
-    monkeypatch.setattr(kernel_member, "VARIANCE_REGIONS", regions)
+    monkeypatch.setattr(regression, "SOLVED_WHOLE", 0)
+    monkeypatch.setattr(regression, "MEAN_REGIONS", regions)
+    monkeypatch.setattr(regression, "VARIANCE_REGIONS", regions)
     sample = sample_of(70, grouped)
     covariance = covariance_of(kind, sample)
-    candidate, matrix = solve_kernel(covariance, sample), written_out(covariance, sample)
+    (member, means, variances), matrix = solve_kernel(covariance, sample), written_out(covariance, sample)
     units = sample.groups if grouped else np.arange(70)
-    for region in candidate.member.mean_partition.regions:
+    for region in member.partition.regions:
         for row in region.rows[-region.own :]:
             others = region.rows[units[region.rows] != units[row]]
             gains = np.linalg.solve(matrix[np.ix_(others, others)], matrix[others, row])
             variance = 1 + 0.05 + (0.3 if grouped else 0) - gains @ matrix[others, row]
-            assert candidate.means[row] == pytest.approx(gains @ sample.y[others])
-            assert candidate.variances[row] == pytest.approx(candidate.member.amplitude * variance)
+            assert means[row] == pytest.approx(gains @ sample.y[others])
+            assert variances[row] == pytest.approx(member.variance.amplitude * variance)
 
 
 def test_a_networks_groups_are_left_out_as_by_real_refits():
     sample = sample_of(70, grouped=True)
     committee, warp = TunedCommittee(neurons=8, members=1), AsinhWarp.towards_normal(sample.x)
-    member = solve_network(tune_network(committee, sample, warp, Streams((0,))), sample, warp).member
+    member = solve_network(tune_network(committee, sample, warp, Streams((0,))), sample, warp)[0]
     np.testing.assert_allclose(replace(member).moments(sample.x), member.moments(sample.x))  # when rebuilt
     network, warped = member.network, replace(sample, x=soft_clip(member.warp.apply(sample.x)))
     outputs, posterior = network.layer.outputs(with_ones(warped.x)).T, network.posterior
@@ -169,11 +171,11 @@ def test_regions_share_out_the_points_and_are_padded_with_neighbours():
 def test_regions_predict_nearly_as_the_whole_does(kind, monkeypatch):
     x, y = curved_data(900, 2)
     sample = Sample(x[:600], y[:600], np.ones(600))
-    whole = solve_kernel(covariance_of(kind, sample), sample).member.mean(x[600:])
-    monkeypatch.setattr(kernel_member, "SOLVED_WHOLE", 0)
-    monkeypatch.setattr(kernel_member, "MEAN_REGIONS", (150, 300))
-    member = solve_kernel(covariance_of(kind, sample), sample).member
-    assert len(member.mean_partition.regions) == 4
+    whole = solve_kernel(covariance_of(kind, sample), sample)[0].mean(x[600:])
+    monkeypatch.setattr(regression, "SOLVED_WHOLE", 0)
+    monkeypatch.setattr(regression, "MEAN_REGIONS", (150, 300))
+    member = solve_kernel(covariance_of(kind, sample), sample)[0]
+    assert len(member.partition.regions) == 4
     assert np.std(member.mean(x[600:]) - whole) < 0.05  # half of the noise
 
 
@@ -208,10 +210,10 @@ def test_a_trend_is_a_linear_kernel_added_to_the_other(grouped):
         1 / (np.linalg.inv(trend.root @ trend.root.T) - inputs.T @ np.linalg.solve(plain, inputs))[0, 0]
     )
     matrix = plain + strength * inputs @ inputs.T
-    candidate = solve_kernel(covariance, sample, with_trend=True)
+    _, means, _ = solve_kernel(covariance, sample, with_trend=True)
     units = sample.groups if grouped else np.arange(50)
     assert strength > 1e-3
     for row in range(50):
         others = units != units[row]
         expected = matrix[row, others] @ np.linalg.solve(matrix[np.ix_(others, others)], sample.y[others])
-        assert candidate.means[row] == pytest.approx(expected)
+        assert means[row] == pytest.approx(expected)

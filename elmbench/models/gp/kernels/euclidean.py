@@ -1,6 +1,6 @@
 """The kernel a · exp(−ρr) + (1 − a) · exp(−r²/2), of a Euclidean distance r under a learnt metric."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -10,18 +10,20 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.gp.kernels import loops
 from elmbench.models.gp.kernels.base import GramGradient, Prior, StagedKernel
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
-from elmbench.stored import RenamedFields
+from elmbench.stored import NOT_STORED
 
 MOST_MIXED = 24  # the mixing matrix has the square of this many entries, however many inputs there are
 
 
 @dataclass(frozen=True)
-class EuclideanKernel(StagedKernel, RenamedFields):
+class EuclideanKernel(StagedKernel):
     """The parameters are [ln scales | share of each input's warp | mixing matrix | logit a | ln ρ]."""
 
     warp: AsinhWarp
     mixed: Indices
     """The inputs that the mixing matrix covers: those with the largest scales."""
+    is_fine: bool = field(default=False, metadata=NOT_STORED)
+    """Its prior expects it to vary over shorter distances. That matters only while it is tuned."""
     profile_size = 2
 
     @classmethod
@@ -40,9 +42,9 @@ class EuclideanKernel(StagedKernel, RenamedFields):
 
     def prior(self) -> Prior:
         inputs, mixed = len(self.warp.anchor), len(self.mixed)
-        mixing = 0.35 / np.sqrt(max(mixed, 1))
+        mixing, shift = 0.35 / np.sqrt(max(mixed, 1)), 0.5 if self.is_fine else -0.5
         return Prior.of(
-            (inputs, -0.5 * np.log(inputs) - 0.5, 1.5 if mixed else 1.0, 1.0),
+            (inputs, shift - 0.5 * np.log(inputs), 1.5 if mixed or self.is_fine else 1.0, 1.0),
             (inputs, 0.5, 0.3, 0.42),
             (mixed**2, 0.0, mixing, 2 * mixing),
             (1, -1.5, 3.0, 1.5),
@@ -106,13 +108,3 @@ class EuclideanKernel(StagedKernel, RenamedFields):
         spreads = self._unmixed(features).std(axis=0)
         spreads[self.mixed] *= np.linalg.norm(np.eye(len(self.mixed)) + self._parts()[2], axis=1)
         return spreads
-
-
-@dataclass(frozen=True)
-class FineKernel(EuclideanKernel):
-    """The same kernel without a mixing matrix, and expected to vary over shorter distances."""
-
-    def prior(self) -> Prior:
-        prior, inputs = super().prior(), len(self.warp.anchor)
-        prior.mean[:inputs], prior.deviation[:inputs] = 0.5 - 0.5 * np.log(inputs), 1.5
-        return prior

@@ -10,7 +10,7 @@ from scipy.special import softmax
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.gp.kernels import loops
 from elmbench.models.gp.kernels.base import Features, GramGradient, Kernel, Prior
-from elmbench.models.gp.kernels.euclidean import EuclideanKernel, FineKernel
+from elmbench.models.gp.kernels.euclidean import EuclideanKernel
 
 
 def _interleaved(first: Kernel, second: Kernel, of_first: Vector, of_second: Vector) -> Vector:
@@ -108,5 +108,5 @@ def with_second_metric(euclidean: EuclideanKernel) -> JoinedKernel:
     """Join a tuned kernel with a faint, finer copy, which can learn other scales for the small detail."""
     inputs = len(euclidean.warp.anchor)
     unmixed = np.r_[euclidean.parameters[: 2 * inputs], euclidean.parameters[-2:]]
-    fine = FineKernel(unmixed, euclidean.warp, np.arange(0))
+    fine = EuclideanKernel(unmixed, euclidean.warp, np.arange(0), is_fine=True)
     return JoinedKernel.of(euclidean, _rescaled(fine, inputs, 1.2), (0, -3, -2.5))

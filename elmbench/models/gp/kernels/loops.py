@@ -1,4 +1,4 @@
-"""The kernel members' passes over pairs of rows, compiled by Numba.
+"""The kernels' passes over pairs of rows, compiled by Numba.
 
 Of a symmetric matrix only the upper triangle is touched, which LAPACK sees as the transpose's lower one.
 """

@@ -11,8 +11,7 @@ from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
-from elmbench.models.stacked.member import Candidate, Member, shares
-from elmbench.numerics.evidence import maximise_evidence
+from elmbench.numerics.evidence import Posterior, maximise_evidence
 from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
 from elmbench.numerics.least_squares import Spectrum, normal_equations
 from elmbench.numerics.partitions import rows_by_group
@@ -24,27 +23,27 @@ def _damped(network: BayesianNetwork, mean: Vector, variance: Vector) -> tuple[V
     return mean / np.maximum(variance - network.posterior.noise_variance, 1.0), variance
 
 
-def network_moments(network: BayesianNetwork, warp: AsinhWarp, x: Matrix) -> tuple[Vector, Vector]:
-    prediction = network.predict(soft_clip(warp.apply(x)))
-    return _damped(network, prediction.mean, np.asarray(prediction.std) ** 2)
-
-
 @dataclass(frozen=True)
-class TanhNetwork(Member):
-    """A Bayesian network. Its posterior is too large to store, so it is rebuilt on first use."""
+class BayesianReadout:
+    """A network with a posterior over its output weights. That is too large to store, so it is rebuilt."""
 
     warp: AsinhWarp
     input_weights: np.ndarray
-    """In single precision, which is exact: they were rounded before the output weights were fitted."""
+    """Single precision is exact here, since they were rounded before the output weights were fitted."""
     output_weights: Vector
     alpha: float
     noise_variance: float
-    sample: Sample
+    sample: Sample | None
+    posterior: Posterior | None = None
+    """The files of version 0.2.0 hold this in place of the sample."""
 
     @cached_property
     def network(self) -> BayesianNetwork:
         layer = HiddenLayer(self.input_weights.astype(np.float64))
-        (y, weights) = (self.sample.y, self.sample.weights)
+        if self.posterior:
+            return BayesianNetwork(layer, self.posterior)
+        assert self.sample
+        y, weights = self.sample.y, self.sample.weights
         blocks = Blocks(layer, with_ones(soft_clip(self.warp.apply(self.sample.x))))
         spectrum = Spectrum.of_gram(
             *normal_equations(blocks, y, layer.width(), weights), float(weights @ y**2), len(y)
@@ -52,12 +51,16 @@ class TanhNetwork(Member):
         posterior = maximise_evidence(spectrum, self.alpha, self.noise_variance)
         return BayesianNetwork(layer, replace(posterior, mean=self.output_weights))
 
+    def mean(self, x: Matrix) -> Vector:
+        return self.moments(x)[0]
+
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        return network_moments(self.network, self.warp, x)
+        found = self.network.predict(soft_clip(self.warp.apply(x)))
+        return _damped(self.network, found.mean, np.asarray(found.std) ** 2)
 
 
 def groups_left_out(network: BayesianNetwork, sample: Sample, groups: Indices) -> tuple[Vector, Vector]:
-    """Each row's mean and variance under the posterior from the other groups, at the same α and σ²."""
+    """Return each row's mean and variance under the posterior from the other groups, at the same α and σ²."""
     posterior, (means, variances) = network.posterior, np.empty((2, len(sample.y)))
     noise, deviations = posterior.noise_variance, np.sqrt(posterior.variances)[:, None]
     for rows in rows_by_group(groups):
@@ -78,8 +81,10 @@ def tune_network(committee: TunedCommittee, sample: Sample, warp: AsinhWarp, str
     return layer.weights.astype(np.float32)
 
 
-def solve_network(weights: np.ndarray, sample: Sample, warp: AsinhWarp) -> Candidate:
-    """Fit the output weights for these input weights."""
+def solve_network(
+    weights: np.ndarray, sample: Sample, warp: AsinhWarp
+) -> tuple[BayesianReadout, Vector, Vector]:
+    """Fit the output weights for these input weights. Also return each row's left-out mean and variance."""
     warped = replace(sample, x=soft_clip(warp.apply(sample.x)))
     fit = fit_weighted(HiddenLayer(weights.astype(np.float64)), with_ones(warped.x), sample.y, sample.weights)
     if sample.groups is None:
@@ -87,10 +92,6 @@ def solve_network(weights: np.ndarray, sample: Sample, warp: AsinhWarp) -> Candi
     else:
         left_out = groups_left_out(fit.network, warped, sample.groups)
     posterior = fit.network.posterior
-    member = TanhNetwork(warp, weights, posterior.mean, posterior.alpha, posterior.noise_variance, sample)
+    member = BayesianReadout(warp, weights, posterior.mean, posterior.alpha, posterior.noise_variance, sample)
     vars(member)["network"] = fit.network  # it is at hand, so it need not be rebuilt
-    return Candidate(
-        member,
-        *_damped(fit.network, *left_out),
-        shares(np.abs(weights[:, :-1]).mean(axis=0, dtype=np.float64)),
-    )
+    return member, *_damped(fit.network, *left_out)

@@ -5,12 +5,13 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 
 from elmbench.models.baselines.standard import Boosting
 from elmbench.models.evolved.e_elm import EvolutionaryElm
-from elmbench.models.held_out import training_folds
+from elmbench.models.folds import training_folds
+from elmbench.models.training import FoldRule
 from tests.helpers import curved_trial
 
 
-def ordered(rows, **changes):
-    return replace(curved_trial(rows).training, ordered=True, **changes)
+def ordered(rows, groups=None, **changes):
+    return replace(curved_trial(rows).training, folds=FoldRule(groups, ordered=True), **changes)
 
 
 def test_a_search_on_ordered_rows_is_scored_on_the_last():
