@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 StatName = StrEnum("StatName", ["median", "mean"])
 UnitsName = StrEnum("UnitsName", ["scaled", "original"])
@@ -19,6 +19,15 @@ LatexLabel = Annotated[
     str | None,
     Option(metavar="NAME", help="A \\label for the LaTeX table, which is then set for one or two columns."),
 ]
+
+
+def _checked_alpha(alpha: float) -> float:
+    if not 1e-9 <= alpha < 1:
+        raise BadParameter("it must be at least 1e-9 and under 1. For 10%, give 0.1.")
+    return alpha
+
+
+Alpha = Annotated[float, Option(metavar="LEVEL", callback=_checked_alpha, help="The level of every test.")]
 
 
 def given(**options: Any) -> dict[str, Any]:

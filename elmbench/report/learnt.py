@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.data.wording import counted
+from elmbench.report.tables.marks import marked_name
 from elmbench.report.tables.table import Entry, Table, number
 from elmbench.results.cell import Cell
 from elmbench.results.run import Run
@@ -18,7 +19,7 @@ def _by_model(run: Run, key: str) -> dict[str, list[tuple[Cell, list]]]:
     found: dict[str, list[tuple[Cell, list]]] = {}
     for cell in run.cells:
         if values := cell.recorded(key):
-            found.setdefault(cell.shown_name(), []).append((cell, values))
+            found.setdefault(marked_name(cell), []).append((cell, values))
     return found
 
 

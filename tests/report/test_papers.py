@@ -78,7 +78,7 @@ def test_the_naive_forecast_is_the_published_persistence():
 def test_the_page_on_adding_a_paper_runs(shared_datasets, tmp_path):
     printed = follow("own-paper.md", tmp_path)
     assert "3 values in paper.csv: 2 agree, 0 differ, 1 not run" in " ".join(printed.split())
-    assert "SVR (quoted)" in printed
+    assert "SVR (quoted)" in printed and "accuracy.csv: all pairs over the data sets" in printed
     assert len(Run.open(tmp_path / "results" / "paper").published) == 3
     assert "has changed" not in cli("verify", "results/paper", cwd=tmp_path).stderr
     table = tmp_path / "paper.csv"

@@ -8,9 +8,9 @@ import pandas as pd
 
 from elmbench.data.wording import listed
 from elmbench.errors import ConfigError, check_names
-from elmbench.report.compare.findings import same_source_notes
 from elmbench.report.compare.pairs import ALL_PAIRS_UP_TO, PairTests, choose_pairs, is_pooled
 from elmbench.report.compare.standings import Standings
+from elmbench.report.compare.statistics import ALPHA
 from elmbench.report.criterion import Criterion
 from elmbench.report.filters import by_problem, model_names, wanted_cells, with_scores
 from elmbench.report.tables.captions import unscored_notes
@@ -29,6 +29,7 @@ class Comparison:
         baseline: The model or cell that the others are set against. Default: all pairs.
         datasets: The data sets to keep. Empty keeps all.
         models: The models or cells to keep, beside the baseline. Empty keeps all.
+        alpha: The level of every test.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Comparison:
         baseline: str | None = None,
         datasets: Collection[str] = (),
         models: Collection[str] = (),
+        alpha: float = ALPHA,
     ) -> None:
         if baseline is not None:
             names = model_names(run.cells)
@@ -51,7 +53,7 @@ class Comparison:
         if baseline is not None and not any(baseline in (cell.model, cell.name()) for cell in scored):
             raise ConfigError(f"--baseline {baseline}: it has no results here. `elmbench table` says why.")
         self._problems = list(by_problem(scored).values())
-        self._pair_tests = PairTests(run, self.metric)
+        self.alpha, self._pair_tests = alpha, PairTests(run, self.metric, alpha)
 
     @cached_property
     def standings(self) -> list[Standings]:
@@ -60,7 +62,7 @@ class Comparison:
         for cells in self._problems:
             scenarios.setdefault(cells[0].scenario_name(), {})[cells[0].dataset] = cells
         return [
-            Standings(self.run, self.criterion, cells, self._pair_tests, self.baseline)
+            Standings(self.run, self.criterion, cells, self._pair_tests, self.alpha, self.baseline)
             for cells in scenarios.values()
         ]
 
@@ -80,8 +82,8 @@ class Comparison:
         return [*(self._split_cautions() if is_one else ()), *self._standing_cautions()]
 
     def _standing_cautions(self) -> list[str]:
-        compared = {cells[0].dataset for cells in self._problems if len(cells) > 1}
-        return [*self.left_out_notes, *self._cell_cautions(), *same_source_notes(self.run, compared)]
+        counting = dict.fromkeys(note for one in self.standings for note in one.dataset_notes)
+        return [*self.left_out_notes, *self._cell_cautions(), *counting]
 
     @property
     def left_out_notes(self) -> list[str]:

@@ -15,7 +15,7 @@ GRID_NOTE = (
     "A model with a grid stands by its middle cell on each data set, "
     "since its best would be chosen on the test rows."
 )
-_SIGNIFICANT_DIGITS = 12  # one value reached by two routes differs beyond these
+_SIGNIFICANT_DIGITS = 12
 
 CellsByDataset = Mapping[str, Sequence[Cell]]
 """All of one scenario."""
@@ -59,11 +59,16 @@ def find_entrants(cells: CellsByDataset, criterion: Criterion, baseline: str | N
     return list(entrants.values())
 
 
+def rounded(loss: float) -> float:
+    """Drop the last digits, so that one value reached by two routes is a tie."""
+    return float(f"{loss:.{_SIGNIFICANT_DIGITS}g}")
+
+
 def loss_frame(entrants: Sequence[Entrant], datasets: Collection[str], criterion: Criterion) -> pd.DataFrame:
     """A row for each data set and a column for each entrant; NaN where it has no result."""
 
     def loss(cell: Cell | None) -> float:
-        return float(f"{criterion.loss(cell):.{_SIGNIFICANT_DIGITS}g}") if cell else np.nan
+        return rounded(criterion.loss(cell)) if cell else np.nan
 
     rows = [[loss(entrant.cells.get(name)) for entrant in entrants] for name in datasets]
     return pd.DataFrame(np.array(rows), index=list(datasets), columns=[entrant.shown for entrant in entrants])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -23,8 +24,10 @@ class FriedmanTest:
     """The models that lack a result on some data set."""
     p: float
     critical: float
+    """Nemenyi's critical difference."""
+    alpha: float
 
-    @property
+    @cached_property
     def mean_ranks(self) -> pd.Series:
         return self.ranks.mean()
 
@@ -34,11 +37,21 @@ class FriedmanTest:
 
     @property
     def datasets_needed(self) -> int:
-        return datasets_needed() if len(self.ranks.columns) == 2 else ENOUGH_DATASETS
+        return datasets_needed(alpha=self.alpha) if len(self.ranks.columns) == 2 else ENOUGH_DATASETS
 
     @property
     def applies(self) -> bool:
         return len(self.ranks) >= self.datasets_needed
+
+    @property
+    def rejects(self) -> bool:
+        """Whether it shows that the models differ. Only then may Nemenyi's test part two of them."""
+        return self.applies and self.p < self.alpha
+
+    def verdict(self, model: str, against: str) -> int:
+        """Return Nemenyi's verdict on `model`: 1 if it is better, −1 if worse, 0 if neither is shown."""
+        lead = self.mean_ranks[against] - self.mean_ranks[model]
+        return int(math.copysign(1, lead)) if self.rejects and abs(lead) > self.critical else 0
 
     @property
     def can_separate(self) -> bool:
@@ -46,7 +59,7 @@ class FriedmanTest:
         return self.critical < len(self.ranks.columns) - 1
 
 
-def friedman_test(losses: pd.DataFrame) -> FriedmanTest | None:
+def friedman_test(losses: pd.DataFrame, alpha: float) -> FriedmanTest | None:
     """`losses` has a row for each data set. None unless two models have results on all of them."""
     losses = losses[losses.count(axis="columns") > 1]
     ranks = losses.dropna(axis="columns").rank(axis="columns")
@@ -56,5 +69,6 @@ def friedman_test(losses: pd.DataFrame) -> FriedmanTest | None:
     ranks = ranks[ranks.mean().sort_values(kind="stable").index]
     left_out = [name for name in losses if name not in ranks]
     if datasets < 2:
-        return FriedmanTest(ranks, left_out, math.nan, math.nan)
-    return FriedmanTest(ranks, left_out, friedman_p(ranks.to_numpy()), critical_difference(models, datasets))
+        return FriedmanTest(ranks, left_out, math.nan, math.nan, alpha)
+    critical = critical_difference(models, datasets, alpha)
+    return FriedmanTest(ranks, left_out, friedman_p(ranks.to_numpy()), critical, alpha)

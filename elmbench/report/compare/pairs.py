@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.arrays import Vector
-from elmbench.report.compare.statistics import corrected_t_test, diebold_mariano, holm
+from elmbench.report.compare.statistics import ALPHA, corrected_t_test, diebold_mariano, holm
 from elmbench.report.filters import by_problem, with_scores
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
@@ -71,7 +71,7 @@ def is_pooled(info: DatasetInfo, metric: MetricInfo) -> bool:
     return info.split.pooled and not metric.mean_over_rows
 
 
-def _outcome(model: Cell, against: Cell, metric: MetricInfo) -> dict[str, Any]:
+def _outcome(model: Cell, against: Cell, metric: MetricInfo, alpha: float) -> dict[str, Any]:
     pooled = is_pooled(model.dataset_info, metric)
     ours, theirs = (cell.scores(metric.column, by_fold=not pooled) for cell in (model, against))
     both = ~np.isnan(ours - theirs)
@@ -101,9 +101,9 @@ def _outcome(model: Cell, against: Cell, metric: MetricInfo) -> dict[str, Any]:
         return row | {"splits": 1, "difference": differences.mean()}
     test_rows, train_rows = (model.scores(side, by_fold=True)[both] for side in ("test_rows", "train_rows"))
     if (split := model.dataset_info.split).consecutive:
-        test = diebold_mariano(differences, 1 + math.ceil(split.gap / test_rows.min()))
+        test = diebold_mariano(differences, 1 + math.ceil(split.gap / test_rows.min()), alpha)
     else:
-        test = corrected_t_test(differences, test_rows.sum() / train_rows.sum())
+        test = corrected_t_test(differences, test_rows.sum() / train_rows.sum(), alpha)
     return row | {
         "splits": len(differences),
         "difference": test.mean,
@@ -120,10 +120,10 @@ class PairTests:
     are asked for. So a pair has one verdict, wherever it is shown.
     """
 
-    def __init__(self, run: Run, metric: MetricInfo) -> None:
-        self.run, self.metric = run, metric
+    def __init__(self, run: Run, metric: MetricInfo, alpha: float = ALPHA) -> None:
+        self.run = run
         self._problems = by_problem(with_scores(run.cells, metric.column))
-        self._outcome = cache(partial(_outcome, metric=metric))
+        self._outcome = cache(partial(_outcome, metric=metric, alpha=alpha))
         self._family = cache(self._corrected_family)
 
     def _corrected_family(self, problem: str) -> tuple[Vector, dict[frozenset[Cell], float]]:

@@ -1,6 +1,6 @@
-"""How the models stand over the data sets of one scenario: ranks, and tests against a baseline."""
+"""How a run's models stand over the data sets of one scenario."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,25 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.report.compare.entrants import CellsByDataset, Entrant, find_entrants, loss_frame
-from elmbench.report.compare.friedman import FriedmanTest, friedman_test
+from elmbench.data.wording import listed
+from elmbench.report.compare.entrants import CellsByDataset, Entrant, find_entrants, loss_frame, rounded
+from elmbench.report.compare.horizons import independent_groups
 from elmbench.report.compare.pairs import PairTests
-from elmbench.report.compare.statistics import LEVEL, datasets_needed, holm, signed_ranks, wilcoxon_p
+from elmbench.report.compare.ranking import Ranking
 from elmbench.report.criterion import Criterion
+from elmbench.report.tables.table import number
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_values
 from elmbench.results.run import Run
 
-_COUNTS = ["wins", "ties", "losses"]
-
 
 @dataclass(frozen=True)
-class Standings:
+class Standings(Ranking):
     run: Run
     criterion: Criterion
     cells: CellsByDataset
     pair_tests: PairTests
-    named_baseline: str | None = None
+    alpha: float
+    named_baseline: str | None
 
     @cached_property
     def all_cells(self) -> list[Cell]:
@@ -48,25 +49,33 @@ class Standings:
     def entrants(self) -> list[Entrant]:
         return find_entrants(self.cells, self.criterion, self.named_baseline)
 
+    @property
+    def label(self) -> str:
+        return self.criterion.label
+
     @cached_property
-    def losses(self) -> pd.DataFrame:
+    def dataset_losses(self) -> pd.DataFrame:
+        """A row for each of the run's data sets, of which several may be horizons of one series."""
         return loss_frame(self.entrants, self.cells, self.criterion)
 
     @cached_property
-    def friedman(self) -> FriedmanTest | None:
-        return friedman_test(self.losses)
+    def _groups(self) -> dict[str, list[str]]:
+        return independent_groups(self.run, self.cells)
+
+    def _by_group(self, losses: pd.DataFrame) -> pd.DataFrame:
+        means = {group: losses.loc[names].to_numpy().mean(axis=0) for group, names in self._groups.items()}
+        return pd.DataFrame(np.array(list(means.values())), list(means), losses.columns).map(rounded)
 
     @cached_property
-    def by_rank(self) -> list[Entrant]:
-        """Best first, and the unranked last."""
-        ranks = self.friedman.mean_ranks.to_dict() if self.friedman else {}
-        return sorted(self.entrants, key=lambda one: (ranks.get(one.shown, np.inf), -len(one.cells)))
+    def losses(self) -> pd.DataFrame:
+        return self._by_group(self.dataset_losses)
 
     @cached_property
-    def baseline(self) -> Entrant | None:
-        """Unless one is named: the best by rank, of those that keep off the test set if there are any."""
-        named = [one for one in self.by_rank if self.named_baseline in (None, one.name)]
-        return min(named, key=lambda one: one.looks_at_test) if named and len(self.entrants) > 1 else None
+    def means(self) -> pd.Series:
+        return self.criterion.metric.sign * self.dataset_losses.mean(skipna=False)
+
+    def mean_text(self, mean: float) -> str:
+        return number(self.criterion.metric.factor * mean, self.criterion.digits)
 
     @property
     def has_common_unit(self) -> bool:
@@ -76,34 +85,38 @@ class Standings:
             return len(scales) == 1 and "none" not in scales
         return self.criterion.metric.unit != "target"
 
-    @cached_property
-    def _differences(self) -> pd.DataFrame:
-        """From the baseline, for Wilcoxon's test, which ranks them over data sets and so needs one unit."""
-        losses = loss_frame(self.entrants, self.cells, replace(self.criterion, units="scaled"))
-        baseline = self.baseline
-        assert baseline
-        differences = losses.sub(losses[baseline.shown], axis="index")
+    def differences_from(self, baseline: str) -> pd.DataFrame:
+        losses = self._by_group(
+            loss_frame(self.entrants, self.cells, replace(self.criterion, units="scaled"))
+        )
+        differences = losses.sub(losses[baseline], axis="index")
         if self.has_common_unit:
             return differences
-        sizes = losses.abs().add(losses[baseline.shown].abs(), axis="index") / 2
+        sizes = losses.abs().add(losses[baseline].abs(), axis="index") / 2
         return differences / sizes.replace(0, 1)
 
-    @cached_property
-    def tests(self) -> pd.DataFrame:
-        """A row for each entrant, by its shown name: over the data sets that it shares with the baseline."""
-        frame = pd.DataFrame(np.nan, self.losses.columns, ["mean_rank", *_COUNTS, "p_wilcoxon", "p_holm"])
-        if self.friedman:
-            frame["mean_rank"] = self.friedman.mean_ranks
-        if self.baseline:
-            name = self.baseline.shown
-            gaps = self.losses.drop(columns=name).sub(self.losses[name], axis="index")
-            for column, outcome in zip(_COUNTS, (gaps < 0, gaps == 0, gaps > 0), strict=True):
-                frame[column] = outcome.sum()
-            differences = self._differences.drop(columns=name)
-            p_values = [wilcoxon_p(column[~np.isnan(column)]) for column in differences.to_numpy().T]
-            frame["p_wilcoxon"] = pd.Series(p_values, differences.columns)
-            frame["p_holm"] = holm(frame["p_wilcoxon"].to_numpy())
-        return frame.astype(dict.fromkeys(_COUNTS, "Int64"))
+    @property
+    def difference_name(self) -> str:
+        if not self.has_common_unit:
+            return "relative differences, as the data sets' units differ"
+        return "scaled errors" if self.criterion.has_two_units else ""
+
+    @property
+    def dataset_notes(self) -> list[str]:
+        compared = self.losses.index[self.losses.count(axis="columns") > 1]
+        series = [group for group in compared if len(self._groups[group]) > 1]
+        cards = Counter(self.run.dataset(self._groups[group][0]).card for group in compared)
+        notes = [
+            f"{count} data sets come from {card}, though the test over data sets takes them as independent."
+            for card, count in cards.items()
+            if card and count > 1
+        ]
+        if series:
+            notes.append(
+                "In ranks, wins and tests over data sets, a series counts once, by the mean over its "
+                f"horizons: {listed(series, 5)}."
+            )
+        return notes
 
     @cached_property
     def outcomes(self) -> dict[Cell, int]:
@@ -118,31 +131,8 @@ class Standings:
             gains = -self.criterion.metric.sign * pairs["difference"]
             for rival, gain, p in zip(rivals, gains, pairs["p_holm"], strict=True):
                 if not np.isnan(p):
-                    found[rival] = int(np.sign(gain)) if p < LEVEL else 0
+                    found[rival] = int(np.sign(gain)) if p < self.alpha else 0
         return found
 
-    @property
-    def shared_datasets(self) -> int:
-        """The most data sets that the baseline and any other entrant both have."""
-        return int(self.tests[_COUNTS].sum(axis="columns").max())
-
-    @property
-    def wilcoxon_applies(self) -> bool:
-        """Whether any outcome at all could be significant."""
-        return self.shared_datasets >= datasets_needed()
-
-    def side(self, entrant: Entrant) -> int:
-        """1 if the signed ranks favour the entrant, −1 if they favour the baseline, and 0 if neither."""
-        return -int(np.sign(signed_ranks(self._differences[entrant.shown].dropna().to_numpy()).sum()))
-
-
-def standings_frame(all_standings: Sequence[Standings]) -> pd.DataFrame:
-    """The CSV of `compare --summary`."""
-    frames = []
-    for standings in all_standings:
-        frame = standings.tests.reset_index(drop=True)
-        frame.insert(0, "model", [entrant.name for entrant in standings.entrants])
-        frame["against"] = standings.baseline.name if standings.baseline else None
-        frame["looks_at_test"] = [entrant.looks_at_test for entrant in standings.entrants]
-        frames.append(frame.assign(**option_values(standings.scenario)))
-    return pd.concat(frames, ignore_index=True)
+    def frame(self) -> pd.DataFrame:
+        return super().frame().assign(**option_values(self.scenario))

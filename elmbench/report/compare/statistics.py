@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special, stats
 
 from elmbench.arrays import Matrix, Vector
 
-LEVEL = 0.05
+ALPHA = 0.05
+"""The level of every test, unless `--alpha` gives another."""
 _SAME_SIZE = 1e-8  # relative
 
 
@@ -21,7 +23,12 @@ class Difference:
     p: float = math.nan
 
 
-def corrected_t_test(differences: Vector, test_to_train: float) -> Difference:
+def _t_test(mean: float, error: float, degrees: int, alpha: float) -> Difference:
+    margin = -error * special.stdtrit(degrees, alpha / 2)
+    return Difference(mean, mean - margin, mean + margin, 2 * special.stdtr(degrees, -abs(mean) / error))
+
+
+def corrected_t_test(differences: Vector, test_to_train: float, alpha: float = ALPHA) -> Difference:
     """Nadeau and Bengio's test, whose variance allows for the rows that the splits share."""
     count, mean = len(differences), float(np.mean(differences))
     if count < 2:
@@ -29,11 +36,10 @@ def corrected_t_test(differences: Vector, test_to_train: float) -> Difference:
     error = math.sqrt((1 / count + test_to_train) * np.var(differences, ddof=1))
     if error == 0:
         return Difference(mean, mean, mean, float(mean == 0))
-    margin = error * special.stdtrit(count - 1, 1 - LEVEL / 2)
-    return Difference(mean, mean - margin, mean + margin, 2 * special.stdtr(count - 1, -abs(mean) / error))
+    return _t_test(mean, error, count - 1, alpha)
 
 
-def diebold_mariano(differences: Vector, horizon: int) -> Difference:
+def diebold_mariano(differences: Vector, horizon: int, alpha: float = ALPHA) -> Difference:
     """Their test on differences that follow one another, with Harvey, Leybourne and Newbold's correction.
 
     Forecasts `horizon` steps ahead share shocks with the `horizon` − 1 before them, which is allowed for.
@@ -45,10 +51,9 @@ def diebold_mariano(differences: Vector, horizon: int) -> Difference:
     sums = [centred[lag:] @ centred[: count - lag] for lag in range(horizon)]
     variance = sums[0] + 2 * sum(sums[1:])
     if variance <= 0:  # their estimate can be negative, and then no overlap is assumed
-        return corrected_t_test(differences, 0.0)
+        return corrected_t_test(differences, 0.0, alpha)
     error = math.sqrt(variance / count / (count + 1 - 2 * horizon + horizon * (horizon - 1) / count))
-    margin = error * special.stdtrit(count - 1, 1 - LEVEL / 2)
-    return Difference(mean, mean - margin, mean + margin, 2 * special.stdtr(count - 1, -abs(mean) / error))
+    return _t_test(mean, error, count - 1, alpha)
 
 
 def holm(p_values: Vector) -> Vector:
@@ -59,19 +64,29 @@ def holm(p_values: Vector) -> Vector:
     return adjusted
 
 
+def sign_p(wins: ArrayLike, losses: ArrayLike) -> Vector:
+    """Return the exact two-sided p of the sign test. Ties are left out."""
+    return np.minimum(1.0, 2 * stats.binom.cdf(np.minimum(wins, losses), np.add(wins, losses), 0.5))
+
+
+def wins_needed(datasets: int, alpha: float) -> int:
+    """Return the fewest wins, of so many data sets without a tie, that pass the sign test."""
+    wins = np.arange((datasets + 1) // 2, datasets + 1)
+    return datasets + 1 - int(np.sum(sign_p(wins, datasets - wins) < alpha))
+
+
 def friedman_p(ranks: Matrix) -> float:
     """`ranks` has a row for each data set. For two models the test is the sign test, taken exactly."""
     if (ranks == ranks[:, :1]).all():
         return 1.0
     if ranks.shape[1] == 2:
-        first = ranks[:, 0]
-        return stats.binomtest(int((first == 1).sum()), int((first != 1.5).sum())).pvalue
+        return float(sign_p(*(ranks == 1).sum(axis=0)))
     return stats.chi2.sf(friedman_statistic(ranks), ranks.shape[1] - 1)
 
 
-def critical_difference(models: int, datasets: int) -> float:
-    """Nemenyi's: mean ranks further apart than this differ at `LEVEL`."""
-    quantile = stats.studentized_range.isf(LEVEL, models, np.inf) / math.sqrt(2)
+def critical_difference(models: int, datasets: int, alpha: float = ALPHA) -> float:
+    """Return Nemenyi's critical difference: mean ranks that are further apart differ at this level."""
+    quantile = stats.studentized_range.isf(alpha, models, np.inf) / math.sqrt(2)
     return float(quantile) * math.sqrt(models * (models + 1) / (6 * datasets))
 
 
@@ -138,6 +153,6 @@ def wilcoxon_p(differences: Vector) -> float:
     return min(1.0, 2 * float(chance_of_sum.sum()))
 
 
-def datasets_needed(tests: int = 1) -> int:
-    """The fewest on which a model that wins them all reaches `LEVEL`, as the least p of Holm's `tests`."""
-    return math.floor(math.log2(2 * tests / LEVEL)) + 1
+def datasets_needed(tests: int = 1, alpha: float = ALPHA) -> int:
+    """Return the fewest data sets on which winning them all is significant, in a family of so many tests."""
+    return math.floor(math.log2(2 * tests / alpha)) + 1

@@ -3,30 +3,22 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from elmbench.data.wording import listed
 from elmbench.experiment.config import Layout
-from elmbench.report.compare.entrants import GRID_NOTE, Entrant
-from elmbench.report.compare.findings import (
-    p_text,
-    pair_test_name,
-    power_notes,
-    rank_notes,
-    reversal_notes,
-    same_source_notes,
-    wilcoxon_method,
-)
+from elmbench.report.compare.entrants import Entrant
+from elmbench.report.compare.findings import pair_test_name, percent, power_notes
+from elmbench.report.compare.ranking_tables import MARKS, entrant_notes, summary_foot, summary_foot_notes
 from elmbench.report.compare.standings import Standings
-from elmbench.report.compare.statistics import LEVEL
+from elmbench.report.compare.tunings import find_tunings
 from elmbench.report.tables.captions import contents, failure_notes, protocol_notes, unscored_notes
 from elmbench.report.tables.latex import latex_label
 from elmbench.report.tables.marks import error_text, value_marks
 from elmbench.report.tables.quotes import Quote, quote_notes, quoted_name, quotes
-from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
+from elmbench.report.tables.table import Entry, Table, number
 from elmbench.results.cell import Cell
 
-BETTER, WORSE, ALIKE = "+", "−", "≈"
-_MARKS = {1: BETTER, -1: WORSE, 0: ALIKE}
 _MOST_GRID_COLUMNS = 20
 _ABSENT = math.nan, Entry("–")
 
@@ -36,7 +28,7 @@ class _Summary:
         self.standings, self.run, self.criterion = standings, standings.run, standings.criterion
         self.entrants = self._shown_entrants()
         self.quoted = self._quoted() if reported else {}
-        self.marks = {cell: _MARKS[outcome] for cell, outcome in standings.outcomes.items()}
+        self.marks = {cell: MARKS[outcome] for cell, outcome in standings.outcomes.items()}
         self.mark_notes: set[str] = set()
 
     def _shown_entrants(self) -> list[Entrant]:
@@ -72,7 +64,7 @@ class _Summary:
         if (cell := entrant.cells.get(dataset)) is None:
             return _ABSENT
         entry = Entry(self._text(cell), mark=self.marks.get(cell, ""))
-        return self.standings.losses.at[dataset, entrant.shown], entry
+        return self.standings.dataset_losses.at[dataset, entrant.shown], entry
 
     def _theirs(self, quote: Quote | None) -> tuple[float, Entry]:
         if quote is None:
@@ -80,9 +72,7 @@ class _Summary:
         measure, with_spread = self.criterion.measure, self.criterion.stat == "mean"
         return self.criterion.metric.sign * quote.value(measure), Entry(quote.text(measure, with_spread))
 
-    def _row(self, dataset: str) -> list[Entry]:
-        found = [self._ours(entrant, dataset) for entrant in self.entrants]
-        found += [self._theirs(by_dataset.get(dataset)) for by_dataset in self.quoted.values()]
+    def _with_best_in_bold(self, found: list[tuple[float, Entry]]) -> list[Entry]:
         printed = {
             loss: float(number(loss * self.criterion.metric.factor, self.criterion.digits))
             for loss, _ in found
@@ -90,40 +80,38 @@ class _Summary:
         }
         contested = sum(loss in printed for loss, _ in found) > 1
         best = {loss for loss in printed if contested and printed[loss] == min(printed.values())}
-        return [Entry(self.run.shown(dataset)), *(replace(e, bold=loss in best) for loss, e in found)]
+        return [replace(entry, bold=loss in best) for loss, entry in found]
+
+    def _row(self, dataset: str) -> list[Entry]:
+        found = [self._ours(entrant, dataset) for entrant in self.entrants]
+        found += [self._theirs(by_dataset.get(dataset)) for by_dataset in self.quoted.values()]
+        return [Entry(self.run.shown(dataset)), *self._with_best_in_bold(found)]
+
+    def _mean_row(self) -> list[Entry]:
+        standings, sign = self.standings, self.criterion.metric.sign
+        means = [standings.means[one.shown] for one in self.entrants]
+        for by_dataset in self.quoted.values():
+            means.append(sign * fmean(self._theirs(by_dataset.get(name))[0] for name in standings.cells))
+        found = [(sign * mean, Entry(standings.mean_text(mean))) for mean in means]
+        return [Entry("Mean"), *self._with_best_in_bold(found)]
 
     def _foot(self) -> list[list[Entry]]:
-        tests = self.standings.tests.loc[[one.shown for one in self.entrants]]
-        baseline = self.standings.baseline
-        lines: dict[str, list[Entry]] = {}
-        if self.standings.friedman:
-            ranks = tests["mean_rank"]
-            lines["Mean rank"] = [Entry(number(rank, 2), rank == ranks.min()) for rank in ranks]
-        if baseline and len(self.standings.cells) > 1:
-            counts = {row.Index: f"{row.wins}/{row.ties}/{row.losses}" for row in tests.itertuples()}
-            lines["W/T/L"] = list(map(Entry, (counts | {baseline.shown: "baseline"}).values()))
-            for heading, column in (("p", tests["p_wilcoxon"]), ("p (Holm)", tests["p_holm"])):
-                if column.count() and self.standings.wilcoxon_applies:
-                    lines[heading] = [
-                        Entry("" if name == baseline.shown else p_text(p)) for name, p in column.items()
-                    ]
-        return [[Entry(heading), *line, *(Entry("") for _ in self.quoted)] for heading, line in lines.items()]
+        lines, blanks = summary_foot(self.standings, self.entrants), [Entry("")] * len(self.quoted)
+        means = [self._mean_row()] if len(self.standings.cells) > 1 else []
+        return means + [[Entry(heading), *line, *blanks] for heading, line in lines.items()]
 
     def _test_notes(self) -> list[str]:
         standings, notes = self.standings, []
         if standings.baseline and self.marks:
             notes.append(
-                f"{BETTER} better and {WORSE} worse in the mean than {standings.baseline.shown}, "
-                f"{ALIKE} no difference shown: {pair_test_name(self.run)} at {LEVEL:.0%}, "
+                f"{MARKS[1]} better and {MARKS[-1]} worse in the mean than {standings.baseline.shown}, "
+                f"{MARKS[0]} no difference shown: {pair_test_name(self.run)} at {percent(standings.alpha)}, "
                 "with Holm's correction over all pairs on a data set."
             )
-        if standings.baseline and len(standings.cells) > 1:
-            notes += [wilcoxon_method(standings), *reversal_notes(standings)]
         if standings.friedman:
-            notes += [f"Ranks are by the unrounded {self.criterion.stat}.", *rank_notes(standings.friedman)]
-        if standings.wilcoxon_applies:
-            notes += same_source_notes(self.run, standings.cells)
-        return notes
+            notes.append(f"Ranks are by the unrounded {self.criterion.stat}.")
+        tunings = find_tunings(standings)
+        return notes + summary_foot_notes(standings) + ([tunings.finding] if tunings else [])
 
     def _cautions(self) -> list[str]:
         standings, cautions = self.standings, power_notes(self.standings)
@@ -148,14 +136,12 @@ class _Summary:
         return [f"No {self.criterion.metric.label} for {listed(names)}."] if names else []
 
     def _notes(self, cells: Sequence[Cell]) -> list[str]:
-        run, notes = self.run, self._test_notes()
-        if any(entrant.is_grid for entrant in self.entrants):
-            notes.append(GRID_NOTE)
+        run, notes = self.run, self._test_notes() + entrant_notes(self.entrants)
         if len(self.entrants) < len(self.standings.entrants):
             notes.append(
                 f"The best {len(self.entrants)} of {len(self.standings.entrants):,} cells are shown."
             )
-        notes += notes_for_marks(entrant.shown for entrant in self.entrants) + sorted(self.mark_notes)
+        notes += sorted(self.mark_notes)
         quoted = (quote for by_dataset in self.quoted.values() for quote in by_dataset.values())
         notes += quote_notes(quote.rows[self.criterion.measure] for quote in quoted)
         notes += self._absence_notes(cells)

@@ -6,8 +6,17 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from elmbench.report.criterion import Criterion
-from elmbench.report.figures.style import MOST_LINES, Chart, add_legend, panels, series_style, wrapped_label
+from elmbench.report.figures.style import (
+    MOST_LINES,
+    Chart,
+    add_legend,
+    panels,
+    series_style,
+    with_test_note,
+    wrapped_label,
+)
 from elmbench.report.filters import by_problem, with_scores
+from elmbench.report.tables.marks import marked_name
 from elmbench.results.cell import Cell
 from elmbench.results.run import Run
 
@@ -40,7 +49,8 @@ def _draw_reliability(axes: Axes, cells: list[Cell], models: list[str]) -> dict[
     axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.8)
     for cell in cells:
         rows, stated, right = np.sum(cell.recorded("reliability"), axis=0)
-        styles[cell.shown_name()] = style = series_style(models.index(cell.model))
+        fill = {"markerfacecolor": "white"} if cell.looks_at_test else {}
+        styles[marked_name(cell)] = style = series_style(models.index(cell.model), **fill)
         filled = rows >= min(_FEWEST_IN_A_BIN, rows.max())
         axes.plot(stated[filled] / rows[filled], right[filled] / rows[filled], clip_on=False, **style)
     axes.set(
@@ -61,12 +71,13 @@ def class_charts(run: Run, criterion: Criterion) -> Iterator[Chart]:
         leaders = {cell.model: cell for cell in reversed(ranked) if cell.recorded("reliability")}.values()
         shown = sorted(sorted(leaders, key=ranked.index)[:MOST_LINES], key=lambda cell: cell.position)
         figure, grid = panels(
-            [f"Confusions of {best.shown_name()}, in percent", "Reliability"][: 1 + bool(shown)], 2, 3.1
+            [f"Confusions of {marked_name(best)}, in percent", "Reliability"][: 1 + bool(shown)], 2, 3.1
         )
         draw_confusion(grid[0], np.sum(best.recorded("confusion"), axis=0), best.dataset_info.classes)
         caption = f"{best.shown_problem()}: how the best model classed the test rows of all repetitions."
         if shown:
             add_legend(figure, _draw_reliability(grid[1], shown, models))
             caption += " On the right, a model whose probabilities can be trusted lies on the diagonal."
-            caption += "" if best.recorded("reliability") else f" {best.shown_name()} gives none."
+            caption += "" if best.recorded("reliability") else f" {marked_name(best)} gives none."
+        caption = with_test_note(caption, map(marked_name, [best, *shown]))
         yield Chart(f"classes-{problem}", caption, figure, "Confusions and reliability")

@@ -9,6 +9,7 @@ from matplotlib.ticker import FuncFormatter
 
 from elmbench.report.figures.style import Chart, add_legend, panels, series_style, wrapped_label
 from elmbench.report.filters import by_problem, with_scores
+from elmbench.report.tables.marks import marked
 from elmbench.results.cell import Cell
 from elmbench.results.manifest import MetricInfo
 from elmbench.results.run import Run
@@ -21,11 +22,12 @@ _NAMED_BELOW = 0.05  # a grid's lowest cell is named if it falls this far short
 def coverage_charts(run: Run) -> Iterator[Chart]:
     for metric in run.interval_metrics:
         if metric.nominal and (filled := by_problem(with_scores(run.cells, metric.column))):
-            yield _chart(run, metric, metric.nominal, filled)
+            yield _chart(metric, metric.nominal, filled)
 
 
 def _by_model(cells: list[Cell]) -> dict[str, list[Cell]]:
-    return {name: [cell for cell in cells if cell.model == name] for name in (cell.model for cell in cells)}
+    names = {cell: marked(cell.run.shown(cell.model), cell.looks_at_test) for cell in cells}
+    return {name: [cell for cell in cells if names[cell] == name] for name in names.values()}
 
 
 def _draw(axes: Axes, height: float, cells: list[Cell], metric: MetricInfo, style: dict[str, Any]) -> None:
@@ -42,7 +44,7 @@ def _draw(axes: Axes, height: float, cells: list[Cell], metric: MetricInfo, styl
         axes.annotate(name, (medians.min(), height), (0, 4), textcoords="offset points", fontsize=6)
 
 
-def _chart(run: Run, metric: MetricInfo, share: float, filled: dict[str, list[Cell]]) -> Chart:
+def _chart(metric: MetricInfo, share: float, filled: dict[str, list[Cell]]) -> Chart:
     rows = list(map(_by_model, filled.values()))
     sizes = {name: max(len(row.get(name, ())) for row in rows) for row in rows for name in row}
     styles = {name: series_style(number, linestyle="none") for number, name in enumerate(sizes)}
@@ -63,7 +65,7 @@ def _chart(run: Run, metric: MetricInfo, share: float, filled: dict[str, list[Ce
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"Test rows inside the {share:.0%} interval")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.4g}%"))
     legend = {
-        f"{run.shown(name)}: {'median' if size == 1 else f'medians of its {size} cells'}": styles[name]
+        f"{name}: {'median' if size == 1 else f'medians of its {size} cells'}": styles[name]
         for name, size in sizes.items()
     }
     legend |= {"quartiles": _QUARTILES} if 1 in sizes.values() else {}

@@ -8,7 +8,7 @@ from elmbench.report.compare.entrants import GRID_NOTE
 from elmbench.report.compare.findings import rank_notes
 from elmbench.report.compare.friedman import FriedmanTest
 from elmbench.report.compare.standings import Standings
-from elmbench.report.compare.statistics import LEVEL, indistinct_groups
+from elmbench.report.compare.statistics import indistinct_groups
 from elmbench.report.figures.style import COLOURS, MOST_MODELS, Chart, panels, with_test_note, wrapped_label
 
 _BAR_STEP = 0.4
@@ -25,7 +25,7 @@ def _chart(standings: Standings, friedman: FriedmanTest) -> Chart:
     measure, scenario = standings.criterion.label, standings.scenario_name
     ranks, models = friedman.mean_ranks[:MOST_MODELS], len(friedman.mean_ranks)
     # Nemenyi's test may part two models only once Friedman's has found a difference.
-    groups = indistinct_groups(list(ranks), friedman.critical if friedman.p < LEVEL else math.inf)
+    groups = indistinct_groups(list(ranks), friedman.critical if friedman.rejects else math.inf)
     last = models if models <= MOST_MODELS else math.ceil(max(ranks.max(), 1 + friedman.critical))
     left = math.ceil(len(ranks) / 2)
     first_line = _BAR_STEP * len(groups) + 0.8
@@ -60,6 +60,7 @@ def _chart(standings: Standings, friedman: FriedmanTest) -> Chart:
     caption = [
         "Mean ranks; 1 is best. A bar joins models that the tests cannot tell apart.",
         *rank_notes(friedman),
+        *standings.dataset_notes,
     ]
     if any(entrant.is_grid for entrant in standings.entrants):
         caption.append(GRID_NOTE)

@@ -34,7 +34,8 @@ def _option_charts(run: Run, criterion: Criterion, cells: list[Cell]) -> Iterato
     """A grid over one option is a curve, beside the plain models if they are few; over more, heat maps."""
     by_grid: dict[tuple[str, ...], list[Cell]] = {}
     for cell in cells:
-        by_grid.setdefault(tuple(name for name in cell.grid if name != "select_from")[:2], []).append(cell)
+        options = [name for name in cell.grid if not name.startswith("select")]
+        by_grid.setdefault(tuple(options[:2]), []).append(cell)
     plain = by_grid.pop((), [])
     if len({cell.model for cell in plain}) > MOST_LINES // 2:
         plain = []

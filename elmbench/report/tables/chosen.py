@@ -9,7 +9,8 @@ import pandas as pd
 
 from elmbench.data.wording import counted, listed
 from elmbench.experiment.config import as_list
-from elmbench.report.tables.table import Entry, Table, value_text
+from elmbench.report.tables.marks import marked, marked_name
+from elmbench.report.tables.table import Entry, Table, notes_for_marks, value_text
 from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text, option_values
 from elmbench.results.run import Run
@@ -68,8 +69,9 @@ def edge_warnings(run: Run, choices: list[Choices]) -> list[str]:
     """Name the ends of grids that got most of a model's choices, on one data set or over all of them."""
     by_edge: dict[tuple[str, str, str, Any], list[Choices]] = {}
     for one in choices:
+        model = marked(run.shown(one.cell.model), one.cell.looks_at_test)
         for edge in one.edges:
-            by_edge.setdefault((run.shown(one.cell.model), one.option, *edge), []).append(one)
+            by_edge.setdefault((model, one.option, *edge), []).append(one)
     warnings = []
     for (model, option, end, value), some in by_edge.items():
         crowded = [one for one in some if one.crowded_edge == (end, value)]
@@ -112,7 +114,7 @@ def chosen_tables(run: Run, choices: list[Choices]) -> list[Table]:
     """One for each model and option."""
     grouped: dict[tuple[str, str], list[Choices]] = {}
     for one in choices:
-        grouped.setdefault((one.cell.shown_name(), one.option), []).append(one)
+        grouped.setdefault((marked_name(one.cell), one.option), []).append(one)
     return [_table(run, model, option, some) for (model, option), some in grouped.items()]
 
 
@@ -136,10 +138,10 @@ def _commonest(cell: Cell) -> str:
 def commonest_table(run: Run, choices: list[Choices]) -> Table:
     """A row for each data set and a column for each model."""
     cells = dict.fromkeys(one.cell for one in choices)
-    found = {(cell.shown_problem(), cell.shown_name()): _commonest(cell) for cell in cells}
+    found = {(cell.shown_problem(), marked_name(cell)): _commonest(cell) for cell in cells}
     problems, models = (list(dict.fromkeys(names)) for names in zip(*found, strict=True))
     rows = [[Entry(one), *(Entry(found.get((one, model), "–")) for model in models)] for one in problems]
-    notes = ["In brackets: the repetitions that made this choice, of all."]
+    notes = ["In brackets: the repetitions that made this choice, of all.", *notes_for_marks(models)]
     title = f"{run.manifest.name}: the commonest choice of each model"
     return Table(title, ["Data set", *models], rows, notes=notes, folds=True)
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 
 from elmbench.report.tables import escape
-from elmbench.report.tables.pagination import heading_lines, note_paragraphs, note_size, paginate
+from elmbench.report.tables.pagination import Size, heading_lines, note_paragraphs, note_size, paginate
 from elmbench.report.tables.table import Entry, Table
 
 
@@ -39,19 +39,21 @@ def _header(table: Table, sides: str) -> list[str]:
     return [*lines, " & ".join(map(partial(_heading, table), table.header, sides)) + r" \\", r"\midrule"]
 
 
-def _entry(entry: Entry) -> str:
-    text = escape.latex(entry.text.replace(" ± ", "±"))
+def _entry(entry: Entry, size: Size) -> str:
+    value, sign, spread = entry.text.partition(" ± ") if size.spread_em else (entry.text, "", "")
+    text = escape.latex(value.replace(" ± ", "±"))
+    small = rf"{{\tiny{escape.latex('±' + spread)}}}" if sign else ""
     mark = f"$^{{{escape.latex(entry.mark).strip('$')}}}$" if entry.mark else ""
-    return (rf"\textbf{{{text}}}" if entry.bold else text) + mark
+    return (rf"\textbf{{{text}}}" if entry.bold else text) + small + mark
 
 
-def _tabular(table: Table, rows: range) -> list[str]:
+def _tabular(table: Table, rows: range, size: Size) -> list[str]:
     sides = "".join("l" if column < table.label_columns else "r" for column in range(len(table.header)))
     lines = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", *_header(table, sides)]
     for position in rows:
         if position in table.breaks and position != rows.start:
             lines.append(r"\midrule")
-        lines.append(" & ".join(map(_entry, table.rows[position])) + r" \\")
+        lines.append(" & ".join(_entry(entry, size) for entry in table.rows[position]) + r" \\")
     return [*lines, r"\bottomrule", r"\end{tabular}"]
 
 
@@ -75,7 +77,7 @@ def as_latex(table: Table) -> str:
         return _floats(table, [[]])
     size, pages, both_columns = paginate(table)
     bodies = [
-        [*size.commands, "\n\\par\\medskip\n".join("\n".join(_tabular(*part)) for part in page)]
+        [*size.commands, "\n\\par\\medskip\n".join("\n".join(_tabular(*part, size)) for part in page)]
         for page in pages
     ]
     return _floats(table, bodies, "table*" if both_columns else "table")

@@ -4,10 +4,11 @@ import math
 import re
 import textwrap
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from elmbench.report.tables import escape
-from elmbench.report.tables.table import Table, even_blocks, with_columns, wrapped
+from elmbench.report.tables.table import Entry, Table, even_blocks, with_columns, with_spreads_below, wrapped
 
 # All in points.
 _LINE_WIDTH, _COLUMN_WIDTH, _PAGE_HEIGHT = 345, 229, 545
@@ -23,6 +24,8 @@ class Size(NamedTuple):
     gap: int
     """Between two columns."""
     line: float
+    spread_em: float | None = None
+    """If given, a ± and what follows it are set in type this small, and never in bold."""
 
 
 Page = list[tuple[Table, range]]
@@ -36,13 +39,14 @@ class Pagination(NamedTuple):
     """Whether the floats span both columns of a two-column paper."""
 
 
-_SIZES = (  # the last is the least legible
+_SIZES = (  # the last two are the least legible
     Size([r"\small"], 9.25, 12, 11),
     Size([r"\footnotesize", r"\setlength{\tabcolsep}{3pt}"], 8.5, 6, 9.5),
     Size([r"\scriptsize", r"\setlength{\tabcolsep}{3pt}"], 8.0, 6, 8),
     Size([r"\fontsize{6}{7}\selectfont", r"\setlength{\tabcolsep}{2pt}"], 7.35, 4, 7),
+    Size([r"\fontsize{6}{7}\selectfont", r"\setlength{\tabcolsep}{1.5pt}"], 7.35, 3, 7, spread_em=6.8),
 )
-_LABEL_WIDTHS = (40, 32, 27, 23, 19, 16)
+_LABEL_WIDTHS = (40, 32, 27, 23, 19, 16, 13)
 _NARROW_HEADING, _HEADING_WIDTH, _LONGEST_HEADING = 10, 15, 24
 _BOLD_WIDENING = 1.16
 _EMS = {**dict.fromkeys("il.,:;'|![]", 0.28), **dict.fromkeys(" -fj", 0.34), **dict.fromkeys("rst()I", 0.4)}
@@ -65,30 +69,50 @@ def heading_lines(table: Table, heading: str) -> list[str]:
     return textwrap.wrap(heading, min(width, _LONGEST_HEADING)) or [""]
 
 
-def _column_ems(table: Table, column: int) -> float:
-    entries = (row[column] for row in table.rows)
-    widths = (_ems(e.text) * (_BOLD_WIDENING if e.bold else 1) + _ems(e.mark) for e in entries)
-    return max([*map(_ems, heading_lines(table, table.header[column])), *widths])
+def _entry_points(entry: Entry, size: Size) -> float:
+    value, sign, spread = entry.text.partition(" ± ") if size.spread_em else (entry.text, "", "")
+    ems = _ems(value) * (_BOLD_WIDENING if entry.bold else 1) + _ems(entry.mark)
+    return ems * size.em + _ems(sign + spread) * (size.spread_em or 0)
+
+
+def _heading_points(table: Table, heading: str, size: Size) -> float:
+    return size.em * max(map(_ems, heading_lines(table, heading)))
+
+
+def _width(table: Table, size: Size) -> float:
+    columns = [
+        max(
+            [_heading_points(table, heading, size), *(_entry_points(row[column], size) for row in table.rows)]
+        )
+        for column, heading in enumerate(table.header)
+    ]
+    total, start = sum(columns), table.label_columns
+    for heading, width in table.spans:
+        total += max(0, _heading_points(table, heading, size) - sum(columns[start : start + width]))
+        start += width
+    return total + len(columns) * size.gap
 
 
 def _fitting_sizes(table: Table, points: float = _LINE_WIDTH) -> list[Size]:
     """Return the sizes of type at which the table is at most `points` wide, largest first."""
-    columns = [_column_ems(table, column) for column in range(len(table.header))]
-    total, start = sum(columns), table.label_columns
-    for heading, width in table.spans:
-        total += max(0, max(map(_ems, heading_lines(table, heading))) - sum(columns[start : start + width]))
-        start += width
-    sizes = _SIZES[:-1] if table.is_prose else _SIZES
-    return [size for size in sizes if total * size.em + len(columns) * size.gap <= points]
+    sizes = _SIZES[:-2] if table.is_prose else _SIZES
+    return [size for size in sizes if _width(table, size) <= points]
 
 
-def _column_blocks(table: Table) -> list[Table]:
-    """Wrap the labels of too wide a table and, if that is not enough, divide its columns into blocks."""
+def _arrangements(table: Table) -> list[list[Table]]:
+    """List the ways to fit the page's width, each as blocks of columns. One block is best.
+
+    To get there, a table that is too wide wraps its labels, or sets its spreads below their values.
+    """
+    whole = []
+    for form in (table, with_spreads_below(table)):
+        narrower = [form, *(wrapped(form, width) for width in _LABEL_WIDTHS)]
+        whole += [[one] for one in islice(filter(_fitting_sizes, narrower), 1)]
+    if whole:
+        return whole
     narrower = [table, *(wrapped(table, width) for width in _LABEL_WIDTHS)]
-    if fitting := next(filter(_fitting_sizes, narrower), None):
-        return [fitting]
     divisible = [one for one in narrower if _fitting_sizes(with_columns(one, 0, 1))] or narrower[-1:]
-    return min((even_blocks(one, _fitting_sizes) for one in divisible), key=len)
+    return [min((even_blocks(one, _fitting_sizes) for one in divisible), key=len)]
 
 
 def note_paragraphs(table: Table) -> list[str]:
@@ -122,6 +146,7 @@ def _row_ranges(block: Table, size: Size, room: float) -> list[range]:
         if stop == total:
             return [*ranges, range(start, total)]
         stop = max((row for row in block.breaks if (start + stop) / 2 < row <= stop), default=stop)
+        stop -= any(entry.text.startswith("±") for entry in block.rows[stop])  # keep a spread by its value
         ranges.append(range(start, stop))
         start = stop
 
@@ -154,10 +179,10 @@ def paginate(table: Table) -> Pagination:
         pages = _pages(table, [table], size, _COLUMN_WIDTH)
         if size in _SIZES[:2] and len(pages) == 1:
             return Pagination(size, pages, both_columns=False)
-    blocks = _column_blocks(table)
-    sizes = min(map(_fitting_sizes, blocks), key=len) or _SIZES[-1:]
-    choices = (
-        Pagination(size, _pages(table, blocks, size, _LINE_WIDTH), both_columns=bool(table.latex_label))
-        for size in (sizes if table.latex_label else sizes[:1])
-    )
-    return min(choices, key=lambda choice: len(choice.pages))
+    choices = []
+    for blocks in _arrangements(table):
+        sizes = min(map(_fitting_sizes, blocks), key=len) or _SIZES[-1:]
+        for size in sizes if table.latex_label else sizes[:1]:
+            pages = _pages(table, blocks, size, _LINE_WIDTH)
+            choices.append(Pagination(size, pages, both_columns=bool(table.latex_label)))
+    return min(choices, key=lambda choice: (len(choice.pages), choice.size is _SIZES[-1]))

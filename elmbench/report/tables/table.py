@@ -49,6 +49,13 @@ def notes_for_marks(names: Iterable[str]) -> list[str]:
     return [TEST_NOTE] if any(name.endswith(TEST_MARK) for name in names) else []
 
 
+def _lines(label: str, width: int) -> list[str]:
+    """Wrap a label. A word that is too long for a line breaks after an underscore, if it has one."""
+    words = (word.replace("_", "_ ") if len(word) > width else word for word in label.split(" "))
+    lines = textwrap.wrap(" ".join(words), width) or [""]
+    return lines if "_ " in label else [line.replace("_ ", "_") for line in lines]
+
+
 def wrapped(table: Table, width: int) -> Table:
     """Labels longer than `width` go on in rows of their own."""
     rows: list[list[Entry]] = []
@@ -57,8 +64,25 @@ def wrapped(table: Table, width: int) -> Table:
         if position in table.breaks:
             breaks.add(len(rows))
         labels, numbers = row[: table.label_columns], row[table.label_columns :]
-        columns = [[Entry(line, e.bold) for line in textwrap.wrap(e.text, width) or [""]] for e in labels]
+        columns = [[Entry(line, e.bold) for line in _lines(e.text, width)] for e in labels]
         rows += map(list, zip_longest(*columns, *([entry] for entry in numbers), fillvalue=Entry("")))
+    return replace(table, rows=rows, breaks=breaks)
+
+
+def with_spreads_below(table: Table) -> Table:
+    """Move each ± and what follows it to a row below its value, which halves the width of the numbers."""
+    rows: list[list[Entry]] = []
+    breaks = set()
+    for position, row in enumerate(table.rows):
+        if position in table.breaks:
+            breaks.add(len(rows))
+        labels, numbers = row[: table.label_columns], row[table.label_columns :]
+        parts = [entry.text.partition(" ± ") for entry in numbers]
+        rows.append(labels + [replace(entry, text=own[0]) for entry, own in zip(numbers, parts, strict=True)])
+        if any(spread for _, _, spread in parts):
+            rows.append(
+                [Entry("")] * len(labels) + [Entry(spread and f"±{spread}") for _, _, spread in parts]
+            )
     return replace(table, rows=rows, breaks=breaks)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from elmbench.report.compare.pairs import PairTests
-from elmbench.report.compare.statistics import LEVEL
+from elmbench.report.compare.statistics import ALPHA
 from elmbench.report.verify.claims import (
     NO_FINDING,
     Claim,
@@ -63,7 +63,7 @@ def _with_tests(stated: Claim, match: Match, models: list[str], rivals: list[str
     tests = PairTests(match.run, match.run.metric("rmse")).frame(pairs).dropna(subset="p")
     if tests.empty:
         return stated
-    better = ((tests["p_holm"] < LEVEL) & (tests["difference"] < 0)).sum()
+    better = ((tests["p_holm"] < ALPHA) & (tests["difference"] < 0)).sum()
     return replace(stated, ours=f"{stated.ours}; significantly in {better} of {len(tests)} pairs")
 
 

@@ -11,7 +11,8 @@ from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.report.verify.papers import Paper
 from elmbench.report.verify.verdicts import AGREES, CLOSE, DIFFERS, MISPRINT, NEAR, NOT_RUN, VERDICTS
 from elmbench.report.verify.verification import Verification
-from elmbench.results.published.table_file import decimals, option_names
+from elmbench.results.published.printed import decimals
+from elmbench.results.published.table_file import option_names
 
 _CLAIMS_ONLY = "This run is not the paper's experiment, so it gets no verdicts beside the one that is."
 _COUNTS = [*map(str.capitalize, VERDICTS), "Median deviation"]

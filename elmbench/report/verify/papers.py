@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from elmbench.data.wording import listed
 from elmbench.report.verify.intervals import INTERVAL_NAMES
-from elmbench.results.published.table_file import PublishedRow, decimals, read_rows
+from elmbench.results.published.printed import decimals
+from elmbench.results.published.table_file import PublishedRow, read_rows
 from elmbench.shipped import shipped_files, shipped_tables
 
 UNTITLED = "Published values"

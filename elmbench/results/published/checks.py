@@ -16,7 +16,8 @@ from elmbench.results.cell import Cell
 from elmbench.results.columns import option_text
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
 from elmbench.results.published.picking import Picker
-from elmbench.results.published.table_file import OPTIONAL, PublishedRow, raise_problems, read_rows
+from elmbench.results.published.printed import raise_problems
+from elmbench.results.published.table_file import OPTIONAL, PublishedRow, read_rows
 from elmbench.results.records import Records
 from elmbench.results.run import Run
 from elmbench.shipped import shipped_tables

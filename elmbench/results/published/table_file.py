@@ -3,27 +3,28 @@
 import csv
 import io
 import logging
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from pathlib import Path
 
-from elmbench.data.columns.notation import plain_number, shown_mark
-from elmbench.data.raw import RawTable
-from elmbench.data.readers.detect import read_content, read_file
+from elmbench.data.columns.notation import plain_number
+from elmbench.data.readers.detect import read_file
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import quoted
 from elmbench.errors import ConfigError, suggest
-from elmbench.results.published.workbook import is_xlsx, with_numbers_as_shown
+from elmbench.results.published.printed import (
+    MAX_VALUES,
+    column_texts,
+    has_decimal_comma,
+    printed_number,
+    raise_problems,
+)
 
 logger = logging.getLogger(__name__)
 REQUIRED = ("dataset", "model", "measure", "value")
 OPTIONAL = ("spread", "note", "misprint", "interval")
 INTERVALS = ("sampling", "bootstrap", "splits")
-MAX_ROWS = 20_000
 _FIGURES = ("value", "spread")
-_MAX_PROBLEMS = 20
 _NOT_MISPRINTED = ("", "no", "n", "false", "0")
 
 
@@ -50,45 +51,6 @@ class PublishedRow:
         return float(self.printed)
 
 
-def decimals(printed: str) -> int:
-    """Trailing zeros count: 3 for 0.080, 4 for 1.2e-3, and −2 for 1.2e3."""
-    return -int(Decimal(printed).as_tuple().exponent)
-
-
-def raise_problems(problems: Iterable[str]) -> None:
-    if found := list(dict.fromkeys(problems)):
-        rest = [f"… and {len(found) - _MAX_PROBLEMS} more"] if len(found) > _MAX_PROBLEMS else []
-        raise ConfigError("\n".join(found[:_MAX_PROBLEMS] + rest))
-
-
-def _text(cell: str | float) -> str:
-    if isinstance(cell, str):
-        return " ".join(cell.split())
-    return "" if math.isnan(cell) else f"{cell:.15g}"
-
-
-def _has_decimal_comma(cells: Iterable[str]) -> bool:
-    return any(shown_mark([cell]) == "," for cell in cells if "." not in cell)
-
-
-def _number(text: str, column: str, decimal_comma: bool) -> str:
-    if not (number := plain_number(text)) or number.unit not in ("", "%"):
-        advice = " What follows ± goes in a column `spread`." if "±" in text else ""
-        raise ValueError(f"the {column} {quoted(text)} is not a number.{advice}")
-    plain = number.plain.removeprefix("+")
-    if "." in plain and "," in plain:  # the first of the two groups thousands
-        plain = plain.replace(min(".,", key=plain.index), "")
-    elif ("." if decimal_comma else ",") in plain:
-        raise ValueError(
-            f"the {column} {quoted(text)} can be read in two ways. Write it with no mark between "
-            "thousands, and use one decimal mark throughout."
-        )
-    plain = plain.replace(",", ".")
-    if not math.isfinite(float(plain)) or abs(decimals(plain)) > 300:
-        raise ValueError(f"the {column} {quoted(text)} is out of range.")
-    return f"{Decimal(plain).scaleb(-2):f}" if number.unit else plain
-
-
 def _row(cells: dict[str, str], place: str, decimal_comma: bool) -> PublishedRow:
     if empty := [name for name in REQUIRED if not cells[name]]:
         raise ValueError(f"the {empty[0]} is empty. Fill it in, or remove the row.")
@@ -107,8 +69,8 @@ def _row(cells: dict[str, str], place: str, decimal_comma: bool) -> PublishedRow
             for name, text in options.items()
         },
         measure=cells["measure"],
-        printed=_number(cells["value"], "value", decimal_comma),
-        spread=spread and _number(spread, "spread", decimal_comma).lstrip("-"),
+        printed=printed_number(cells["value"], "value", decimal_comma),
+        spread=spread and printed_number(spread, "spread", decimal_comma).lstrip("-"),
         note=note,
         misprint=cells.get("misprint", "").lower() not in _NOT_MISPRINTED,
         interval=interval,
@@ -127,35 +89,18 @@ def _header(names: Sequence[str], source: str) -> list[str]:
     return header
 
 
-def _column_texts(path: Path, table: RawTable, header: list[str]) -> list[list[str]]:
-    """Return each column's cells as text. A figure stored as a number gets the digits that it shows."""
-    columns = [column.cells.tolist() for column in table.columns]
-    figures = [header.index(name) for name in _FIGURES if name in header]
-    if any(
-        not isinstance(cell, str) and not math.isnan(cell) for place in figures for cell in columns[place]
-    ):
-        if not is_xlsx(content := path.read_bytes()):
-            raise ConfigError(
-                f"{table.source}: this kind of file does not tell 0.080 from 0.08, and a verdict depends on "
-                "the digits. Save it as xlsx or CSV."
-            )
-        shown = read_content(with_numbers_as_shown(content), table.source, TableSpec(header=True))
-        for place in figures:
-            columns[place] = shown.columns[place].cells.tolist()
-    return [list(map(_text, cells)) for cells in columns]
-
-
 def read_rows(path: Path) -> list[PublishedRow]:
-    table = read_file(path, TableSpec(header=True))
+    table = read_file(path, spec := TableSpec(header=True))
     for warning in table.warnings:
         logger.warning("%s", warning)
     header = _header(table.names, table.source)
-    if table.main_rows > MAX_ROWS:
-        raise ConfigError(f"{table.source}: {table.main_rows:,} values pass the limit of {MAX_ROWS:,}.")
-    lines = zip(*_column_texts(path, table, header), strict=True)
+    if table.main_rows > MAX_VALUES:
+        raise ConfigError(f"{table.source}: {table.main_rows:,} values pass the limit of {MAX_VALUES:,}.")
+    figures = [header.index(name) for name in _FIGURES if name in header]
+    lines = zip(*column_texts(path, table, spec, figures), strict=True)
     cells = [dict(zip(header, line, strict=True)) for line in lines]
-    decimal_comma = table.separator == ";" and not any("." in row["value"] for row in cells)
-    decimal_comma |= _has_decimal_comma(row.get(name, "") for row in cells for name in _FIGURES)
+    values, spreads = ([row.get(name, "") for row in cells] for name in _FIGURES)
+    decimal_comma = has_decimal_comma(table.separator, values, spreads)
     rows, problems = [], []
     for position, row in enumerate(cells):
         try:

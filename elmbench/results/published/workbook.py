@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from typing import Any
 
 _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')  # literal text, colours and padding
 _DIGITS = re.compile(r"[0#?,]*(?:\.(?P<always>0*)(?P<if_needed>[#?]*)|[0#?])(?P<exponent>[eE][+-])?")
@@ -24,8 +25,7 @@ def shown_number(value: float, number_format: str) -> str:
     return re.sub(rf"\.?0{{0,{optional}}}(?=e|$)", "", text, count=1) + percent
 
 
-def with_numbers_as_shown(content: bytes) -> bytes:
-    """Return a copy of an xlsx workbook in which each number is the text that its cell shows."""
+def _book_as_shown(content: bytes) -> Any:
     import openpyxl  # slow to import, and only a workbook needs it
 
     with warnings.catch_warnings(action="ignore"):  # about features that the copy loses
@@ -34,8 +34,19 @@ def with_numbers_as_shown(content: bytes) -> bytes:
         for cell in sheet._cells.values():  # `iter_rows` would make a cell for every gap
             if type(cell.value) in (int, float):
                 cell.value = shown_number(cell.value, cell.number_format)
-    book.save(copy := io.BytesIO())
+    return book
+
+
+def with_numbers_as_shown(content: bytes) -> bytes:
+    """Return a copy of an xlsx workbook in which each number is the text that its cell shows."""
+    _book_as_shown(content).save(copy := io.BytesIO())
     return copy.getvalue()
+
+
+def shown_cells(content: bytes) -> dict[tuple[int, int], str]:
+    """Return what the cells of the first sheet show, by row and column."""
+    cells = _book_as_shown(content).worksheets[0]._cells
+    return {place: str(cell.value) for place, cell in cells.items() if cell.value is not None}
 
 
 def is_xlsx(content: bytes) -> bool:
