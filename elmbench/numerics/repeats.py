@@ -12,7 +12,6 @@ _MANY_ROWS = 20  # the counts of so many distinct rows share a factor by chance 
 _FEW_INPUTS = 10  # with fewer distinct rows of inputs, they are settings that somebody chose
 _COMMON = 0.1  # a value that has this share of the rows is a heap, however fine the other values are
 _MARGIN = 3.0  # inputs are coarse if chance explains one in so many of the pairs of equal rows
-_PRIOR_PAIRS = 5.0
 _NEIGHBOURS, _PROBES = 12, 300
 _NEAR = 0.02  # of an input's spread, on average over the inputs
 _ISOLATED = 0.04  # of the distance to the next row. By chance, at most this share of the rows are so near.
@@ -52,7 +51,7 @@ def paste_codes(*columns: np.ndarray | None) -> Indices:
 
 
 def _equal_pairs(codes: Indices) -> float:
-    counts = np.bincount(codes).astype(np.float64)
+    counts = np.unique(codes, return_counts=True)[1].astype(np.float64)
     return float(counts @ (counts - 1)) / 2
 
 
@@ -64,20 +63,20 @@ def _tie_chance(column: Vector) -> float:
     return float(shares**2 @ np.where(shares >= _COMMON, 1.0, filled))
 
 
-def _pairs_by_chance(x: Matrix, chances: Vector, order: Indices, equal: float) -> float:
-    """Multiply the columns' chances of a tie, each given ties in the columns before it.
+def _pairs_by_chance(x: Matrix, equal: float) -> float:
+    """Estimate how many pairs of rows would be equal by chance, where `equal` pairs are.
 
-    Columns that go together tie together. The pairs of rows that are not wholly equal show how often.
+    Multiplying the columns' chances falls short where columns go together. Near misses then show more: rows
+    that agree in all but one column had the usual chance to agree in that one too.
     """
-    tied = np.zeros(len(x), np.intp)
-    expected = _equal_pairs(tied)
-    before = expected - equal
-    for at in order:
-        tied = row_codes(tied, x[:, at]) if before else tied
-        after = _equal_pairs(tied) - equal
-        expected *= max(chances[at], (after + _PRIOR_PAIRS * chances[at]) / (before + _PRIOR_PAIRS))
-        before = after
-    return expected
+    chances = np.array([_tie_chance(column) for column in x.T])
+    found, rng = len(x) * (len(x) - 1) / 2 * chances.prod(), np.random.default_rng(0)
+    hashes = np.array([rng.integers(2**63, size=len(x))[row_codes(column)] for column in x.T])
+    whole = hashes.sum(axis=0)
+    # The cap keeps one near miss in a nearly constant column from vouching for many equal pairs.
+    for chance, own in zip(np.minimum(chances, 0.5), hashes, strict=True):
+        found = max(found, (_equal_pairs(whole - own) - equal) * chance / (1 - chance))
+    return float(found)
 
 
 def are_coarse(x: Matrix) -> bool:
@@ -85,9 +84,7 @@ def are_coarse(x: Matrix) -> bool:
     codes = row_codes(x)
     if not (equal := _equal_pairs(codes)) or codes.max() + 1 < _FEW_INPUTS:
         return bool(equal)
-    chances = np.array([_tie_chance(column) for column in x.T])
-    order = np.argsort(chances, kind="stable")
-    return any(_MARGIN * _pairs_by_chance(x, chances, own, equal) >= equal for own in (order, order[::-1]))
+    return _MARGIN * _pairs_by_chance(x, equal) >= equal
 
 
 def _spread(column: Vector) -> float:
