@@ -1,6 +1,7 @@
 """`rerun`: computing a folder or a bundle afresh, and saying what differs."""
 
 import importlib.metadata
+import logging
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -22,6 +23,8 @@ from elmbench.results.run import Run
 from elmbench.runner.coordinator import RunOptions, fill_folder
 
 _TITLES = {"python": "Python", "blas": "BLAS", "cpu": "The processor", "system": "The system"}
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -141,6 +144,9 @@ def rerun(
             original = Original.of_folder(path, config_folder)
         else:
             original = Original.of_bundle(path, Path(scratch, "bundle"))
+        if repetitions and any(cell.options.get("select") == "test" for cell in original.run.cells):
+            logger.warning("select: test chooses over all the repetitions, so all are computed.")
+            repetitions = None
         experiment = original.experiment(with_at_most(original.config, repetitions) if repetitions else None)
         options = _options(original.run, experiment, options)
         if out:

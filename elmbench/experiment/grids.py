@@ -11,6 +11,7 @@ from elmbench.experiment.document import Document, Location
 
 MAX_GRID_POINTS = 10_000  # over all of a config's grids in which each point is a cell
 MAX_SELECT_POINTS = 1_000_000  # in one grid under `select`
+MAX_TEST_POINTS = 100_000  # under `select: test`, whose records hold a score for each point
 _RANGE_KEYS = ("from", "to", "step", "times")
 _END_SLACK = Decimal("1e-9")  # of a step, since logarithms are rounded
 

@@ -60,3 +60,8 @@ def key_of(splitter: Splitter, scenario: Scenario, kind: str, model: Model, lag_
     if lag_form == "levels":
         decisive["lag_form"] = lag_form
     return stable_hash(decisive)[:24]
+
+
+def key_of_choice(grid_key: str, repetitions: int) -> str:
+    """Return the key of a cell under `select: test`, whose values depend on all of its repetitions."""
+    return stable_hash([grid_key, repetitions])[:24]

@@ -28,6 +28,13 @@ class PlannedCell:
     """How many folds are scored together, where they are too small to be scored alone."""
     has_time: bool = False
     """Its predictions are then always kept, for the report to draw."""
+    grid_key: str | None = None
+    """Under `select: test`: the key of the records that hold the scores of all the grid's points."""
+
+    @property
+    def scores_grid(self) -> bool:
+        """Whether it stands for that first step, and not for the fit of the point that is chosen."""
+        return self.key == self.grid_key
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ class Task:
     cells: list[PlannedCell]
     save_predictions: bool = False
     metrics: Sequence[Metric] = ()
+    select_seconds: float = 0.0
+    """The time that an earlier task took to score the grid, which counts as this one's."""
 
     @property
     def dataset(self) -> str:

@@ -157,8 +157,14 @@ class VariantReader:
             return []
         if not keys:
             return [model for point in itertools.product(*axes) if (model := build(list(point)))]
-        selection = self.document.validate(Selection, keys, at, "tuning")
-        return self._tuned(build, axes, selection, at) if selection and all(axes) else []
+        ways = grids.axis(keys["select"], (*at, "select"), self.document) if "select" in keys else []
+        each = [(keys | {"select": way}, {"select": place}) for way, place in ways] or [(keys, {})]
+        selections = (
+            self.document.validate(Selection, own, at, "tuning", moved=moved) for own, moved in each
+        )
+        return [
+            model for one in selections if one and all(axes) for model in self._tuned(build, axes, one, at)
+        ]
 
     def _tuned(
         self, build: Build, axes: list[list[Given]], selection: Selection, at: Location
@@ -166,7 +172,12 @@ class VariantReader:
         if (name := selection.select_by) and name not in self._metrics:
             hint = f"{suggest(name, self._metrics)} A metric of your own must be listed under metrics."
             self.document.complain((*at, "select_by"), f"unknown metric {brief(name)}. {hint}")
-        if selection.select_points and selection.select_points < math.prod(map(len, axes)):
+        size = math.prod(map(len, axes))
+        if selection.select == "test" and not selection.select_points and size > grids.MAX_TEST_POINTS:
+            limit = f"passes the limit of {grids.MAX_TEST_POINTS:,} for select: test"
+            self.document.complain(at, f"this grid of {size:,} points {limit}. Use fewer, or select_points.")
+            return []
+        if selection.select_points and selection.select_points < size:
             points, sweep = drawn_points(axes, selection.select_points, self.seed), Sweep()
         else:
             points, sweep = split_off_sweep(build, axes)
@@ -188,6 +199,8 @@ def fitted_as(variant: Variant, dataset: Dataset, name: str) -> Model:
         reason := model.selection.objection(model.candidates[0], bool(dataset.time))
     ):
         raise ConfigError(f"{variant.label} on {name}: {reason}")
+    if isinstance(model, Selected) and model.metric:
+        model = model.model_copy(update={"metric": model.metric.with_positive(dataset.positive)})
     try:
         model = kind.adapt(model)
         if dataset.series is None or isinstance(model, Naive):

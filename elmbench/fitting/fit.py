@@ -14,6 +14,7 @@ from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant, fitted_as
 from elmbench.models.base import Fitted, Model, NeedsTestRowsError, OutOfFold, Training
 from elmbench.models.out_of_fold import out_of_fold
+from elmbench.protocol.checks import check_order
 from elmbench.protocol.copies import kept_together
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
 from elmbench.protocol.splitters import repetition_streams
@@ -43,6 +44,10 @@ class Fit:
         entry, rows = experiment.datasets[0], np.arange(dataset.rows)
         model = fitted_as(variant, dataset, entry.name)
         protocol = experiment.protocol_for(entry).for_data(dataset)
+        if model.has_state:
+            check_order(variant.label, entry.name, protocol.ordered)
+        if model.options().get("select") == "test":
+            raise ConfigError("select: test chooses by test rows, and `fit` has none. Give --set select=cv.")
         try:
             if model.looks_at_test:
                 raise NeedsTestRowsError(variant.label)

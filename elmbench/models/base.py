@@ -39,6 +39,14 @@ class Fitted(ABC, Generic[T]):
     @abstractmethod
     def predict(self, x: Matrix) -> T: ...
 
+    def after(self, x: Matrix) -> Self:
+        """Return this fit with the state that it has after reading the rows `x` from the series' start.
+
+        `predict` goes on from the state, and never changes it. A new fit stands after its training rows.
+        Only a model that declares `has_state` has one.
+        """
+        return self
+
     def details(self) -> dict[str, Any]:
         """Return what a record keeps of the fit. It must be small, and in JSON's types."""
         return {}
@@ -109,6 +117,11 @@ class Model(Schema):
     @property
     def weighs_forecasts(self) -> bool:
         """Whether, on a series, it wants the naive forecasts as further inputs."""
+        return False
+
+    @property
+    def has_state(self) -> bool:
+        """Whether it reads its rows as steps in time, and remembers earlier ones. See `Fitted.after`."""
         return False
 
     @property

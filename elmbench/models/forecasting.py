@@ -106,18 +106,18 @@ class Lagged(Wrapper):
     def inner(self) -> Model:
         return self.model
 
-    def _form(self, training: Training) -> Form:
+    def form_of(self, training: Training) -> Form:
         return Form.fit(training, self.form, self.weighs_forecasts)
 
     def fit(self, training: Training) -> Fitted:
-        form, shared = self._form(training), training.context.shared
+        form, shared = self.form_of(training), training.context.shared
         # Shared work knows its rows by their identity, so it comes with them already formed.
         is_shared = shared and training.context.test is None
         return Forecaster(self.model.fit(shared if is_shared else form.training(training)), form)
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> Training:
-        return with_shared_work([one.model for one in models], models[0]._form(training).training(training))
+        return with_shared_work([one.model for one in models], models[0].form_of(training).training(training))
 
     @property
     def shared_work(self) -> Hashable | None:

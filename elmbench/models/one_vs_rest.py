@@ -93,5 +93,6 @@ class OneVsRest(Classifying):
             return LargestOutput(network, 1.0)
         found = self.out_of_fold_outputs(network, shared)
         outputs = found.prediction.mean.reshape(training.classes, -1).T
-        weights = None if columns.weights is None else columns.weights[found.rows]
+        weights = self.weighted(training).weights  # every row counts here, whatever its fuzzy score
+        weights = None if weights is None else weights[found.rows]
         return LargestOutput(network, fit_gain(_tamed(outputs), training.labels[found.rows], weights))

@@ -32,6 +32,11 @@ def refits(fit: Callable[[AnyRows], T], rows: AnyRows, divisions: Iterable[Divis
         yield Refit(fit(rows.subset(known)), held)
 
 
+def ready_for(rows: Indices, fitted: Fitted, training: Training) -> Fitted:
+    """Let a fit with state read the rows up to these held-out ones, where a gap has kept some from it."""
+    return fitted.after(training.x[: rows[0]]) if training.folds.gap else fitted
+
+
 def collected(answers: Sequence[tuple[Any, Indices]], fits: Sequence[Refit[Fitted]] = ()) -> OutOfFold:
     """Join the folds' predictions, each of which comes with the rows that it is for."""
     if not answers:
@@ -58,7 +63,9 @@ def out_of_fold(
         return found
     divisions = judging_folds(training, FOLDS) if divisions is None else divisions
     fits = list(refits(model.fit if isinstance(model, Model) else model, training, divisions))
-    return collected([(one.predict(training.x[rows]), rows) for one, rows in fits], fits)
+    return collected(
+        [(ready_for(rows, one, training).predict(training.x[rows]), rows) for one, rows in fits], fits
+    )
 
 
 def with_shared_work(models: Sequence[Model], training: Training) -> Training:

@@ -1,14 +1,17 @@
 """What a model is given to learn from: the rows, the rule for dividing them, and the context of the fit."""
 
-from collections.abc import Callable, Iterator, Mapping
+import hashlib
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.seeds import Streams
 from elmbench.stopwatch import Stopwatch
+
+T = TypeVar("T")
 
 
 def ignore_progress(share: float) -> None:
@@ -78,6 +81,8 @@ class Context:
     """What `Model.share` has worked out on these rows. Without it, a model does that work itself."""
     tunings: dict[Any, Any] | None = None
     """A model may keep its tuning here, and take it from here in a later fit to much the same rows."""
+    memo: dict[Hashable, Any] = field(default_factory=dict)
+    """What `Training.remembered` has worked out during this fit and its inner ones."""
     test: tuple[Matrix, Vector] | None = None
     """The test rows' inputs and targets. Only a model that declares `looks_at_test` is given them."""
 
@@ -117,6 +122,15 @@ class Training:
         taken = {name: values[rows] for name in by_row if (values := getattr(self, name)) is not None}
         found = replace(self, **taken, folds=self.folds.subset(rows), units=self.units.subset(rows))
         return found.with_context(shared=None)
+
+    def remembered(self, name: Hashable, work: Callable[[Self], T]) -> T:
+        """Do `work` on these rows once, though many points of a grid ask for it on each of their folds."""
+        digest = hashlib.sha256(repr((self.x.shape, self.streams)).encode())
+        for values in (self.x, self.strata, self.weights):
+            digest.update(b"" if values is None else np.ascontiguousarray(values).data)
+        if (key := (name, digest.digest())) not in self.context.memo:
+            self.context.memo[key] = work(self)
+        return self.context.memo[key]
 
     def with_context(self, **changes: Any) -> Self:
         return replace(self, context=replace(self.context, **changes))

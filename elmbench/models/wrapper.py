@@ -40,6 +40,10 @@ class Wrapper(Model):
         return self.inner.weighs_forecasts
 
     @property
+    def has_state(self) -> bool:
+        return self.inner.has_state
+
+    @property
     def spreads_work(self) -> bool:
         return self.inner.spreads_work
 
@@ -73,6 +77,9 @@ class FittedWrapper(Fitted):
 
     def predict_mean(self, x: Matrix) -> Vector:
         return self.outer_prediction(Prediction(self.fitted.predict_mean(self.inner_inputs(x))), x).mean
+
+    def after(self, x: Matrix) -> Self:
+        return replace(self, fitted=self.fitted.after(self.inner_inputs(x)))
 
     def loss(self, rows: Training) -> float:
         inner = self.inner_training(rows)

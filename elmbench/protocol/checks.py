@@ -3,9 +3,12 @@
 import numpy as np
 
 from elmbench.data.dataset import Dataset
+from elmbench.data.wording import setting
 from elmbench.errors import ConfigError, DataError
+from elmbench.models.base import Model
 from elmbench.numerics.scaling import ROUNDING
-from elmbench.protocol.scenarios import Scenario
+from elmbench.protocol.evaluation.selection import Selected
+from elmbench.protocol.scenarios import CLEAN, Scenario
 from elmbench.protocol.splitters import Splitter
 from elmbench.protocol.targets import Target, target_kind
 
@@ -44,6 +47,35 @@ def check_scenario(splitter: Splitter, scenario: Scenario) -> None:
     if scenario.sample_size(rows) < min(2, rows):
         raise ConfigError(
             f"{name} has {rows} training rows, and 'subsample: {scenario.subsample}' leaves fewer than 2"
+        )
+
+
+def check_model(label: str, model: Model, splitter: Splitter, scenario: Scenario) -> None:
+    """Raise ConfigError if the splits do not give the model what it needs."""
+    if model.has_state:
+        check_order(label, splitter.name, splitter.ordered)
+        thinning = {
+            "max_test": splitter.protocol.max_test,
+            "subsample": scenario.subsample != CLEAN.subsample,
+        }
+        if key := next((key for key, is_given in thinning.items() if is_given), None):
+            raise ConfigError(
+                f"{label} has state and needs every row of {splitter.name}, so {key} cannot apply"
+            )
+    metric = model.metric if isinstance(model, Selected) and model.looks_at_test else None
+    if metric and splitter.pooled and metric.pooling not in ("mean", "root_mean_square"):
+        raise ConfigError(
+            f"{label} on {splitter.name}: the folds are too small for select: test to score each by "
+            f"{metric.name}. Use fewer folds, or leave out select_by."
+        )
+
+
+def check_order(label: str, name: str, ordered: bool) -> None:
+    """Raise ConfigError unless the rows are in order, as a model with state needs them."""
+    if not ordered:
+        raise ConfigError(
+            f"{label} needs rows in time order, and {name} has no time. "
+            f"Set {setting('time', 'COLUMN')}, or keep the file's order with --set shuffle=false."
         )
 
 

@@ -28,6 +28,8 @@ class Split:
     """How many of the target's own units make one unit of a recorded error: its scale with no scenario."""
     naive_error: float | None = None
     """For a series with lags: the seasonal naive forecast's mean absolute error on the training rows."""
+    x_before: Matrix | None = None
+    """For a model with state: all rows from the first that trains up to the first that is tested."""
 
 
 def _naive_error(dataset: Dataset, train: Indices) -> float | None:
@@ -38,11 +40,15 @@ def _naive_error(dataset: Dataset, train: Indices) -> float | None:
 
 
 def make_split(
-    splitter: Splitter, repetition: int, scenario: Scenario = CLEAN, informed: bool = False
+    splitter: Splitter,
+    repetition: int,
+    scenario: Scenario = CLEAN,
+    informed: bool = False,
+    state: bool = False,
 ) -> Split:
     """Divide the rows, apply the scenario to the training rows, and fit the preprocessor to what is left.
 
-    `informed` is the model's `informed_encoding`.
+    `informed` and `state` are the model's `informed_encoding` and `has_state`.
     """
     dataset, protocol, kind = splitter.dataset, splitter.protocol, target_kind(splitter.dataset)
     clean_train, test = before_gap(splitter.divide(repetition), splitter.gap)
@@ -64,6 +70,8 @@ def make_split(
     x_test = preprocessor.features(test_inputs)
     y_test = preprocessor.target.encode(seen.target[test])
     clean = kind.fit(dataset, scale_rows(clean_train), protocol)
+    if state and (np.ptp(train) >= len(train) or np.ptp(test) >= len(test) or train[-1] > test[0]):
+        raise ValueError("a model with state needs unbroken stretches of rows to fit, and then to test")
     return Split(
         train,
         test,
@@ -74,4 +82,5 @@ def make_split(
         preprocessor,
         clean.unit,
         _naive_error(dataset, clean_train),
+        preprocessor.features(seen.inputs[train[0] : test[0]]) if state else None,
     )

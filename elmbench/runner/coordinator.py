@@ -1,7 +1,7 @@
 """A run from start to end: lock the folder, compute what it lacks, write the tables."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,7 @@ from typing import Any
 
 from elmbench.errors import ConfigError, DataUnavailableError, check_names
 from elmbench.experiment.load import Experiment
-from elmbench.experiment.tasks import Task
+from elmbench.experiment.tasks import PlannedCell, Task
 from elmbench.files import safe_name
 from elmbench.results.manifest import MANIFEST, Manifest
 from elmbench.results.records import Records
@@ -20,6 +20,7 @@ from elmbench.runner.any_task import AnyTask
 from elmbench.runner.budget import affordable_jobs
 from elmbench.runner.dispatch import dispatch
 from elmbench.runner.executors import Executor, InProcessExecutor, LocalExecutor
+from elmbench.runner.grid_choice import chosen_fits, failed_choices
 from elmbench.runner.plan import Plan
 from elmbench.runner.planning import make_plan
 from elmbench.runner.progress import Progress
@@ -87,8 +88,12 @@ def plan_experiment(experiment: Experiment, folder: Path, options: RunOptions) -
     )
 
 
+def _keys(cells: Iterable[PlannedCell]) -> set[str]:
+    return {key for cell in cells for key in (cell.key, cell.grid_key) if key}
+
+
 def stale_keys(plan: Plan, options: RunOptions) -> set[str]:
-    return {cell.key for cell in plan.cells if cell.label in options.recompute}
+    return _keys(cell for cell in plan.cells if cell.label in options.recompute)
 
 
 def fill_folder(
@@ -113,8 +118,11 @@ def fill_folder(
     with open_store(folder) as store:
         environments = list(previous.environments) if previous else []
         stale = stale_keys(plan, options)
-        redone = {cell.key for cell in plan.cells} if options.afresh else set()
-        tasks = partial(plan.tasks, store.records, redone)
+        redone = _keys(plan.cells) if options.afresh else set()
+        steps = [
+            partial(plan.tasks, store.records, redone),
+            partial(chosen_fits, plan, store.records, redone),
+        ]
         due = plan.tasks(store.records, stale | redone)
         jobs = 1 if options.scheduler else affordable_jobs(plan, due, options.jobs)
         if previous and _is_another_study(previous, plan, store.records):
@@ -127,14 +135,16 @@ def fill_folder(
         store.write(MANIFEST, plan.manifest(environments).to_bytes())
         for name, content in (first_files or {}).items():
             store.write(name, content.encode())
-        if stale or any(tasks()) or any(rescorings(plan, store.records)):
+        if stale or any(any(step()) for step in steps) or any(rescorings(plan, store.records)):
             with closing(_executor(plan, options, jobs)) as executor:
                 _add_environments(environments, executor)
                 store.write(MANIFEST, plan.manifest(environments).to_bytes())
                 if stale:  # else a shorter or interrupted run would leave old repetitions among the new
                     store.append({"discard": sorted(stale)})
-                _compute(plan, tasks, executor, store, options.progress)
+                _compute(plan, steps, executor, store, options.progress)
                 _add_environments(environments, executor)
+        for record in list(failed_choices(plan, store.records)):
+            store.append(record)
         manifest = plan.manifest(environments)
         store.write(MANIFEST, manifest.to_bytes())
         run = Run(folder, manifest, store.records)
@@ -147,7 +157,8 @@ def fill_folder(
 
 def _is_another_study(previous: Manifest, plan: Plan, records: Records) -> bool:
     earlier = {cell.key for cell in previous.cells} & records.by_cell.keys()
-    return bool(earlier) and earlier.isdisjoint(cell.key for cell in plan.listed)
+    has_grid_scores = any(cell.grid_key in records.by_cell for cell in plan.cells)
+    return bool(earlier) and earlier.isdisjoint(cell.key for cell in plan.listed) and not has_grid_scores
 
 
 def _add_environments(known: list[dict[str, Any]], executor: Executor) -> None:
@@ -168,7 +179,11 @@ def _executor(plan: Plan, options: RunOptions, jobs: int) -> Executor:
 
 
 def _compute(
-    plan: Plan, tasks: Callable[[], Iterable[Task]], executor: Executor, store: Store, show_progress: bool
+    plan: Plan,
+    steps: Sequence[Callable[[], Iterable[Task]]],
+    executor: Executor,
+    store: Store,
+    show_progress: bool,
 ) -> None:
     def crashed(task: Task) -> bool:
         return "crashed" in store.records.by_cell.get(task.cells[0].key, {}).get(task.repetition, {})
@@ -178,7 +193,7 @@ def _compute(
         if total := sum(1 for _ in make()):
             dispatch(make(), executor, store.append, Progress(total, show_progress))
 
-    run(tasks)
-    retries = [alone for task in filter(crashed, tasks()) for alone in task.isolated()]
-    run(lambda: retries)
+    for tasks in steps:
+        run(tasks)
+        run([alone for task in filter(crashed, tasks()) for alone in task.isolated()].copy)
     run(lambda: rescorings(plan, store.records))

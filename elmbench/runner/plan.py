@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from elmbench.experiment.load import Experiment
-from elmbench.experiment.tasks import PlannedCell, Task
+from elmbench.experiment.tasks import PlannedCell, Task, splitter_id
 from elmbench.models.sharing import sharing_groups
 from elmbench.protocol.evaluation.metrics import Metric
 from elmbench.results.manifest import CellInfo, DatasetInfo, Manifest, MetricInfo
@@ -33,6 +33,10 @@ class Plan:
     def repetitions(self) -> int:
         return self.experiment.repetitions_for()
 
+    def metrics_for(self, dataset: str) -> list[Metric]:
+        positive = self.payloads[splitter_id(dataset)].dataset.positive
+        return [metric.with_positive(positive) for metric in self.metrics]
+
     def distinct_cells(self) -> Iterator[list[PlannedCell]]:
         """By data set and scenario. Two labels, names of a data set or scenarios may be one cell."""
         by_key: dict[str, PlannedCell] = {}
@@ -41,25 +45,28 @@ class Plan:
         return (list(cells) for _, cells in groupby(by_key.values(), attrgetter("dataset", "scenario")))
 
     def tasks(self, records: Records, stale: Collection[str] = ()) -> Iterator[Task]:
-        """What `records` lack, with the cells whose keys are `stale`.
+        """Yield the tasks that `records` lack, and those of the cells whose keys are `stale`.
 
-        They come repetition by repetition, so that a stopped run has some of everything.
+        They come repetition by repetition, so that a stopped run has some of everything. For a cell under
+        `select: test` they only score the grid, and `chosen_fits` follows.
         """
         groups = [
-            [cells[position] for position in group]
+            [replace(cells[at], key=cells[at].grid_key or cells[at].key) for at in group]
             for cells in self.distinct_cells()
             for group in sharing_groups([cell.model for cell in cells])
         ]
         for repetition in max((cell.repetitions for cell in self.cells), key=len, default=()):
             for cells in groups:
                 if repetition in cells[0].repetitions:
-                    task = self._task(repetition, cells)
-                    if due := [cell for cell in cells if cell.key in stale or _is_due(task, cell, records)]:
+                    task = self.task(repetition, cells)
+                    if due := [cell for cell in cells if cell.key in stale or is_due(task, cell, records)]:
                         yield replace(task, cells=due)
 
-    def _task(self, repetition: int, cells: list[PlannedCell]) -> Task:
+    def task(self, repetition: int, cells: list[PlannedCell]) -> Task:
         pooled = cells[0].pooled_folds is not None
-        metrics = [m for m in self.metrics if not pooled or m.pooling != "predictions"]
+        if cells[0].scores_grid:
+            return Task(repetition, cells)
+        metrics = [m for m in self.metrics_for(cells[0].dataset) if not pooled or m.pooling != "predictions"]
         saving = self.experiment.settings.save_predictions or pooled or cells[0].has_time
         return Task(repetition, cells, saving, metrics)
 
@@ -79,7 +86,7 @@ class Plan:
         )
 
 
-def _is_due(task: Task, cell: PlannedCell, records: Records) -> bool:
+def is_due(task: Task, cell: PlannedCell, records: Records) -> bool:
     if not records.has(cell.key, task.repetition, with_predictions=task.save_predictions):
         return True
     entry = records.entry(cell.key, task.repetition) or {}

@@ -10,12 +10,13 @@ from elmbench.data.load import load_dataset
 from elmbench.data.sources.data_cards import load_card
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
 from elmbench.experiment.config import DatasetEntry
-from elmbench.experiment.keys import identity, key_of
+from elmbench.experiment.keys import identity, key_of, key_of_choice
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, splitter_id
 from elmbench.experiment.variants import GIVE_LAGS, Variant, fitted_as
-from elmbench.protocol.checks import check_magnitudes, check_scenario, far_test_values
+from elmbench.protocol.checks import check_magnitudes, check_model, check_scenario, far_test_values
 from elmbench.protocol.evaluation.metrics import METRICS, Metric, built_in_metric
+from elmbench.protocol.evaluation.selection import Selected
 from elmbench.protocol.scenarios import Scenario
 from elmbench.protocol.splitters import Splitter, splitter_for
 from elmbench.protocol.targets import ClassTarget, NumericTarget, Target, target_kind
@@ -202,6 +203,10 @@ def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Coll
         for variant in variants:
             model = fitted_as(variant, splitter.dataset, entry.name)
             key = key_of(splitter, scenario, variant.kind, variant.model, variant.lag_form)
+            check_model(variant.label, variant.model, splitter, scenario)
+            is_tuned_on_test = isinstance(variant.model, Selected) and variant.model.looks_at_test
+            grid_key = key if is_tuned_on_test else None
+            key = key_of_choice(key, len(repetitions)) if is_tuned_on_test else key
             plan.listed.append(_cell_info(key, entry.name, variant, given))
             if labels is not None and (not labels or variant.label in labels):
                 cell = PlannedCell(
@@ -213,6 +218,7 @@ def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Coll
                     repetitions,
                     pooled_folds,
                     bool(splitter.dataset.time),
+                    grid_key,
                 )
                 plan.cells.append(cell)
 

@@ -68,7 +68,7 @@ def rescorings(plan: Plan, records: Records) -> Iterator[Rescoring]:
         splitter = plan.payloads[splitter_id(cells[0].dataset)]
         dataset = splitter.dataset
         target = target_kind(dataset).fit(dataset, np.arange(dataset.rows), splitter.protocol)
-        for metric in plan.metrics:
+        for metric in plan.metrics_for(cells[0].dataset):
             for repetitions in _scored_together(cells[0], metric):
                 due = {}
                 for cell in cells:

@@ -87,12 +87,28 @@ class Scorer:
         return entry
 
     def _predictions(self, fitted: Fitted) -> tuple[AnyPrediction, AnyPrediction]:
-        """For the training rows, and for the test rows. Only the second is timed."""
+        """Return the predictions for the training rows, and for the test rows."""
+        split, x = self.split, self.split.training.x
+        points = (fitted if split.x_before is None else fitted.after(x[:0])).predict_mean(x)
+        return split.preprocessor.target.restored({"predictions": points}), self.test_prediction(fitted)
+
+    def test_prediction(self, fitted: Fitted) -> AnyPrediction:
         split = self.split
-        train = split.preprocessor.target.restored({"predictions": fitted.predict_mean(split.training.x)})
+        fitted = fitted if split.x_before is None else fitted.after(split.x_before)
         with self.stopwatch.timing("predict"):
             test = fitted.predict(split.x_test)
-            return train, split.preprocessor.with_gaps_allowed_for(test, fitted, split.test_inputs)
+            return split.preprocessor.with_gaps_allowed_for(test, fitted, split.test_inputs)
+
+    def in_units_of(self, metric: Metric, test: AnyPrediction) -> tuple[Vector, AnyPrediction, float]:
+        """Return the test targets and `test` as the metric takes them, and what its score is divided by."""
+        split, target = self.split, self.split.preprocessor.target
+        if metric.scale_free:
+            y, predicted, unit = split.y_test, test, split.error_unit / target.unit
+        else:
+            y, predicted, unit = self.targets, target.decode(test), split.error_unit
+        if metric.unit != "scaled":
+            unit = (split.naive_error or 0.0) if metric.relative else 1.0
+        return y, predicted, unit
 
     @cached_property
     def _all_metrics(self) -> list[Metric]:
@@ -101,15 +117,11 @@ class Scorer:
 
     @np.errstate(all="ignore")
     def _scores(self, train: AnyPrediction, test: AnyPrediction) -> CellEntry:
-        split, target, entry = self.split, self.split.preprocessor.target, CellEntry()
+        split, entry = self.split, CellEntry()
         for metric in self._all_metrics:
             if metric.needs_distribution and not test.has_intervals:
                 continue
-            if metric.scale_free:
-                y, predicted, unit = split.y_test, test, split.error_unit / target.unit
-            else:
-                y, predicted, unit = self.targets, target.decode(test), split.error_unit
-            unit = unit if metric.unit == "scaled" else (split.naive_error or 0.0) if metric.relative else 1.0
+            y, predicted, unit = self.in_units_of(metric, test)
             if metric.on_training:
                 key = f"train_{metric.name}"
                 add_score(entry, metric, split.training.y, train, self.seed, self.caught, key=key, unit=unit)

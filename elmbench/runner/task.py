@@ -15,6 +15,7 @@ from elmbench.protocol.prepared_split import Split, make_split
 from elmbench.protocol.splitters import Splitter
 from elmbench.results.packing import pack_floats, pack_rows
 from elmbench.results.records import TaskRecord, failed_record
+from elmbench.runner.grid_scores import grid_entry
 from elmbench.runner.scoring import ANY_ERROR, Scorer, metric_seed
 from elmbench.stopwatch import Stopwatch
 
@@ -38,15 +39,16 @@ def run_task(
     caught = () if raise_errors else ANY_ERROR
     splitter: Splitter = payloads[task.splitter_id]
     models, stopwatch = [cell.model for cell in task.cells], Stopwatch()
+    first = models[0]
     part_seed, shared_warnings = splitter.streams(task.repetition).integer("parts"), list[str]()
     try:
         load_code(task)
         progress(0.0)
         # This divides the rows, applies the scenario, and fits the preprocessor to the training rows.
-        split = make_split(splitter, task.repetition, task.scenario, models[0].informed_encoding)
+        split = make_split(splitter, task.repetition, task.scenario, first.informed_encoding, first.has_state)
         training = split.training.with_context(progress=progress, stopwatch=stopwatch)
         # Committees fit their members here, once for all the cells. Most models share nothing.
-        with using_parts(models[0], part_seed), noting_convergence(shared_warnings), stopwatch.timing("fit"):
+        with using_parts(first, part_seed), noting_convergence(shared_warnings), stopwatch.timing("fit"):
             training = with_shared_work(models, training)
     except caught as error:
         return failed_record(task, error_line(error))
@@ -61,12 +63,17 @@ def run_task(
         given = training.with_context(test=(split.x_test, split.y_test)) if model.looks_at_test else training
         try:
             with using_parts(model, part_seed), noting_convergence(warnings):
-                with stopwatch.timing("fit"):
-                    fitted = model.fit(given)
-                entry = scorer.entry(fitted)  # this calls `fitted.predict`, and then each metric
+                if cell.scores_grid:
+                    entry = grid_entry(model, training, scorer)
+                else:
+                    with stopwatch.timing("fit"):
+                        fitted = model.fit(given)
+                    entry = scorer.entry(fitted)  # this calls `fitted.predict`, and then each metric
             entries[cell.key] = entry | ({"warning": warnings[-1]} if warnings else {})
         except caught as error:
             entries[cell.key] = {"error": error_line(error)}
+    if task.select_seconds:
+        stopwatch.seconds["select"] += task.select_seconds
     labels = {"dataset": task.dataset, "repetition": task.repetition}
     return labels | _times(stopwatch) | _split_facts(task, splitter.dataset, split) | {"cells": entries}
 

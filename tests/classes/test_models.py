@@ -36,6 +36,7 @@ REFUSED = {
     "oracle-member",
     "tuned-committee",
     "svr",
+    "esn",
 }
 
 

@@ -43,6 +43,8 @@ elm-bip:
 elm-ip:
   1: {neurons: 100, activation: sigmoid, weights: scaled, bias: 0.0, direct_links: false, C: null, mean_activity: 0.2, learning_rate: 0.001,
     passes: 20}
+esn:
+  1: {neurons: 100, layers: 1, spectral_radius: 0.9, leak_rate: 1.0, input_scaling: 0.5, connectivity: 0.1, washout: 20, C: 1.0}
 extra-trees:
   1: {n_estimators: 100, min_samples_leaf: 1, max_features: 1.0}
 gp-ard:
@@ -50,6 +52,8 @@ gp-ard:
 gso-elm:
   1: {validation: 0.3, search_rows: null, direct_links: false, neurons: 20, activation: tanh, population: 48, generations: 100,
     scrounging: 0.8}
+if-rvfl:
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0, row_weights: fuzzy, sigma: 1.0}
 kernel-elm:
   1: {C: 1.0, gamma: null, relative_gamma: 1.0}
 lasso-committee:
@@ -63,6 +67,8 @@ mean-committee:
   1: {neurons: 100, activation: tanh, weights: normal, bias: null, members: 100}
 naive:
   1: {}
+nf-rvfl:
+  1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0, rules: 15, centres: kmeans}
 op-elm:
   1: {neurons: 100, activation: tanh}
 oracle-member:
@@ -92,6 +98,8 @@ sae-elm:
     tolerance: 0.02, learning_period: 50}
   2: {validation: 0.3, search_rows: null, direct_links: false, neurons: 20, activation: sigmoid, population: 50, generations: 100,
     tolerance: 0.02, learning_period: 20}
+scn:
+  1: {neurons: 50, candidates: 100}
 seasonal-naive:
   1: {}
 stacked-committee:

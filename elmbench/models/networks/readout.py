@@ -1,7 +1,7 @@
 """A hidden layer that owes nothing to the target, under a ridge or least-squares readout."""
 
 from collections.abc import Sequence
-from operator import itemgetter
+from dataclasses import replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.networks.network import Network, SingleNetwork
 from elmbench.models.networks.sweep import Folds, Judge, Sweep
+from elmbench.models.one_vs_rest import signs
 from elmbench.numerics.hidden import CompoundLayer, HiddenLayer, with_ones
 from elmbench.numerics.nested_ridge import NestedRidge
 from elmbench.numerics.radial import RadialLayer
@@ -73,20 +74,22 @@ class Readout(ClosedForm):
             losses[places] = judge(outputs)
         return self._least(sweep, losses)
 
-    def best_held_out(self, sweep: Sweep, training: Training, folds: Folds) -> tuple[Self, float]:
+    def held_out_losses(self, sweep: Sweep, training: Training, folds: Folds) -> Matrix:
         if sweep.neurons and not self.is_nested:
-            each = (
-                model.best_held_out(Sweep(C=sweep.C), training, folds) for model in self._each_size(sweep)
-            )
-            return min(each, key=itemgetter(1))
-        everything, losses, ridge = self.as_fitted(training), np.zeros(sweep.shape), None
+            each = self._each_size(sweep)
+            return np.vstack([model.held_out_losses(Sweep(C=sweep.C), training, folds) for model in each])
+        # Each fold weighs its own rows, so no weights are worked out from all of them.
+        everything = (
+            replace(training, y=signs(training.labels, training.classes)) if training.classes else training
+        )
+        losses, ridge = np.zeros(sweep.shape), None
         for division, judge in folds:
             rows = self.as_fitted(training.subset(division[0]))
             if ridge is None or self.layer_adapts:
                 ridge = self._ridge(sweep, rows, everything)
             for places, outputs in ridge.held_out(division, rows.weights):
                 losses[places] += judge(outputs)
-        return self._least(sweep, losses)
+        return losses
 
 
 class RidgeReadout(GridOverC, Readout, SingleNetwork):

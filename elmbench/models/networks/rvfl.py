@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -66,3 +66,10 @@ class Rvfl(LinkedReadout, RandomNetworks):
 
     def hidden_layer(self, training: Training) -> HiddenLayer | CompoundLayer:
         return HiddenLayer(self.draw_weights(training), self.activation, direct_links=True)
+
+
+class FuzzyRvfl(Rvfl):
+    """For classes: rvfl with intuitionistic fuzzy row weights (Malik et al. 2022)."""
+
+    row_weights: Literal["fuzzy"] = "fuzzy"
+    """It trusts a row less if it lies far from its class's centre, or among other classes."""

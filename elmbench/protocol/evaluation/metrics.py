@@ -29,7 +29,7 @@ class Metric:
 
     name: str
     title: str
-    function: Callable[[Vector, Any], SupportsFloat | None] | None = field(compare=False)
+    function: Callable[..., SupportsFloat | None] | None = field(compare=False)
     """It takes the targets and the prediction, and returns None where the score is not defined."""
     greater_is_better: bool | None = False
     """None for a metric that describes a model and ranks none."""
@@ -52,6 +52,10 @@ class Metric:
     """It is divided by the naive forecast's error on the training rows, and so needs a series with lags."""
     of_classes: bool = False
     """It scores classes, and not numbers. A user's function may do either."""
+    of_positive: bool = False
+    """It scores the positive class, whose code its function takes too. Without one, it is a mean."""
+    positive: int | None = None
+    """That code, for one data set. See `with_positive`."""
     part: Part | None = None
     """A user's function, in place of `function`."""
 
@@ -61,7 +65,13 @@ class Metric:
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """A built-in metric goes to a worker by its name, since a lambda cannot be pickled."""
-        return super().__reduce_ex__(protocol) if self.part else (built_in_metric, (self.name, self.always))
+        if self.part:
+            return super().__reduce_ex__(protocol)
+        return built_in_metric, (self.name, self.always, self.positive)
+
+    def with_positive(self, positive: int | None) -> "Metric":
+        """Return the metric as it scores a data set whose positive class has this code."""
+        return replace(self, positive=positive) if self.of_positive else self
 
     @property
     def key(self) -> str:
@@ -75,7 +85,8 @@ class Metric:
         if self.part:
             return _score_by_part(self.part, target, prediction, seed)
         assert self.function
-        if (value := self.function(target, prediction)) is None:
+        own = (self.positive,) if self.of_positive else ()
+        if (value := self.function(target, prediction, *own)) is None:
             return None
         if not math.isfinite(value):
             raise ValueError(f"the {self.title} is {value}")
@@ -107,6 +118,18 @@ def _r2(target: Vector, prediction: Prediction) -> float | None:
 def _mape(target: Vector, prediction: Prediction) -> SupportsFloat:
     """As in scikit-learn, a target of zero makes it huge and not infinite."""
     return np.mean(np.abs(prediction.mean - target) / np.maximum(np.abs(target), np.finfo(float).eps))
+
+
+def _smape(target: Vector, prediction: Prediction) -> SupportsFloat:
+    """It runs from 0 to 2. A prediction of 0 for a target of 0 is no error."""
+    sizes = np.abs(target) + np.abs(prediction.mean)
+    return np.mean(2 * np.abs(prediction.mean - target) / np.where(sizes == 0, 1, sizes))
+
+
+def _nrmse(target: Vector, prediction: Prediction) -> float | None:
+    if _r2(target, prediction) is None:
+        return None
+    return math.sqrt(_mean_square(prediction.mean - target) / np.var(target))
 
 
 def _coverage(target: Vector, prediction: Prediction) -> SupportsFloat:
@@ -183,6 +206,8 @@ METRICS = {
             scale_free=True,
         ),
         Metric("mape", "MAPE", _mape, unit="none", pooling="mean"),
+        Metric("smape", "sMAPE", _smape, unit="none", pooling="mean"),
+        Metric("nrmse", "NRMSE", _nrmse, unit="none"),
         Metric(
             "mase",
             "MASE",
@@ -207,6 +232,12 @@ METRICS = {
         _of_classes("auc", "AUC", needs_probabilities=True),
         _of_classes("gmean", "G-mean"),
         _of_classes("mcc", "MCC"),
+        _of_classes("kappa", "Cohen's kappa"),
+        _of_classes("precision", "precision", of_positive=True),
+        _of_classes("recall", "recall", of_positive=True),
+        _of_classes("specificity", "specificity", of_positive=True),
+        _of_classes("f1_positive", "F1", of_positive=True),
+        _of_classes("average_precision", "average precision", of_positive=True, needs_probabilities=True),
         _of_classes(
             "log_loss", "log loss", greater_is_better=False, pooling="mean", needs_probabilities=True
         ),
@@ -214,5 +245,5 @@ METRICS = {
 }
 
 
-def built_in_metric(name: str, always: bool = False) -> Metric:
-    return replace(METRICS[name], always=always)
+def built_in_metric(name: str, always: bool = False, positive: int | None = None) -> Metric:
+    return replace(METRICS[name], always=always, positive=positive)

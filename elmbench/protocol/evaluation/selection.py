@@ -1,4 +1,4 @@
-"""A grid as one model: each repetition picks its point on the training rows alone."""
+"""A grid as one model, which picks its point on the training rows. Under `select: test` the runner does."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,14 +12,14 @@ import numpy as np
 from pydantic import Field, InstanceOf
 
 from elmbench.arrays import Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model, NeedsTestRowsError, Training
 from elmbench.models.classifiers import Classifier
 from elmbench.models.folds import at_most, training_folds, validation_rows
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm
-from elmbench.models.networks.sweep import Sweep
+from elmbench.models.networks.sweep import Folds, Sweep
 from elmbench.models.options import RowLimit
-from elmbench.models.out_of_fold import refits, with_shared_work
+from elmbench.models.out_of_fold import ready_for, refits, with_shared_work
 from elmbench.models.sharing import sharing_groups
 from elmbench.models.training import ignore_progress
 from elmbench.models.wrapper import FittedWrapper, Wrapper
@@ -48,8 +48,9 @@ def _wrapped_as(candidate: Model, model: Model) -> Model:
 
 
 class Selection(Schema):
-    select: Literal["cv", "validation", "loo"]
-    """Choose by cross-validation, on 30% of the training rows held out, or by closed-form leave-one-out."""
+    select: Literal["cv", "validation", "loo", "test"]
+    """Choose by cross-validation, on 30% of the training rows held out, or by closed-form leave-one-out.
+    test takes the best mean score on the test rows, as many papers do, and flatters the model."""
     select_folds: Annotated[int, Field(ge=2, le=100)] = 5
     """Folds of the cross-validation."""
     select_rows: RowLimit | None = None
@@ -62,7 +63,9 @@ class Selection(Schema):
     def objection(self, model: Model, ordered: bool) -> str | None:
         """Why this cannot tune the model, if it cannot."""
         if model.looks_at_test:
-            return "select tunes on training rows alone, but this model looks at the test set"
+            return "select cannot tune a model that looks at the test set itself"
+        if model.has_state and self.select_rows:
+            return "this model has state and needs every row, so select_rows cannot apply"
         if self.select_by == "log_likelihood" and isinstance(_unwrapped(model), ClosedForm):
             return "select_by: log_likelihood needs intervals, and this model gives none"
         if self.select != "loo":
@@ -92,6 +95,8 @@ class Selected(Wrapper):
     """For closed-form networks: each candidate stands for itself at all these sizes and penalties."""
     metric: InstanceOf[Metric] | None = None
     """The one that `select_by` names."""
+    chosen: int | None = None
+    """Under `select: test`: the position among `points` that the runner has found best."""
 
     @property
     def inner(self) -> Model:
@@ -102,11 +107,22 @@ class Selected(Wrapper):
     def size(self) -> int:
         return len(self.candidates) * math.prod(self.sweep.shape)
 
+    @property
+    def looks_at_test(self) -> bool:
+        return self.selection.select == "test"
+
+    @property
+    def has_closed_form(self) -> bool:
+        return isinstance(_unwrapped(self.inner), ClosedForm)
+
+    def point(self, position: int) -> Model:
+        """Return the model at this position among `points`."""
+        at, size, cost = map(int, np.unravel_index(position, (len(self.candidates), *self.sweep.shape)))
+        return _wrapped_as(self.inner, self.sweep.at(_unwrapped(self.candidates[at]), size, cost))
+
     def points(self) -> Iterator[Model]:
-        """Yield a model for each point of the grid."""
-        for candidate in self.candidates:
-            for models in self.sweep.by_size(_unwrapped(candidate)):
-                yield from (_wrapped_as(candidate, model) for model in models)
+        """Return a model for each point of the grid."""
+        return map(self.point, range(self.size))
 
     @cached_property
     def grid(self) -> dict[str, list[Any]]:
@@ -133,7 +149,12 @@ class Selected(Wrapper):
     def note(self) -> str | None:
         rows = self.selection.select_rows
         own = f"is tuned on at most {rows:,} training rows, then refits on all" if rows else None
-        return "; ".join(filter(None, [own, self.inner.note])) or None
+        seen = (
+            "has the point of its grid with the best mean score on the test rows"
+            if self.looks_at_test
+            else None
+        )
+        return "; ".join(filter(None, [seen, own, self.inner.note])) or None
 
     def _with(self, candidates: Iterable[Model], of_classes: bool) -> "Selected":
         if self.metric and not self.metric.part and self.metric.of_classes != of_classes:
@@ -174,13 +195,17 @@ class Selected(Wrapper):
     def choose(self, training: Training) -> Model:
         if objection := self.selection.objection(self.candidates[0], training.folds.ordered):
             raise ValueError(objection)
+        if self.looks_at_test:
+            if self.chosen is None:
+                raise NeedsTestRowsError("select: test")
+            return self.point(self.chosen)
         needs_intervals = bool(
             self.metric and (self.metric.needs_distribution or self.metric.needs_probabilities)
         )
         with training.context.stopwatch.timing("select"):
             sample = at_most(training, self.selection.select_rows)
             sample = sample.for_refits().with_context(stopwatch=Stopwatch(), needs_intervals=needs_intervals)
-            if isinstance(_unwrapped(self.candidates[0]), ClosedForm):
+            if self.has_closed_form:
                 return self._best_swept(sample, training.context.progress)
             return self.candidates[self._losses(sample, training.context.progress).argmin()]
 
@@ -189,7 +214,8 @@ class Selected(Wrapper):
         return Chosen(model.fit(training.with_context(progress=ignore_progress)), self._own_options(model))
 
     @contextmanager
-    def _trying(self, models: Sequence[Model]) -> Iterator[None]:
+    def trying(self, models: Sequence[Model]) -> Iterator[None]:
+        """Add to any error a note of the point at which it came."""
         try:
             yield
         except Exception as error:
@@ -221,7 +247,7 @@ class Selected(Wrapper):
         for done, candidate in enumerate(self.candidates, start=1):
             model = cast(ClosedForm, _unwrapped(candidate))
             folds = [(rows, self._judge(candidate, sample.subset(rows[1]))) for rows in divisions]
-            with self._trying([self.sweep.at(model, end, end) for end in (0, -1)]):
+            with self.trying([self.sweep.at(model, end, end) for end in (0, -1)]):
                 if self.selection.select == "loo":
                     finalists.append(model.best_left_out(self.sweep, sample, self._judge(candidate, sample)))
                 else:
@@ -229,23 +255,34 @@ class Selected(Wrapper):
             progress(done / (len(self.candidates) + 1))
         return _wrapped_as(self.candidates[0], min(finalists, key=itemgetter(1))[0])
 
-    def _fit_each(self, training: Training) -> Iterator[tuple[int, Fitted]]:
-        """Yield each candidate's position and fit, one at a time so that few are held in memory."""
-        for group in sharing_groups(self.candidates):
-            models = [self.candidates[position] for position in group]
-            with self._trying(models):
+    def swept_losses(self, training: Training, folds: Folds) -> Vector:
+        """Return the loss of each point of a closed form on these folds, in the order of `points`."""
+        found = []
+        for done, candidate in enumerate(self.candidates, start=1):
+            model = cast(ClosedForm, _unwrapped(candidate))
+            with self.trying([self.sweep.at(model, end, end) for end in (0, -1)]):
+                found.append(model.held_out_losses(self.sweep, training.for_refits(), folds))
+            training.context.progress(done / (len(self.candidates) + 1))
+        return np.ravel(found)
+
+    def fit_each(self, training: Training) -> Iterator[tuple[int, Fitted]]:
+        """Yield each point's position and fit, one at a time so that few are held in memory."""
+        points = list(self.points()) if self.sweep.axes else self.candidates
+        for group in sharing_groups(points):
+            models = [points[position] for position in group]
+            with self.trying(models):
                 sharing = with_shared_work(models, training)
             for position, model in zip(group, models, strict=True):
-                with self._trying([model]):
+                with self.trying([model]):
                     fitted = model.fit(sharing)
                 yield position, fitted
 
     def _losses(self, sample: Training, progress: Callable[[float], None]) -> Vector:
         divisions, totals = self._divisions(sample), np.zeros(len(self.candidates))
-        for done, (fits, rows) in enumerate(refits(self._fit_each, sample, divisions), start=1):
+        for done, (fits, rows) in enumerate(refits(self.fit_each, sample, divisions), start=1):
             held = sample.subset(rows)
             for position, fitted in fits:
-                with self._trying([model := self.candidates[position]]):
-                    totals[position] += self._judge(model, held).of_fitted(fitted)
+                with self.trying([model := self.candidates[position]]):
+                    totals[position] += self._judge(model, held).of_fitted(ready_for(rows, fitted, sample))
             progress(done / (len(divisions) + 1))
         return np.where(np.isnan(totals), np.inf, totals)
