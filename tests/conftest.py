@@ -1,4 +1,6 @@
 import os
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -24,8 +26,15 @@ def _no_workers():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("elmbench.runner.coordinator._executor", executor_here)
-        patch.setattr("elmbench.fitting.workers.usable_cores", lambda: 1)
         patch.setattr("elmbench.runner.parallel_map.usable_cores", lambda: 1)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _libraries_listed_once():
+    """Every bundle lists the installed libraries, which takes a second. No test installs one here."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(metadata, "packages_distributions", cache(metadata.packages_distributions))
         yield
 
 
