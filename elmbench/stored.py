@@ -23,6 +23,7 @@ CLASSES = {
     "Decisions": "models.baselines.adapter:Decisions",
     "DeepLayer": "models.networks.deep_rvfl:DeepLayer",
     "FittedEstimatorClassifier": "models.external:FittedEstimatorClassifier",
+    "AbsentClasses": "models.classifiers:AbsentClasses",
     "LargestOutput": "models.one_vs_rest:LargestOutput",
     "EachTarget": "models.each_target:EachTarget",
     "FittedEstimator": "models.external:FittedEstimator",

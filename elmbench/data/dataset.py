@@ -78,6 +78,14 @@ class Series:
     """The position of each lag among the inputs."""
     seasonal_input: int = field(default=-1, repr=False)
     """The position of the last known value from the same point of the season."""
+    naive_errors: Matrix | None = field(default=None, repr=False, compare=False)
+    """The instant of each of the series' values, above the `naive_error` of the values before that one."""
+
+    def naive_error(self, instant: float) -> float:
+        """Return MASE's divisor for test rows that start at this instant. It is 0 where there is none."""
+        assert self.naive_errors is not None
+        instants, errors = self.naive_errors
+        return float(errors[np.searchsorted(instants, instant)])
 
     @property
     def last_input(self) -> int:

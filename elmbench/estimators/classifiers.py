@@ -34,7 +34,12 @@ class Classifier(ClassifierMixin, Estimator):
         self.classes_, codes = np.unique(labels, return_inverse=True)
         found = Training(x, codes.astype(np.float64), streams, classes=len(self.classes_), strata=codes)
         given = self.get_params(deep=False).get("class_weight")
-        return found if given is None else replace(found, weights=compute_sample_weight(given, labels))
+        if given is None:
+            return found
+        weights = compute_sample_weight(given, labels)
+        if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+            raise ValueError(f"class_weight needs finite weights, none below 0 and not all 0; found {given}")
+        return replace(found, weights=weights)
 
     def _fit_model(self, model: Model, training: Training) -> Fitted:
         fit = model.for_classes().fit

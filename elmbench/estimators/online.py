@@ -154,6 +154,8 @@ class OSELMClassifier(Classifier, _Streaming):
                 raise ValueError("classes must be passed on the first call to partial_fit.")
             self.classes_ = np.unique(classes)
             self._recent = np.empty((0, len(self.classes_) + 1))
+        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            raise ValueError(f"classes={classes} is not the same as on the first call: {self.classes_}")
         if (unknown := np.setdiff1d(labels, self.classes_)).size:
             raise ValueError(f"the label {unknown[0]!r} is not among the classes of the first call")
         codes = np.searchsorted(self.classes_, labels)

@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from elmbench.arrays import Matrix, Vector
+from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
-from elmbench.models.wrapper import Wrapper
+from elmbench.models.wrapper import FittedWrapper, Wrapper
 from elmbench.numerics.probabilities import ClassPrediction, error_count
 
 
@@ -29,6 +29,27 @@ class ClassShares(FittedClassifier):
 
     def predict(self, x: Matrix) -> ClassPrediction:
         return ClassPrediction.of(np.tile(self.probabilities, (len(x), 1)))
+
+
+@dataclass(frozen=True)
+class AbsentClasses(FittedWrapper):
+    """Leaves next to no probability to the classes that the training rows lacked."""
+
+    absent: Indices
+    most: float
+    """No absent class gets more. It is above 0, so that a row of such a class has a finite log loss."""
+
+    def outer_prediction(self, prediction: ClassPrediction, x: Matrix) -> ClassPrediction:
+        if prediction.probabilities is None:
+            return prediction
+        present, absent = prediction.probabilities.copy(), np.zeros_like(prediction.probabilities)
+        absent[:, self.absent], present[:, self.absent] = present[:, self.absent].clip(max=self.most), 0
+        labels = np.where(np.isin(prediction.labels, self.absent), present.argmax(axis=1), prediction.labels)
+        present /= present.sum(axis=1, keepdims=True)
+        return ClassPrediction(labels, present * (1 - absent.sum(axis=1, keepdims=True)) + absent)
+
+    def predict_mean(self, x: Matrix) -> Vector:
+        return self.predict(x).points
 
 
 def class_shares(training: Training) -> ClassShares:
@@ -81,7 +102,11 @@ class Classifier(Wrapper):
         return self.model
 
     def fit(self, training: Training) -> Fitted:
-        return self.model.fit_classes(training)
+        fitted = self.model.fit_classes(training)
+        if not (absent := np.setdiff1d(np.arange(training.classes), training.labels)).size:
+            return fitted
+        # Together they get at most a tenth of what one more row of another class would have earned them.
+        return AbsentClasses(fitted, absent, 0.1 / (len(absent) * (len(training.y) + 1)))
 
     @classmethod
     def share(cls, models: Sequence[Self], training: Training) -> Any:

@@ -1,19 +1,20 @@
 """Any object with `fit` and `predict`, held to the contract in docs/own-model.md."""
 
 import copy
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Self
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.classifiers import FittedClassifier
+from elmbench.models.later_rows import reads_later_rows, row_by_row
 from elmbench.models.options import BY_NAME, built_in_or_own
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
 from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
-from elmbench.parts import Part, parameters_of, seed_globals
+from elmbench.parts import Part, parameters_of, seed_globals, using_parts
 
 SEED_PARAMETERS = ("random_state", "seed")
 
@@ -23,6 +24,25 @@ class FittedEstimator(Fitted):
     estimator: Any
     part: Part | None = None
     """Where it came from, if it is a user's."""
+    guarded_length: int = field(default=0, kw_only=True)
+    """Above 0, the estimator is asked row by row, since it reads later rows. It was fitted to so many."""
+
+    def _ask(self, method: Callable[[Matrix], Any], x: Matrix, axis: int = 0) -> Any:
+        return row_by_row(method, x, self.guarded_length, axis) if self.guarded_length else method(x.copy())
+
+    def guarded(self, training: Training) -> Self:
+        """Return a fit whose predictions depend on no later row, if the rows are in order."""
+
+        def answers(estimator: Any, x: Matrix) -> Matrix:
+            with using_parts(self.part, 0):  # so that each call draws the same numbers
+                return np.column_stack(list(replace(self, estimator=estimator).predict(x).arrays().values()))
+
+        with training.context.stopwatch.timing("untimed"):
+            leaks = training.folds.ordered and reads_later_rows(self.estimator, answers, training.x)
+        return replace(self, guarded_length=len(training.x)) if leaks else self
+
+    def details(self) -> dict[str, Any]:
+        return {"row_by_row": True} if self.guarded_length else {}
 
     def _broke(self, rule: str) -> ValueError:
         return self.part.broke(rule) if self.part else ValueError(rule)
@@ -45,21 +65,24 @@ class FittedEstimator(Fitted):
         return array
 
     def predict_mean(self, x: Matrix) -> Vector:
-        return self._checked(self.estimator.predict(x.copy()), len(x), "predictions")
+        return self._checked(self._ask(self.estimator.predict, x), len(x), "predictions")
 
-    def predict(self, x: Matrix) -> AnyPrediction:
-        if "return_std" not in parameters_of(self.estimator.predict):
-            return Prediction(self.predict_mean(x))
-        try:
-            answer = self.estimator.predict(x.copy(), return_std=True)
-        except NoIntervalsError:
-            return Prediction(self.predict_mean(x))
+    def _with_std(self, x: Matrix) -> tuple[Vector, Vector]:
+        answer = self.estimator.predict(x, return_std=True)
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise self._broke("predict(X, return_std=True) must return (predictions, standard deviations)")
         std = self._checked(answer[1], len(x), "standard deviations")
         if (std < 0).any():
             raise self._broke("predict returned negative standard deviations")
-        return Prediction(self._checked(answer[0], len(x), "predictions"), std)
+        return self._checked(answer[0], len(x), "predictions"), std
+
+    def predict(self, x: Matrix) -> AnyPrediction:
+        if "return_std" not in parameters_of(self.estimator.predict):
+            return Prediction(self.predict_mean(x))
+        try:
+            return Prediction(*self._ask(self._with_std, x, axis=1))
+        except NoIntervalsError:
+            return Prediction(self.predict_mean(x))
 
 
 @dataclass(frozen=True)
@@ -76,19 +99,35 @@ class FittedEstimatorClassifier(FittedEstimator, FittedClassifier):
             )
         return codes
 
+    def _decisions(self, x: Matrix) -> Matrix | None:
+        """Return the estimator's `decision_function`, if it has one that scores each class."""
+        by_pairs = getattr(self.estimator, "decision_function_shape", None) == "ovo" and len(self.known) > 2
+        if by_pairs or not hasattr(self.estimator, "decision_function"):
+            return None
+        given = np.asarray(self._ask(self.estimator.decision_function, x), dtype=np.float64)
+        if len(self.known) == 2 and given.shape in ((len(x),), (len(x), 1)):
+            given = np.c_[-given, given]
+        if given.shape not in ((len(x), len(self.known)), (len(x), self.classes)):
+            return None
+        return self._by_class(given) if np.isfinite(given).all() else None
+
+    def _by_class(self, given: Matrix) -> Matrix:
+        """Add a column of zeros for each class that the estimator never saw."""
+        columns = np.zeros((len(given), self.classes))
+        columns[:, list(self.known) if given.shape[1] < self.classes else slice(None)] = given
+        return columns
+
     def predict(self, x: Matrix) -> ClassPrediction:
         if not hasattr(self.estimator, "predict_proba"):
-            return ClassPrediction(self.predict_mean(x).astype(np.intp))
-        given = np.asarray(self.estimator.predict_proba(x.copy()), dtype=np.float64)
+            return ClassPrediction(self.predict_mean(x).astype(np.intp), decisions=self._decisions(x))
+        given = np.asarray(self._ask(self.estimator.predict_proba, x), dtype=np.float64)
         if given.shape not in ((len(x), len(self.known)), (len(x), self.classes)):
             raise self._broke(
                 f"predict_proba returned the shape {given.shape}; expected {len(x), len(self.known)}"
             )
         if not ((given >= 0).all() and np.allclose(given.sum(axis=1), 1, atol=1e-4)):
             raise self._broke("predict_proba must return rows of probabilities that sum to 1")
-        probabilities = np.zeros((len(x), self.classes))
-        columns = list(self.known) if given.shape[1] < self.classes else slice(None)
-        probabilities[:, columns] = given / given.sum(axis=1, keepdims=True)
+        probabilities = self._by_class(given / given.sum(axis=1, keepdims=True))
         return ClassPrediction(self.predict_mean(x).astype(np.intp), probabilities)
 
     @classmethod
@@ -113,7 +152,8 @@ class UserModel(Model):
         return dict(self.params)
 
     def fit(self, training: Training) -> FittedEstimator:
-        return fit_own(self.part, self.params, training.x, training.y, training.streams.integer("model"))
+        seed = training.streams.integer("model")
+        return fit_own(self.part, self.params, training.x, training.y, seed).guarded(training)
 
     def for_classes(self) -> Model:
         return UserClassifier(part=self.part, params=self.params)
@@ -123,4 +163,4 @@ class UserClassifier(UserModel):
     def fit(self, training: Training) -> FittedEstimator:
         seed = training.streams.integer("model")
         estimator = fit_own(self.part, self.params, training.x, training.labels, seed).estimator
-        return FittedEstimatorClassifier.of(estimator, training, self.part)
+        return FittedEstimatorClassifier.of(estimator, training, self.part).guarded(training)

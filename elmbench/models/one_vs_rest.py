@@ -95,4 +95,6 @@ class OneVsRest(Classifying):
         outputs = found.prediction.mean.reshape(training.classes, -1).T
         weights = self.weighted(training).weights  # every row counts here, whatever its fuzzy score
         weights = None if weights is None else weights[found.rows]
-        return LargestOutput(network, fit_gain(_tamed(outputs), training.labels[found.rows], weights))
+        # A class that training lacks would sharpen the probabilities of the others.
+        present, codes = np.unique(training.labels, return_inverse=True)
+        return LargestOutput(network, fit_gain(_tamed(outputs)[:, present], codes[found.rows], weights))

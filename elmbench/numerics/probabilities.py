@@ -22,6 +22,8 @@ class ClassPrediction:
     """The code of each row's class."""
     probabilities: Matrix | None = None
     """A row for each data row and a column for each class. None if the model gives none."""
+    decisions: Matrix | None = None
+    """In their place a model may give scores in the same layout, which rise with the chance of the class."""
 
     has_intervals = False
 
@@ -32,9 +34,12 @@ class ClassPrediction:
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         """Put predictions for different rows one after another."""
-        given = [part.probabilities for part in parts if part.probabilities is not None]
+
+        def whole(pieces: list[Any]) -> Matrix | None:
+            return None if any(piece is None for piece in pieces) else np.concatenate(pieces)
+
         labels = np.concatenate([part.labels for part in parts])
-        return cls(labels, np.concatenate(given) if len(given) == len(parts) else None)
+        return cls(labels, whole([p.probabilities for p in parts]), whole([p.decisions for p in parts]))
 
     def points_of(self, rows: Indices) -> Self:
         """Return the labels and the probabilities of some rows."""
@@ -44,6 +49,11 @@ class ClassPrediction:
     def points(self) -> Vector:
         """The codes as floats, which is how a data set holds its classes."""
         return self.labels.astype(np.float64)
+
+    @property
+    def rankings(self) -> Matrix | None:
+        """What orders the rows by their chance of each class: the probabilities, or else the decisions."""
+        return self.decisions if self.probabilities is None else self.probabilities
 
     def shares(self, classes: int) -> Matrix:
         """Return the probabilities. A model that gives none is taken to be certain of its labels."""
@@ -61,8 +71,8 @@ class ClassPrediction:
 
     def arrays(self) -> dict[str, np.ndarray]:
         """Return what a record keeps of it, by name."""
-        given = {} if self.probabilities is None else {"probabilities": self.probabilities}
-        return {"predictions": self.points} | given
+        named = {"predictions": self.points, "probabilities": self.probabilities, "decisions": self.decisions}
+        return {name: values for name, values in named.items() if values is not None}
 
 
 AnyPrediction = Prediction | ClassPrediction

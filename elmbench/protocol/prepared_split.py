@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.data.dataset import Dataset
 from elmbench.models.base import Training
 from elmbench.numerics.partitions import before_gap
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
@@ -27,16 +26,9 @@ class Split:
     error_unit: float
     """How many of the target's own units make one unit of a recorded error: its scale with no scenario."""
     naive_error: float | None = None
-    """For a series with lags: the seasonal naive forecast's mean absolute error on the training rows."""
+    """For a series with lags, this is MASE's divisor."""
     x_before: Matrix | None = None
     """For a model with state: all rows from the first that trains up to the first that is tested."""
-
-
-def _naive_error(dataset: Dataset, train: Indices) -> float | None:
-    if dataset.series is None:
-        return None
-    last, seasonal = dataset.inputs[train][:, [dataset.series.last_input, dataset.series.seasonal_input]].T
-    return float(np.nanmean(np.abs((last if np.isnan(seasonal).all() else seasonal) - dataset.target[train])))
 
 
 def make_split(
@@ -81,6 +73,8 @@ def make_split(
         y_test,
         preprocessor,
         clean.unit,
-        _naive_error(dataset, clean_train),
+        dataset.series.naive_error(dataset.time.instants[test[0]])
+        if dataset.series and dataset.time
+        else None,
         preprocessor.features(seen.inputs[train[0] : test[0]]) if state else None,
     )

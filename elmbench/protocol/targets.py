@@ -254,9 +254,10 @@ class ClassTarget(Target):
         return ClassPrediction.of(_earlier_means(columns, counted) if ordered else overall)
 
     def restored(self, arrays: Mapping[str, Vector]) -> ClassPrediction:
-        flat = arrays.get("probabilities")
-        probabilities = None if flat is None else flat.reshape(-1, len(self.labels))
-        return ClassPrediction(self.strata(arrays["predictions"]), probabilities)
+        by_class = {
+            name: flat.reshape(-1, len(self.labels)) for name, flat in arrays.items() if name != "predictions"
+        }
+        return ClassPrediction(self.strata(arrays["predictions"]), **by_class)
 
     def printed(self, prediction: Any, level: float) -> dict[str, np.ndarray]:
         found = {"prediction": np.array(self.labels, dtype=object)[prediction.labels]}

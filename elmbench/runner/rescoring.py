@@ -15,7 +15,7 @@ from elmbench.results.records import CellEntry, Records, TaskRecord, lacks_score
 from elmbench.runner.plan import Plan
 from elmbench.runner.scoring import ANY_ERROR, add_score, metric_seed
 
-_ARRAYS = ("predictions", "stds", "probabilities")
+_ARRAYS = ("predictions", "stds", "probabilities", "decisions")
 
 
 def _joined(holders: list[CellEntry], name: str) -> Vector:

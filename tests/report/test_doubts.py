@@ -56,6 +56,7 @@ def test_compare_names_a_model_that_lacks_the_metric(tmp_path, caplog):
     for more in ([], ["--all"]):
         text = flat(command(*asked, *more))
         assert "Left out, with no test log-likelihood:" in text and "elm on sinc" in text
+        assert "the model gives no intervals" in text
     command(*asked, "--summary", "--format", "csv")
     assert "elm on sinc" in caplog.text
 
@@ -74,7 +75,7 @@ def test_a_score_that_some_repetitions_lack_is_marked_and_its_cause_is_given(tmp
     for words in (["table"], ["compare", "--summary"]):
         text = flat(command(*words, run.path))
         assert "[2]" in text and "Only n of the 4 repetitions have this score" in text
-        assert "not defined for 4 fits of naive" in text
+        assert "not defined for 4 fits of naive" in text and "the divisor is 0" in text
     assert "[2]" not in command("table", run.path, "--metric", "mae")
     assert "not defined" not in flat(command("table", run.path, "--metric", "mae"))
 

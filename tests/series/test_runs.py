@@ -76,8 +76,8 @@ def test_the_naive_forecasts_and_mase_are_those_of_their_definitions(tmp_path):
         ["dataset", "model"]
     )
     series = pd.Series(values)
-    for name, back, seasonal, last in (("sales:h1", 1, 7, 120), ("sales:h9", 9, 14, 112)):
-        error, scale = series.diff(back).abs()[120:].mean(), series.diff(seasonal).abs()[15:last].mean()
+    for name, back, seasonal in (("sales:h1", 1, 7), ("sales:h9", 9, 14)):
+        error, scale = series.diff(back).abs()[120:].mean(), series.diff(7).abs()[:120].mean()
         assert scores.loc[(name, "naive"), "test_mae_original"] == pytest.approx(error)
         assert scores.loc[(name, "naive"), "test_mase"] == pytest.approx(error / scale)
         assert scores.loc[(name, "seasonal-naive"), "test_mae_original"] == pytest.approx(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from elmbench.arrays import Indices, Matrix
+from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data import limits
 from elmbench.data.assemble.spacing import steps_of
 from elmbench.data.dataset import Dataset, Series
@@ -15,6 +15,7 @@ from elmbench.data.wording import counted, setting
 from elmbench.errors import DataError
 
 _FEWEST_ROWS = 4
+_ROUNDING = 1e-13
 
 
 def in_time_order(dataset: Dataset) -> Dataset:
@@ -47,6 +48,24 @@ def past_values(values: np.ndarray, steps: Indices, wanted: Indices) -> tuple[Ma
     return np.where(places >= 0, values[places], np.nan), (places >= 0) & (steps[places] == wanted)
 
 
+def _mean_changes(values: Vector, steps: Indices, back: int) -> Vector:
+    """For each value, average the absolute changes over `back` steps among all before it. NaN for none."""
+    earlier, exists = past_values(values, steps, steps - back)
+    changes = np.where(exists, np.abs(values - earlier), 0)
+    sums, counts = (np.r_[0, np.cumsum(own)[:-1]] for own in (changes, exists))
+    return sums / np.where(counts, counts, np.nan)
+
+
+def naive_errors(values: Vector, steps: Indices, season: int) -> Vector:
+    """Return Hyndman and Koehler's divisor of MASE at each value: the mean change at one season before it.
+
+    Until a whole season has passed, the change at one step stands in. Mere rounding counts as no change.
+    """
+    seasonal = _mean_changes(values, steps, season)
+    errors = np.where(np.isnan(seasonal), _mean_changes(values, steps, 1), seasonal)
+    return np.where(errors > _ROUNDING * np.maximum.accumulate(np.abs(np.r_[0, values[:-1]])), errors, 0.0)
+
+
 def with_lags(dataset: Dataset, spec: TableSpec) -> Dataset:
     """Add the lags that `spec` asks for as the last inputs, and drop the rows that lack them.
 
@@ -67,7 +86,9 @@ def with_lags(dataset: Dataset, spec: TableSpec) -> Dataset:
         )
     limits.check_shape(f"{source}, with its lags", dataset.rows, len(lags))
     *lag_inputs, seasonal_input = range(len(dataset.input_names), len(dataset.input_names) + len(lags) + 1)
-    series = Series(lags, horizon, spec.season or spacing.season, lead, tuple(lag_inputs), seasonal_input)
+    season = spec.season or spacing.season
+    divisors = np.array([dataset.time.instants, naive_errors(dataset.target, steps, season)])
+    series = Series(lags, horizon, season, lead, tuple(lag_inputs), seasonal_input, divisors)
     keep, warnings = np.arange(dataset.rows) >= lead, list(dataset.warnings)
     if spec.missing != "impute":
         is_whole = ~np.isnan(dataset.inputs).any(axis=1)

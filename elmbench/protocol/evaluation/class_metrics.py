@@ -95,19 +95,17 @@ def mcc(target: Vector, prediction: Any) -> float:
 
 def auc(target: Vector, prediction: Any) -> float | None:
     """Each class that the rows have, against the rest."""
-    if prediction.probabilities is None or len(present := np.unique(target).astype(np.intp)) < 2:
+    if prediction.rankings is None or len(present := np.unique(target).astype(np.intp)) < 2:
         return None
-    return float(
-        np.mean([_score("roc_auc_score", target == k, prediction.probabilities[:, k]) for k in present])
-    )
+    return float(np.mean([_score("roc_auc_score", target == k, prediction.rankings[:, k]) for k in present]))
 
 
 def average_precision(target: Vector, prediction: Any, positive: int | None = None) -> float | None:
     """Score the positive class. Without one, average over the classes that the rows have."""
-    if (probabilities := prediction.probabilities) is None:
+    if (rankings := prediction.rankings) is None:
         return None
     present = [k for k in np.unique(target).astype(np.intp) if positive in (None, k)]
-    return _mean([_score("average_precision_score", target == k, probabilities[:, k]) for k in present])
+    return _mean([_score("average_precision_score", target == k, rankings[:, k]) for k in present])
 
 
 def log_loss(target: Vector, prediction: Any) -> float | None:

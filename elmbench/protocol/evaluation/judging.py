@@ -61,7 +61,8 @@ class Judge:
     def _by_metric(self, prediction: Any, usual: float) -> float:
         assert self.metric
         target = self.rows.y
-        if self.metric.needs_probabilities and "probabilities" not in prediction.arrays():
+        needed = "probabilities" if self.metric.name == "log_loss" else "rankings"
+        if self.metric.needs_probabilities and getattr(prediction, needed) is None:
             raise ValueError(f"select_by: {self.metric.name} needs probabilities, and this model gives none")
         if self.rows.units.original is not None:
             errors = Prediction(prediction.mean - target, prediction.std, prediction.shape)

@@ -21,6 +21,7 @@ percentage."""
 Pooling = Literal["mean", "root_mean_square", "explained_variance", "predictions"]
 """How the scores of small folds become one. With `predictions`, the folds' predictions are scored anew."""
 LEVEL = 0.95  # of the intervals that are scored
+_NO_RANKINGS = "the model has neither predict_proba nor decision_function"
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,15 @@ class Metric:
     always: bool = False
     """Every fit is scored by it as it is made, and one that cannot be has failed."""
     relative: bool = False
-    """It is divided by the naive forecast's error on the training rows, and so needs a series with lags."""
+    """It is divided by the naive forecast's error before the test rows, and so needs a series with lags."""
     of_classes: bool = False
     """It scores classes, and not numbers. A user's function may do either."""
     of_positive: bool = False
     """It scores the positive class, whose code its function takes too. Without one, it is a mean."""
     positive: int | None = None
     """That code, for one data set. See `with_positive`."""
+    undefined_where: str = ""
+    """Why a fit may have no such score, for the note under a table."""
     part: Part | None = None
     """A user's function, in place of `function`."""
 
@@ -182,6 +185,7 @@ METRICS = {
             unit="none",
             pooling="explained_variance",
             pooled_from="rmse",
+            undefined_where="the test targets are all equal",
             scale_free=True,
         ),
         Metric(
@@ -207,7 +211,7 @@ METRICS = {
         ),
         Metric("mape", "MAPE", _mape, unit="none", pooling="mean"),
         Metric("smape", "sMAPE", _smape, unit="none", pooling="mean"),
-        Metric("nrmse", "NRMSE", _nrmse, unit="none"),
+        Metric("nrmse", "NRMSE", _nrmse, unit="none", undefined_where="the test targets are all equal"),
         Metric(
             "mase",
             "MASE",
@@ -215,6 +219,7 @@ METRICS = {
             unit="none",
             pooling="mean",
             relative=True,
+            undefined_where="each earlier value equals the one a season before it, so the divisor is 0",
         ),
         Metric("medae", "median absolute error", lambda y, p: np.median(np.abs(p.mean - y))),
         Metric(
@@ -223,23 +228,49 @@ METRICS = {
             lambda y, p: np.mean(p.log_density(y)),
             greater_is_better=True,
             unit="log_target",
+            undefined_where="the model gives no intervals",
             pooling="mean",
             needs_distribution=True,
         ),
         _of_classes("accuracy", "accuracy", unit="share", pooling="mean", on_training=True),
         _of_classes("balanced_accuracy", "balanced accuracy", unit="share"),
         _of_classes("f1", "macro F1"),
-        _of_classes("auc", "AUC", needs_probabilities=True),
+        _of_classes(
+            "auc",
+            "AUC",
+            needs_probabilities=True,
+            undefined_where=f"the test rows hold one class, or {_NO_RANKINGS}",
+        ),
         _of_classes("gmean", "G-mean"),
         _of_classes("mcc", "MCC"),
-        _of_classes("kappa", "Cohen's kappa"),
-        _of_classes("precision", "precision", of_positive=True),
-        _of_classes("recall", "recall", of_positive=True),
-        _of_classes("specificity", "specificity", of_positive=True),
-        _of_classes("f1_positive", "F1", of_positive=True),
-        _of_classes("average_precision", "average precision", of_positive=True, needs_probabilities=True),
         _of_classes(
-            "log_loss", "log loss", greater_is_better=False, pooling="mean", needs_probabilities=True
+            "kappa", "Cohen's kappa", undefined_where="the test rows and their predictions hold one class"
+        ),
+        _of_classes("precision", "precision", of_positive=True),
+        _of_classes("recall", "recall", of_positive=True, undefined_where="no test row is positive"),
+        _of_classes(
+            "specificity", "specificity", of_positive=True, undefined_where="all test rows are positive"
+        ),
+        _of_classes(
+            "f1_positive",
+            "F1",
+            of_positive=True,
+            undefined_where="no test row is positive or is predicted to be",
+        ),
+        _of_classes(
+            "average_precision",
+            "average precision",
+            of_positive=True,
+            needs_probabilities=True,
+            undefined_where=f"no test row is positive, or {_NO_RANKINGS}",
+        ),
+        _of_classes(
+            "log_loss",
+            "log loss",
+            greater_is_better=False,
+            pooling="mean",
+            needs_probabilities=True,
+            undefined_where="the model gives no probabilities",
         ),
     )
 }

@@ -14,6 +14,8 @@ from elmbench.results.columns import option_text
 from elmbench.results.manifest import SECONDS, DatasetInfo, MetricInfo
 from elmbench.results.run import Run
 
+_ROW_BY_ROW = "would read later rows, so it was asked about each row with the earlier ones alone"
+
 
 def units_phrase(run: Run, metric: MetricInfo, units: Units) -> str:
     protocol = run.manifest.config["protocol"]
@@ -67,6 +69,8 @@ def protocol_notes(run: Run, cells: Sequence[Cell]) -> list[str]:
     for cell in cells:
         if cell.note:
             labels_by_note.setdefault(cell.note, {})[run.shown(cell.model)] = None
+        if cell.recorded("row_by_row"):
+            labels_by_note.setdefault(_ROW_BY_ROW, {})[run.shown(cell.model)] = None
     for note, labels in labels_by_note.items():
         notes.append(
             f"Each of {' and '.join(labels)} {note}." if len(labels) > 1 else f"{next(iter(labels))} {note}."
@@ -132,7 +136,8 @@ def unscored_notes(cells: Sequence[Cell], metric: MetricInfo) -> list[str]:
         return []
     models = dict.fromkeys(cell.run.shown(cell.model) for cell in counts)
     datasets = dict.fromkeys(cell.run.shown(cell.dataset) for cell in counts)
+    cause = METRICS[metric.name].undefined_where
     return [
         f"The {metric.title} is not defined for {counted(sum(counts.values()), 'fit')} of "
-        f"{listed(models, 5)} on {listed(datasets, 5)}."
+        f"{listed(models, 5)} on {listed(datasets, 5)}{f': {cause}' if cause else ''}."
     ]
