@@ -40,6 +40,8 @@ kills: $(INSTALLED)
 untidy: $(INSTALLED)
 	$(BIN)/python checks/untidy.py
 	$(BIN)/python checks/stated_error.py
+	$(BIN)/python checks/repeats.py
+	$(BIN)/python checks/later_rows.py
 
 # Needs Chromium, pdflatex and pdftoppm.
 visual: $(INSTALLED)-dev

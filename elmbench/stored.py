@@ -72,7 +72,7 @@ CLASSES = {
     # These hold the members and combine their answers.
     "StackOfNumbers": "models.stacked.stack:Stack",
     "StackOfClasses": "models.stacked.stack:ClassStack",
-    "Members": "models.stacked.stack:Members",
+    "Members": "models.stacked.answers:Pieces",
     "NumberCombiner": "models.stacked.number_combiner:NumberCombiner",
     "ClassCombiner": "models.stacked.class_combiner:ClassCombiner",
     "Intervals": "models.stacked.intervals:Intervals",

@@ -77,6 +77,28 @@ def test_a_fresh_repetition_gives_the_stored_numbers(shared_datasets, tmp_path, 
     assert (np.abs(fresh["test_mae"].to_numpy() / stored["test_mae"].to_numpy() - 1) < tolerance).all()
 
 
+@pytest.mark.parametrize(
+    ("name", "dataset", "model", "measure", "tolerance"),
+    [
+        ("suite", "yacht", "stacked-committee", "test_rmse", 0.03),
+        ("classes", "wine", "stacked-committee", "test_log_loss", 0.03),
+        ("classes", "wine", "rvfl", "test_log_loss", 1e-6),
+        ("series", "airline:h3", "rvfl", "test_mase", 1e-6),
+        ("series", "airline:h3", "stacked-committee", "test_mase", 0.03),
+    ],
+)
+def test_a_fresh_stacked_class_or_series_cell_gives_the_stored_number(
+    shared_datasets, tmp_path, name, dataset, model, measure, tolerance
+):
+    """The stacked committee gets 3%, since its tuning amplifies another processor's rounding."""
+    config = load_experiment(name, repetitions=1).resolved
+    runs = run_here(config, tmp_path, datasets=[dataset], models=[model]), reference(name)
+    fresh, stored = (export_frame(run).set_index(["dataset", "model", "repetition"]) for run in runs)
+    assert fresh.at[(dataset, model, 1), measure] == pytest.approx(
+        stored.at[(dataset, model, 1), measure], rel=tolerance
+    )
+
+
 def test_table_2_reproduces_where_it_is_neither_misprinted_nor_unstable():
     published = pd.read_csv(ROOT / "configs" / "published" / "bayes_committee.csv")
     cells = summary_frame({".": reference("bayes_committee")}).merge(published)

@@ -16,7 +16,7 @@ _ROW_ATTRIBUTES = ("support_vectors_", "X_train_", "X_fit_", "_fit_X")
 
 
 def _contents(value: Any) -> Iterator[Any]:
-    """A fitted value, and all that it is made of."""
+    """Yield a fitted value, and all that it is made of."""
     yield value
     if is_dataclass(value):
         value = [getattr(value, field.name) for field in fields(value)]
@@ -35,7 +35,7 @@ def _holds_rows(value: Any) -> bool:
 
 
 def rows_notice(fitted: Fitted) -> str | None:
-    """The sentence that tells a user that this model's file holds training rows. None if it holds none."""
+    """Return the sentence that warns that this model's file holds training rows, if it holds any."""
     contents = list(_contents(fitted))
     if any(map(_holds_rows, contents)):
         return "The file holds training rows, which can be read back: share it only as you would the data."

@@ -24,7 +24,7 @@ _ROLE_KEYS = (*_LEFT_OUT_KEYS, "text", "numeric", "codes")
 
 
 def _references(entry: Mapping[str, Any], *keys: str) -> list[ColumnRef]:
-    """The columns that these keys of an entry name."""
+    """Return the columns that these keys of an entry name."""
     values = [entry[key] for key in keys if entry.get(key) is not None]
     return [ref for value in values for ref in (value if isinstance(value, dict) else as_list(value))]
 
@@ -55,7 +55,7 @@ def _keys_of(info: DatasetInfo, keys: tuple[str, ...]) -> Entry:
 
 
 def _matches(run: Run, data: Mapping[str, Any]) -> list[tuple[DatasetInfo, list[str]]]:
-    """The study's data sets of the same file, or else the same columns, each with the names in `data`."""
+    """Return the study's data sets of the same file, or else the same columns, with the names in `data`."""
     infos = [info for info in run.manifest.datasets if info.target]
     if same := [info for info in infos if _has_same_source(info, data)]:
         return [(info, _column_names(_keys_of(info, _READING_KEYS) | dict(data))) for info in same]
@@ -68,7 +68,7 @@ def _matches(run: Run, data: Mapping[str, Any]) -> list[tuple[DatasetInfo, list[
 
 
 def _roles(info: DatasetInfo, names: list[str], data: Mapping[str, Any]) -> Entry:
-    """The study's roles, but for columns that are not among `names`, or to which `data` gives a role."""
+    """Return the study's roles for those columns among `names` to which `data` gives none."""
     left_out = {_position(ref, names) for ref in _references(info.entry, *_LEFT_OUT_KEYS)}
     others = [name for position, name in enumerate(names) if position not in left_out]
     # A column's number means the same only while the inputs stand where they stood.

@@ -98,15 +98,15 @@ class Model(Schema):
         self.warm_up()
 
     def for_numbers(self) -> "Model":
-        """The model to fit to a numeric target. ValueError says why there is none, after the model's name."""
+        """Return the model to fit to a numeric target, or raise ValueError with words to follow its name."""
         return self
 
     def for_classes(self) -> "Model":
-        """The same, for a target that holds classes."""
+        """Return the model to fit to classes, or raise ValueError with words to follow its name."""
         raise ValueError("is for a numeric target")
 
     def memory(self, rows: int, inputs: int) -> Need:
-        """An estimate for so many training rows, which the runner checks before it starts."""
+        """Estimate the memory that so many training rows need. The runner checks it before it starts."""
         return Need(FLOAT * rows * inputs)
 
     @property

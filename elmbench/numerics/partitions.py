@@ -28,7 +28,7 @@ def _stratified(ranks: Indices, codes: Indices, strata: Indices, rng: np.random.
 def row_order(
     rows: int, groups: Indices | None, rng: np.random.Generator | None, strata: Indices | None = None
 ) -> tuple[Indices, Indices]:
-    """The rows, group by group, in random order (file order without `rng`), and where each group ends."""
+    """Return the rows group by group, shuffled if there is an `rng`, and where each group ends."""
     codes = np.arange(rows) if groups is None else np.unique(groups, return_inverse=True)[1]
     count = int(codes.max()) + 1
     ranks = np.arange(count) if rng is None else rng.permutation(count)
@@ -49,7 +49,7 @@ def divide(
     rng: np.random.Generator | None,
     strata: Indices | None = None,
 ) -> Division:
-    """`first` rows, or as near as whole groups allow, and the others. Neither side is empty."""
+    """Return `first` rows, or as near as whole groups allow, and the others. Neither side is empty."""
     order, ends = row_order(rows, groups, rng, strata)
     if len(ends) < 2:
         raise ValueError(f"cannot hold anything out of 1 {'sample' if groups is None else 'group'}")
@@ -70,7 +70,7 @@ def folds(
     rng: np.random.Generator | None,
     strata: Indices | None = None,
 ) -> list[Division]:
-    """Each fold's other rows and own rows. With fewer groups than `count`, each group is a fold."""
+    """Return each fold's other rows and own rows. With fewer groups than `count`, each group is a fold."""
     order, ends = row_order(rows, groups, rng, strata)
     return [
         (np.sort(np.r_[order[:start], order[stop:]]), np.sort(order[start:stop]))
@@ -85,7 +85,7 @@ def before_gap(division: Division, gap: int) -> Division:
 
 
 def forward_folds(rows: int, count: int, groups: Indices | None, gap: int = 0) -> list[Division]:
-    """The rows in `count` + 1 stretches: for each after the first, the rows before it and its own."""
+    """Cut the rows into `count` + 1 stretches, and pair each after the first with the rows before it."""
     order, ends = row_order(rows, groups, None)
     stretches = pairwise(_fold_ends(ends, count + 1, groups))
     return [

@@ -20,7 +20,7 @@ class ErrorShape(Protocol):
     """The distribution of (target − mean) / std. It may be skewed, and may differ from row to row."""
 
     def interval(self, level: float) -> tuple[float | Vector, float | Vector]:
-        """The low and high ends of the central interval that holds this share of the rows."""
+        """Return the low and high ends of the central interval that holds this share of the rows."""
 
     def log_density(self, z: Vector) -> Vector: ...
 
@@ -125,18 +125,18 @@ class Prediction:
         return self.std
 
     def arrays(self) -> dict[str, np.ndarray]:
-        """What a record keeps of it, by name."""
+        """Return what a record keeps of it, by name."""
         return {"predictions": self.mean} | ({} if self.std is None else {"stds": self.std})
 
     def unscaled(self, target: Scaler) -> "Prediction":
-        """The same prediction, in the units that the target had before `target` scaled it."""
+        """Return the prediction in the units that the target had before `target` scaled it."""
         bounds = target.undo(np.array(np.broadcast_arrays(*self.bounds)))
         bounds[np.abs(bounds) < _NEXT_TO_ZERO * target.unit] = 0.0  # rounding must not take a bound below 0
         std = None if self.std is None else self.std * target.unit
         return Prediction(np.clip(target.undo(self.mean), *bounds), std, self.shape, (bounds[0], bounds[1]))
 
     def widened(self, extra_variance: Vector) -> "Prediction":
-        """The same prediction, with `extra_variance` added to each row's. One without `std` is unchanged."""
+        """Add `extra_variance` to each row's. A prediction without `std` is returned as it is."""
         if self.std is None or not extra_variance.any():
             return self
         std = np.hypot(self.std, np.sqrt(extra_variance))
@@ -163,7 +163,7 @@ class Prediction:
         return replace(self, mean=mean).widened(extra)
 
     def interval(self, level: float) -> tuple[Vector, Vector]:
-        """The low and high ends for each row, which should hold the share `level` of new observations."""
+        """Return each row's low and high ends, which should hold the share `level` of new observations."""
         if not 0 < level < 1:
             raise ValueError(f"the level should lie between 0 and 1, such as 0.95; found {level}")
         std = self._known_std()
@@ -171,6 +171,6 @@ class Prediction:
         return low, high
 
     def log_density(self, target: Vector) -> Vector:
-        """The logarithm of each row's predictive density at `target`. The bounds play no part in it."""
+        """Return the logarithm of each row's predictive density at `target`, ignoring the bounds."""
         std = self._known_std()
         return self.shape.log_density((target - self.mean) / std) - np.log(std)

@@ -50,7 +50,7 @@ class Target(ABC):
     @staticmethod
     @abstractmethod
     def adapt(model: Model) -> Model:
-        """The model as it is fitted to this kind of target. ValueError says why it cannot be."""
+        """Return the model as it is fitted to this kind of target. ValueError says why it cannot be."""
 
     @staticmethod
     @abstractmethod
@@ -59,22 +59,22 @@ class Target(ABC):
     @staticmethod
     @abstractmethod
     def strata(values: Vector) -> Indices | None:
-        """A code for each row, of which every split and fold should have its share."""
+        """Return a code for each row, of which every split and fold should have its share."""
 
     @abstractmethod
     def training(self, x: Matrix, values: Vector, streams: Streams) -> Training:
-        """What a model is given to learn these values from."""
+        """Return what a model is given to learn these values from."""
 
     @abstractmethod
     def restored(self, arrays: Mapping[str, Vector]) -> AnyPrediction:
-        """A decoded prediction, from the flat copies of its `arrays` that a record holds."""
+        """Rebuild a decoded prediction from the flat copies of its `arrays` that a record holds."""
 
     @abstractmethod
     def printed(self, prediction: Any, level: float) -> dict[str, np.ndarray]:
-        """The columns that `predict` prints for a decoded prediction."""
+        """Return the columns that `predict` prints for a decoded prediction."""
 
     def details(self, values: Vector, prediction: Any) -> dict[str, Any]:
-        """What a record keeps of the test predictions, for figures."""
+        """Return what a record keeps of the test predictions, for figures."""
         return {}
 
     @abstractmethod
@@ -99,15 +99,15 @@ class Target(ABC):
 
     @abstractmethod
     def encode(self, values: Vector) -> Vector:
-        """From the data set's values to those that a model learns."""
+        """Turn the data set's values into those that a model learns."""
 
     @abstractmethod
     def columns(self, encoded: Vector) -> Matrix:
-        """Encoded values as columns of numbers, which can be averaged."""
+        """Return encoded values as columns of numbers, which can be averaged."""
 
     @abstractmethod
     def decode(self, prediction: Any) -> Any:
-        """From a model's prediction to one of the data set's values."""
+        """Turn a model's prediction into one of the data set's values."""
 
     @property
     @abstractmethod
@@ -117,12 +117,12 @@ class Target(ABC):
     @staticmethod
     @abstractmethod
     def corrupt(values: Vector, kept: Indices, scenario: Corruption, streams: Streams) -> Vector:
-        """The training targets as the scenario makes them. A model gets those at the positions `kept`."""
+        """Return the training targets as the scenario makes them. A model gets those that are `kept`."""
 
     @staticmethod
     @abstractmethod
     def summary(values: Vector, error_unit: float) -> dict[str, float]:
-        """What a record keeps of the test targets, so that readers can pool the scores of folds."""
+        """Return what a record keeps of the test targets, so that readers can pool the scores of folds."""
 
 
 def _earlier_means(columns: Matrix, counted: np.ndarray) -> Matrix:

@@ -69,7 +69,7 @@ class ModelCard:
         return lines
 
     def leading_inputs(self) -> list[str]:
-        """The inputs that matter, most first. None does for a model that is of no use."""
+        """Return the inputs that matter, most first. None does for a model that is of no use."""
         ranked = sorted(self.importance, key=lambda name: -self.importance[name])
         return [name for name in ranked if self.is_useful and self.importance[name] >= _LEAST_SHARE] or (
             ranked[:1] if self.is_useful and any(self.importance.values()) else []

@@ -105,12 +105,14 @@ seasonal-naive:
 stacked-committee:
   1: {neurons: 400, iterations: 20, tuning_rows: 4000}
   2: {neurons: 400, iterations: 20, tuning_rows: 4000}
+  3: {neurons: 400, iterations: 20, tuning_rows: 4000}
 svm:
   1: {C: 1.0, gamma: scale}
 svr:
   1: {C: 1.0, gamma: scale, epsilon: 0.1}
 tuned-committee:
   1: {neurons: 500, members: 5, iterations: 20, tuning_neurons: 200, tuning_rows: 5000, robust: true}
+  2: {neurons: 500, members: 5, iterations: 20, tuning_neurons: 200, tuning_rows: 5000, robust: true}
 weighted-elm:
   1: {neurons: 100, activation: tanh, weights: scaled, bias: null, direct_links: false, C: 0.1}
 optimiser de:

@@ -1,5 +1,6 @@
 """The card's figures come from rows that set neither weights nor widths, and so can come out badly."""
 
+import pickle
 import re
 
 import numpy as np
@@ -43,6 +44,17 @@ def test_the_card_prints_the_width_of_the_95_percent_interval():
     found = model.predict(table.assign(a=table["a"] + 0.01))
     printed = float(re.search(r"usually ([\d.]+) wide", str(model))[1])
     assert printed == pytest.approx((found["high"] - found["low"]).median(), rel=0.25)
+
+
+def test_an_interval_holds_the_level_that_was_asked_for():
+    table = table_of(1300)
+    found, truth = fitted(table[:300], **QUICK).predict(table[300:], level=0.7), table["y"][300:]
+    assert truth.between(found["low"], found["high"]).mean() == pytest.approx(0.7, abs=0.08)
+
+
+def test_a_fitted_model_can_be_handed_to_another_process():
+    model = fitted(table := table_of(40), **QUICK)
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(model)).predict(table), model.predict(table))
 
 
 def test_the_commonest_mistake_names_the_true_class_first():

@@ -34,7 +34,7 @@ class FittedCommittee(Fitted):
     """What calibration multiplies the standard deviation by."""
 
     def member_predictions(self, x: Matrix) -> Matrix:
-        """A row for each member."""
+        """Return the members' predictions, with a row for each member."""
         columns, members = columns_of(x), zip(self.layers, self.output_weights, strict=True)
         return np.array([layer.predict(weights, columns) for layer, weights in members])
 
@@ -87,7 +87,7 @@ class Committee(OneVsRest, RandomNetworks):
     """Networks in the committee."""
 
     def combine(self, votes: Votes, training: Training) -> Combination:
-        """The weights of the first `self.members` members."""
+        """Return the weights of the first `self.members` members."""
         raise NotImplementedError(f"{type(self).__name__} defines no combine method")
 
     @property

@@ -30,7 +30,7 @@ def _is_cheaper_to_recompute(layer: HiddenLayer, columns: Columns) -> bool:
 def fit_member(
     layer: HiddenLayer, columns: Columns, y: Vector, sizes: Sequence[int], row_weights: Vector | None = None
 ) -> tuple[Matrix, Matrix, FeatureBlocks]:
-    """Output weights and training predictions, a row for each size, and the layer's outputs."""
+    """Return the output weights and the training predictions for each size, and the layer's outputs."""
     blocks = (
         PassingBlocks(layer, columns) if _is_cheaper_to_recompute(layer, columns) else Blocks(layer, columns)
     )
@@ -68,7 +68,7 @@ class Votes:
         return np.sum((weights @ self.predictions[: weights.shape[-1]] - self.target) ** 2, axis=-1)
 
     def spectrum(self, members: int) -> Spectrum:
-        """Of the first `members` members. One factorisation serves every committee and every rule."""
+        """Return the spectrum of the first `members` members. One factorisation serves every committee."""
         if members not in self._spectra:
             self._triangle = self._triangle or Triangle.of_tall(self.predictions, self.target)
             self._spectra[members] = self._triangle.spectrum(members, NULL_SPACE_CUT)

@@ -42,7 +42,7 @@ class Sites:
         return cls(labels, np.full(len(labels), _FIRST_PRECISION), _FIRST_PRECISION * targets)
 
     def as_sample(self, sample: Sample, amplitude: float) -> Sample:
-        """The regression problem that they stand for, with a noise of 1 in units of the amplitude."""
+        """Return the regression problem that the sites stand for. Its noise is 1 times the amplitude."""
         return replace(
             sample, y=self.weighted_targets / self.precisions[:, None], weights=amplitude * self.precisions
         )
@@ -69,7 +69,7 @@ class Sites:
 
 
 def _prior(kernel: Kernel, inputs: int) -> Prior:
-    """Narrower than for numbers, since a label tells less than a number does."""
+    """Return a narrower prior than numbers get, since a label tells less than a number does."""
     if not isinstance(kernel, EuclideanKernel):
         slopes = len(kernel.parameters) - inputs
         return Prior.of((inputs, -np.log(inputs) - 1, 0.7, 1.0), (slopes, 0.0, 0.7, 0.7))
@@ -87,7 +87,7 @@ def _prior(kernel: Kernel, inputs: int) -> Prior:
 class SoftmaxKernel:
     kernel: Kernel
     log_variances: Vector
-    """Of the group effect, in units of the amplitude, and of the amplitude."""
+    """The logarithms of the group effect, which is in units of the amplitude, and of the amplitude."""
 
     @property
     def amplitude(self) -> float:

@@ -22,7 +22,7 @@ class Covariance:
     """What all rows share."""
 
     def factor(self, values: Matrix, sample: Sample) -> Matrix:
-        """The lower Cholesky factor, from the upper triangle of the kernel's values, which it overwrites."""
+        """Return the lower Cholesky factor. It overwrites the upper triangle of the kernel's `values`."""
         if self.bias:
             values += self.bias
         values.flat[:: len(values) + 1] += self.noise / sample.weights
@@ -34,7 +34,7 @@ class Covariance:
         return factor
 
     def sure_factor(self, points: Matrix, sample: Sample) -> Matrix:
-        """The same factor, from the points. If rounding outweighs the noise, the noise is raised to suit."""
+        """Return the Cholesky factor at these points. If rounding outweighs the noise, raise the noise."""
         try:
             return self.factor(self.kernel.gram(points)[0], sample)
         except LinAlgError:
@@ -44,7 +44,7 @@ class Covariance:
 
 
 def inverse_of_triangle(lower: Matrix) -> Matrix:
-    """May overwrite `lower`. By halves, which is up to twice as fast as OpenBLAS's own dtrtri."""
+    """Invert `lower`, perhaps in place. Going by halves is up to twice as fast as OpenBLAS's own dtrtri."""
     if len(lower) <= 64:
         return lapack.dtrtri(lower, lower=1)[0]
     half = len(lower) // 16 * 8

@@ -44,7 +44,7 @@ def solve_region(
     region: Region,
     by_group: bool = True,
 ) -> Solved:
-    """Leaving out the rows G gives the errors P[G, G]⁻¹ (PZ)[G], whose covariance is P[G, G]⁻¹."""
+    """Solve one region. Left out, the rows G have the errors P[G, G]⁻¹ (PZ)[G], of covariance P[G, G]⁻¹."""
     known, own = sample.subset(region.rows), slice(-region.own, None)
     factor = covariance.sure_factor(points[region.rows], known)
     whitened = blas.dtrsm(1.0, factor, columns[region.rows], lower=1)

@@ -20,7 +20,7 @@ _CLASS_REGION, _CLASS_NOISE_FLOOR = 350, 1e-3
 
 
 def covariance_at(kernel: Kernel, parameters: Vector, floor: float = NOISE_FLOOR) -> Covariance:
-    """The parameters are [the kernel's | ln group effect | ln noise]."""
+    """Return the covariance whose parameters are [the kernel's | ln group effect | ln noise]."""
     group_effect, noise = np.exp(parameters[-2:]).tolist()
     return Covariance(replace(kernel, parameters=parameters[:-2]), group_effect, noise + floor)
 
@@ -32,7 +32,7 @@ class LocalEvidence:
     kernel: Kernel
     features: Features
     regions: list[Sample]
-    """In the order of the features' rows."""
+    """The regions follow one another as the features' rows do."""
     noise_floor: float = NOISE_FLOOR
     weight: float = 1.0
     """How many targets' worth of evidence the targets' columns hold."""
@@ -42,7 +42,7 @@ class LocalEvidence:
         return cls(kernel, kernel.features(sample.x[np.concatenate(regions)]), [*map(sample.subset, regions)])
 
     def loss_and_gradient(self, parameters: Vector) -> tuple[float, Vector]:
-        """The negative log evidence, up to a constant, at the best amplitude, which has a closed form."""
+        """Return the negative log evidence and its gradient at the best amplitude, a closed form."""
         covariance = covariance_at(self.kernel, parameters, self.noise_floor)
         kernel, ends = covariance.kernel, np.cumsum([len(region.y) for region in self.regions])
         solved, half_log_determinant, misfit = [], 0.0, 0.0
@@ -86,7 +86,7 @@ class LocalEvidence:
         return self.weight * (half_log_determinant + ends[-1] / 2 * np.log(amplitude)), self.weight * gradient
 
     def maximise(self, variances: Vector, steps: int) -> Vector:
-        """Evidence times prior, by a fixed number of L-BFGS steps from the kernel's parameters and these."""
+        """Maximise evidence times prior by L-BFGS, starting from the kernel's parameters and `variances`."""
         own, rest = self.kernel.prior(), _VARIANCES_PRIOR
         mean, deviation = np.r_[own.mean, rest.mean], np.r_[own.deviation, rest.deviation]
         step = np.r_[own.step, rest.step]

@@ -22,28 +22,6 @@ class Answers:
     """For the second stage: the targets of each row's nearest training rows, and their distances."""
 
     @classmethod
-    def of(
-        cls, members: Sequence[Piece | None], edge: Extrapolation | None, x: Matrix, with_variances: bool
-    ) -> Self:
-        """Ask the members. One that is None has no weight, and answers 0.
-
-        With an `edge`, all but the linear members answer at the edge of the training range, plus a trend.
-        """
-        inside, beyond = (
-            (x, np.zeros(0)) if edge is None else (edge.nearest_inside(x), np.array(edge.beyond(x)))
-        )
-
-        def answer(member: Piece) -> Matrix:
-            is_straight = edge is None or isinstance(member, Readout)
-            rows = x if is_straight else inside
-            own = np.array(member.moments(rows)) if with_variances else member.mean(rows)[None]
-            return own if is_straight else own + beyond[: len(own)]
-
-        given = {at: answer(member) for at, member in enumerate(members) if member}
-        silence = np.zeros_like(next(iter(given.values())))
-        return cls(*np.stack([given.get(at, silence) for at in range(len(members))], axis=1))
-
-    @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         variances = [part.variances for part in parts if part.variances is not None]
         return cls(np.hstack([part.means for part in parts]), np.hstack(variances) if variances else None)
@@ -51,6 +29,32 @@ class Answers:
     def subset(self, rows: Indices) -> Self:
         more = (None if own is None else own[:, rows] for own in (self.variances, self.neighbours))
         return type(self)(self.means[:, rows], *more)
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """The members of one fit, in the order of the combiner's weights. One that has no weight is None."""
+
+    pieces: list[Piece | None]
+    edge: Extrapolation | None = None
+    """For rows in order it acts inside the answers, so that the errors on later rows include what it does."""
+
+    def answers(self, x: Matrix, with_variances: bool) -> Answers:
+        """Ask the members. With an `edge`, all but the linear ones answer at that edge, plus a trend."""
+        edge = self.edge
+        inside, beyond = (
+            (x, np.zeros(0)) if edge is None else (edge.nearest_inside(x), np.array(edge.beyond(x)))
+        )
+
+        def answer(piece: Piece) -> Matrix:
+            is_straight = edge is None or isinstance(piece, Readout)
+            rows = x if is_straight else inside
+            own = np.array(piece.moments(rows)) if with_variances else piece.mean(rows)[None]
+            return own if is_straight else own + beyond[: len(own)]
+
+        given = {at: answer(piece) for at, piece in enumerate(self.pieces) if piece}
+        silence = np.zeros_like(next(iter(given.values())))
+        return Answers(*np.stack([given.get(at, silence) for at in range(len(self.pieces))], axis=1))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import numpy as np
 
 from elmbench.models.gp.expansion import Expansion, Variance
 from elmbench.models.gp.kernels.euclidean import EuclideanKernel
+from elmbench.models.stacked.answers import Pieces
 from elmbench.models.stacked.class_combiner import ClassCombiner
 from elmbench.models.stacked.extrapolation import Bound
 from elmbench.models.stacked.intervals import Intervals
@@ -20,7 +21,7 @@ from elmbench.models.stacked.number_combiner import NumberCombiner
 from elmbench.models.stacked.pieces import Blend, Readout, Transform
 from elmbench.models.stacked.recall import Recall
 from elmbench.models.stacked.second_stage import SecondStage
-from elmbench.models.stacked.stack import ClassStack, Members, Stack
+from elmbench.models.stacked.stack import ClassStack, Stack
 from elmbench.models.stacked.tanh_network import BayesianReadout
 
 _NO_BOUND = Bound()
@@ -75,7 +76,7 @@ def _number_stack(
         extrapolation,
         stops_at_bounds=extrapolation is not None,
     )
-    own = Members(list(members.values()), edge)
+    own = Pieces(list(members.values()), edge)
     return Stack(columns, own, combiner, weights, relevance, space, wild_rows=wild_rows)
 
 
@@ -83,7 +84,7 @@ def _class_stack(columns: Any, tunings: list[Any], factors: Any, offsets: Any, w
     if not tunings:  # no member had any weight
         tunings, factors = [Readout(np.zeros((len(columns), len(offsets))), 0.0)], np.ones(1)
     return ClassStack(
-        columns, Members(tunings), ClassCombiner(factors, np.ones(len(factors)), offsets), weights
+        columns, Pieces(tunings), ClassCombiner(factors, np.ones(len(factors)), offsets), weights
     )
 
 

@@ -5,11 +5,10 @@ combiner to those answers. The fold rule decides how rows are unseen: left out, 
 """
 
 import warnings
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -17,21 +16,18 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.errors import ConvergenceWarning
 from elmbench.models.base import Fitted, Refit
 from elmbench.models.classifiers import class_shares
-from elmbench.models.folds import at_most, judging_folds, training_folds
-from elmbench.models.gp.expansion import Expansion
-from elmbench.models.gp.sample import Sample
+from elmbench.models.folds import training_folds
 from elmbench.models.out_of_fold import refits
-from elmbench.models.stacked import class_members, number_members, second_stage
+from elmbench.models.stacked import class_members, number_members
 from elmbench.models.stacked.answers import Answers, UnseenAnswers
 from elmbench.models.stacked.class_combiner import class_offsets, fit_class_combiner
 from elmbench.models.stacked.extrapolation import Extrapolation
-from elmbench.models.stacked.member_table import Effort, Found, Member, Problem, fit_members, shares
+from elmbench.models.stacked.member_table import Effort, shares
 from elmbench.models.stacked.number_combiner import fit_number_combiner, target_bounds
-from elmbench.models.stacked.number_members import EUCLIDEAN
 from elmbench.models.stacked.outliers import wild_rows
-from elmbench.models.stacked.pieces import Blend
-from elmbench.models.stacked.stack import ClassStack, Combiner, Members, Stack, Workings
-from elmbench.models.stacked.tidy_rows import TidyRows, varying_inputs, without_pasted_copies
+from elmbench.models.stacked.passes import Pass, Passes
+from elmbench.models.stacked.stack import ClassStack, Combiner, Stack, Workings
+from elmbench.models.stacked.tidy_rows import varying_inputs, without_pasted_copies
 from elmbench.models.standardised import fit_on_standardised_inputs, fit_standardised
 from elmbench.models.training import Context, Training
 from elmbench.numerics.partitions import Division
@@ -39,7 +35,6 @@ from elmbench.numerics.repeats import first_rows, row_codes
 from elmbench.numerics.scaling import Scaler
 
 _STRETCHES, _JUDGED, _FEWEST_TO_FIT = 5, 3, 6  # fits to the first 40%, 60% and 80% predict the next 20%
-_STAND_IN_FOLDS, _STAND_IN_ROWS, _STAND_IN_JUDGED = 4, 1200, 400
 
 
 def forward_divisions(training: Training) -> list[Division]:
@@ -73,140 +68,40 @@ def _forecast_lines(unscaled: Training, columns: Indices) -> dict[str, tuple[Vec
     }
 
 
-@dataclass(frozen=True)
-class _Pass:
-    """One fit of the table of members."""
+def _fit_passes(passes: Passes, training: Training, columns: Indices) -> tuple[Pass, list[Refit[Pass]]]:
+    """Fit the members to all the rows, and for rows in order the same members to each run of earlier rows."""
+    forwards, context, steps = forward_divisions(training), training.context, count()
+    cache = context.tunings if forwards and context.tunings is not None else {}
 
-    tidy: TidyRows
-    candidates: Found
-    failures: dict[str, str]
-    is_tuned_in_folds: bool
-
-    def edge(self) -> Extrapolation | None:
-        if (trend := self.candidates.get(EUCLIDEAN)) is None or trend.variances is None:
-            return None
-        return Extrapolation.of(self.tidy.sample.x, trend.piece, np.asarray(trend.relevance))
-
-    def members(self, names: Sequence[str], used: Collection[str], with_edge: bool) -> Members:
-        pieces = [self.candidates[name].piece if name in used else None for name in names]
-        return Members(pieces, self.edge() if with_edge else None)
-
-    def relevances(self, names: Sequence[str]) -> Matrix:
-        return np.array(
-            [np.zeros(self.tidy.sample.x.shape[1]) + self.candidates[name].relevance for name in names]
+    def fit(rows: Training, only: Collection[str] | None = None) -> Pass:
+        done = next(steps)
+        rows = rows.with_context(
+            progress=lambda share: context.progress((done + share) / (len(forwards) + 1))
         )
+        return passes.fit(rows, cache.setdefault((done, len(forwards), columns.tobytes()), {}), only)
 
-    def space(self) -> Expansion | None:
-        """Return the member that finds the second stage's neighbours, if the rows call for that stage."""
-        sample, found = self.tidy.sample, self.candidates.get(EUCLIDEAN)
-        if not found or found.variances is None or sample.groups is not None:
-            return None
-        piece: Any = found.piece.pieces[0] if isinstance(found.piece, Blend) else found.piece
-        return piece if len(sample.y) > second_stage.FEWEST_ROWS else None
+    whole = fit(training)
+    return whole, list(refits(partial(fit, only=whole.candidates), training, forwards))
 
 
-@dataclass(frozen=True)
-class Recipe:
-    effort: Effort
-    table: Sequence[Member]
-    tuning_folds: Callable[[Sample, np.random.Generator], list[Division]] | None
-    """It is None for rows in order, whose tuning never sees the rows that judge it."""
-
-    def _pass(
-        self, training: Training, tunings: dict[str, Any], only: Collection[str] | None = None
-    ) -> _Pass:
-        tidy, streams = TidyRows.of(training), training.streams
-        in_folds = self.tuning_folds if only is None else None
-        divisions = in_folds(tidy.sample, streams.rng("folds")) if in_folds else []
-        problem = Problem.of(tidy.sample, divisions, self.effort, streams)
-        found = fit_members(self.table, problem, training.context, tunings, only)
-        return _Pass(tidy, found.candidates, found.failures, bool(divisions))
-
-    def _stand_ins(self, training: Training, whole: _Pass, used: list[str]) -> list[Refit[Members]]:
-        """Solve the members again without some rows, each under its first tuning."""
-
-        def solved(rows: Training) -> _Pass:
-            tunings = {name: whole.candidates[name].tunings[:1] for name in used}
-            return self._pass(at_most(rows, _STAND_IN_ROWS), tunings, used)
-
-        divisions = judging_folds(training, _STAND_IN_FOLDS, _STAND_IN_JUDGED)
-        return [
-            Refit(own.members(list(whole.candidates), used, with_edge=False), rows)
-            for own, rows in refits(solved, replace(training, context=Context()), divisions)
-            if own.candidates.keys() == set(used)
-        ]
-
-    def fit(self, training: Training, sources: Indices, columns: Indices) -> Fitted:
-        """Fit the stack to standardised rows, which are the caller's rows `sources` and inputs `columns`."""
-        forwards, cache = forward_divisions(training), training.context.tunings
-        passes, progress = count(), training.context.progress
-
-        def one_pass(rows: Training, only: Collection[str] | None = None) -> _Pass:
-            done = next(passes)
-            rows = rows.with_context(progress=lambda share: progress((done + share) / (len(forwards) + 1)))
-            key = done, len(forwards), columns.tobytes()
-            return self._pass(rows, cache.setdefault(key, {}) if forwards and cache is not None else {}, only)
-
-        whole = one_pass(training)
-        earlier = list(refits(partial(one_pass, only=whole.candidates), training, forwards))
-        failures = {
-            name: why for own in (*(one for one, _ in earlier), whole) for name, why in own.failures.items()
-        }
-        for name, reason in failures.items():
-            warnings.warn(f"its member {name!r} failed, and is left out: {reason}", ConvergenceWarning, 2)
-        names = [name for name in whole.candidates if all(name in own.candidates for own, _ in earlier)]
-        if not names:
-            return class_shares(training)
-
-        if forwards:
-            judged, space = np.concatenate([rows for _, rows in earlier]), None
-            unseen = UnseenAnswers(
-                training.subset(judged), _later_answers(earlier, names, training), np.arange(len(judged))
-            )
-        else:
-            judged, space = np.arange(len(training.y)), whole.space()
-            unseen = UnseenAnswers(training, _left_out_answers(whole, space), whole.tidy.places)
-        unseen = replace(unseen, training=replace(unseen.training, context=Context()))
-        # Rows in order are judged by nothing that later rows have tuned, so the earliest pass speaks here.
-        relevances = (earlier[0].fitted if earlier else whole).relevances(names)
-        fit_combiner = _combining(training, whole, relevances, bool(forwards))
-        combiner = fit_combiner(unseen)
-        used = [name for name, is_used in zip(names, combiner.used, strict=True) if is_used]
-
-        def refit_members() -> list[Refit[Members]]:
-            found = [Refit(own.members(names, used, with_edge=True), rows) for own, rows in earlier]
-            return [
-                Refit(own, sources[rows]) for own, rows in found or self._stand_ins(training, whole, used)
-            ]
-
-        return (ClassStack if training.classes else Stack)(
-            columns,
-            whole.members(names, used, with_edge=bool(forwards)),
-            combiner,
-            weights=dict(zip(names, shares(combiner.weights).tolist(), strict=True)),
-            relevance=None if training.classes else shares(combiner.weights @ whole.relevances(names)),
-            space=space if combiner.second_stage else None,
-            failures=failures,
-            workings=Workings(unseen, sources[judged], fit_combiner, refit_members),
+def _unseen_answers(
+    training: Training, whole: Pass, earlier: list[Refit[Pass]], names: list[str]
+) -> tuple[UnseenAnswers, Indices]:
+    """Return what the members say of rows that they had not seen, and which rows those are."""
+    if not earlier:
+        return UnseenAnswers(training, whole.left_out_answers(), whole.tidy.places), np.arange(
+            len(training.y)
         )
-
-
-def _left_out_answers(whole: _Pass, space: Expansion | None) -> Answers:
-    variances = [one.variances for one in whole.candidates.values() if one.variances is not None]
-    return Answers(
-        np.array([one.means for one in whole.candidates.values()]),
-        np.array(variances) if variances else None,
-        second_stage.neighbours(space, None) if space else None,
-    ).subset(whole.tidy.places)
-
-
-def _later_answers(earlier: Sequence[Refit[_Pass]], names: list[str], training: Training) -> Answers:
-    each = ((own.members(names, names, with_edge=True), training.x[rows]) for own, rows in earlier)
-    return Answers.joined([Answers.of(one.pieces, one.edge, x, not training.classes) for one, x in each])
+    later = [
+        own.pieces(names, names, with_edge=True).answers(training.x[rows], not training.classes)
+        for own, rows in earlier
+    ]
+    judged = np.concatenate([rows for _, rows in earlier])
+    return UnseenAnswers(training.subset(judged), Answers.joined(later), np.arange(len(judged))), judged
 
 
 def _combining(
-    training: Training, whole: _Pass, relevances: Matrix, is_forwards: bool
+    training: Training, whole: Pass, relevances: Matrix, is_forwards: bool
 ) -> Callable[[UnseenAnswers], Combiner]:
     tuning_saw_rows = not (is_forwards or whole.is_tuned_in_folds)
     if training.classes:
@@ -220,6 +115,38 @@ def _combining(
         extrapolation=None if is_forwards else edge,
         tuning_price=2 * x.shape[1] / len(x) * tuning_saw_rows,  # Akaike's, for two parameters an input
         has_forecasts=bool(training.roles.forecasts),
+    )
+
+
+def _follow(passes: Passes, training: Training, sources: Indices, columns: Indices) -> Fitted:
+    """Fit the stack to standardised rows, which are the caller's rows `sources` and inputs `columns`."""
+    whole, earlier = _fit_passes(passes, training, columns)
+    every_pass = [*(own for own, _ in earlier), whole]
+    failures = {name: reason for own in every_pass for name, reason in own.failures.items()}
+    for name, reason in failures.items():
+        warnings.warn(f"its member {name!r} failed, and is left out: {reason}", ConvergenceWarning, 2)
+    if not (
+        names := [name for name in whole.candidates if all(name in own.candidates for own in every_pass)]
+    ):
+        return class_shares(training)  # for numbers, a constant or a line is always left
+
+    training = replace(training, context=Context())
+    unseen, judged = _unseen_answers(training, whole, earlier, names)
+    # The earliest pass gives the inputs' relevance, so no row in order is judged by what later ones tuned.
+    fit_combiner = _combining(training, whole, every_pass[0].relevances(names), bool(earlier))
+    combiner = fit_combiner(unseen)
+    used = [name for name, is_used in zip(names, combiner.used, strict=True) if is_used]
+    refitted = [Refit(own.pieces(names, used, with_edge=True), rows) for own, rows in earlier]
+    stand_ins = refitted.copy if earlier else partial(passes.stand_ins, training, whole, used)
+    return (ClassStack if training.classes else Stack)(
+        columns,
+        whole.pieces(names, used, with_edge=bool(earlier)),
+        combiner,
+        weights=dict(zip(names, shares(combiner.weights).tolist(), strict=True)),
+        relevance=None if training.classes else shares(combiner.weights @ whole.relevances(names)),
+        space=whole.space() if combiner.second_stage else None,
+        failures=failures,
+        workings=Workings(sources, unseen, judged, fit_combiner, stand_ins),
     )
 
 
@@ -238,9 +165,13 @@ def fit_stack(effort: Effort, training: Training) -> Fitted:
         rows = replace(scaled, x=scaled.x[:, columns], streams=scaled.streams.child("stacked"))
         if not is_forwards:  # so few rows cannot be judged in their order
             rows = replace(rows, folds=replace(rows.folds, ordered=False, gap=0))
-        found = Recipe(effort, table, None if is_forwards else kind.tuning_folds).fit(rows, sources, columns)
+        found = _follow(
+            Passes(effort, table, None if is_forwards else kind.tuning_folds), rows, sources, columns
+        )
         if not isinstance(found, Stack):
             return found
+        if scaled.folds.ordered and not is_forwards:  # its left-out rows must not pass for later ones
+            found = replace(found, workings=None)
         if (relevance := found.relevance) is not None:
             relevance = np.zeros(scaled.x.shape[1])
             relevance[columns] = found.relevance

@@ -10,11 +10,9 @@ from elmbench.models.classifiers import FittedClassifier
 from elmbench.models.folds import judging_folds
 from elmbench.models.gp.expansion import Expansion
 from elmbench.models.out_of_fold import FOLDS, collected, refits
-from elmbench.models.stacked.answers import Answers, UnseenAnswers
+from elmbench.models.stacked.answers import Answers, Pieces, UnseenAnswers
 from elmbench.models.stacked.class_combiner import ClassCombiner
-from elmbench.models.stacked.extrapolation import Extrapolation
 from elmbench.models.stacked.number_combiner import NumberCombiner
-from elmbench.models.stacked.pieces import Piece
 from elmbench.models.stacked.second_stage import neighbours
 from elmbench.models.training import Training
 from elmbench.stored import NOT_STORED
@@ -24,31 +22,24 @@ _JUDGED_ROWS = 5000
 
 
 @dataclass(frozen=True)
-class Members:
-    """The members of one fit, in the order of the combiner's weights. One that has no weight is None."""
-
-    pieces: list[Piece | None]
-    edge: Extrapolation | None = None
-    """For rows in order it acts inside the answers, so that the errors on later rows include what it does."""
-
-
-@dataclass(frozen=True)
 class Workings:
     """What a fit keeps at hand in order to be judged. A model's file holds none of it."""
 
-    unseen: UnseenAnswers
     sources: Indices
-    """The training row that each of those rows is."""
+    """The caller's row that each of the stack's rows is. Wild rows and pasted copies are not among them."""
+    unseen: UnseenAnswers
+    judged: Indices
+    """The stack's rows that those answers are for."""
     fit_combiner: Callable[[UnseenAnswers], Combiner]
-    refit_members: Callable[[], Sequence[Refit[Members]]]
-    """It returns the members without some training rows, and those rows."""
+    refit_members: Callable[[], Sequence[Refit[Pieces]]]
+    """It returns the members without some of the stack's rows, and those rows."""
 
 
 @dataclass(frozen=True)
 class Stack(Fitted):
     columns: Indices
     """The inputs that vary, which are all that the members see."""
-    members: Members
+    members: Pieces
     combiner: Combiner
     weights: dict[str, float]
     """Each member's share, by name, for reports."""
@@ -62,7 +53,7 @@ class Stack(Fitted):
 
     def _answers(self, x: Matrix, with_variances: bool) -> Answers:
         inside = self.combiner.inside(x)
-        found = Answers.of(self.members.pieces, self.members.edge, inside, with_variances)
+        found = self.members.answers(inside, with_variances)
         return replace(found, neighbours=neighbours(self.space, inside)) if self.space else found
 
     def predict(self, x: Matrix) -> Any:
@@ -80,7 +71,7 @@ class Stack(Fitted):
         """
         if self.workings is None:
             return None
-        unseen, sources = self.workings.unseen, self.workings.sources
+        unseen, sources = self.workings.unseen, self.workings.sources[self.workings.judged]
         divisions = judging_folds(unseen.training, FOLDS, _JUDGED_ROWS)
         return collected(
             [
@@ -90,9 +81,13 @@ class Stack(Fitted):
         )
 
     def stand_ins(self, training: Training) -> Sequence[Refit[Fitted]]:
+        if (workings := self.workings) is None:
+            return []
         blend = replace(self, combiner=self.combiner.weights_alone(), space=None, workings=None)
-        each = self.workings.refit_members() if self.workings else []
-        return [Refit(replace(blend, members=members), rows) for members, rows in each]
+        return [
+            Refit(replace(blend, members=own), workings.sources[rows])
+            for own, rows in workings.refit_members()
+        ]
 
     def details(self) -> dict[str, Any]:
         weights = {name: round(weight, 3) for name, weight in self.weights.items()}

@@ -94,7 +94,7 @@ def mcc(target: Vector, prediction: Any) -> float:
 
 
 def auc(target: Vector, prediction: Any) -> float | None:
-    """Each class that the rows have, against the rest."""
+    """Average the AUC of each class that the rows have against the rest."""
     if prediction.rankings is None or len(present := np.unique(target).astype(np.intp)) < 2:
         return None
     return float(np.mean([_score("roc_auc_score", target == k, prediction.rankings[:, k]) for k in present]))

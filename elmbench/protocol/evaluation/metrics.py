@@ -33,7 +33,7 @@ class Metric:
     function: Callable[..., SupportsFloat | None] | None = field(compare=False)
     """It takes the targets and the prediction, and returns None where the score is not defined."""
     greater_is_better: bool | None = False
-    """None for a metric that describes a model and ranks none."""
+    """It is None for a metric that describes a model and ranks none."""
     nominal: float | None = None
     """For the share of rows that intervals hold: the share that they claim to."""
     unit: Unit = "target"
@@ -84,7 +84,7 @@ class Metric:
         return self.name if self.greater_is_better is None else f"test_{self.name}"
 
     def score(self, target: Vector, prediction: AnyPrediction, seed: int = 0) -> float | None:
-        """Raises ValueError if the score is not a finite number. `seed` is for a user's function."""
+        """Return the score, or raise ValueError if it is not finite. `seed` is for a user's function."""
         if self.part:
             return _score_by_part(self.part, target, prediction, seed)
         assert self.function

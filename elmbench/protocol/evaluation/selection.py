@@ -61,7 +61,7 @@ class Selection(Schema):
     """The metric to choose by. The default is the squared error, or for classes the error rate."""
 
     def objection(self, model: Model, ordered: bool) -> str | None:
-        """Why this cannot tune the model, if it cannot."""
+        """Return the reason why this cannot tune the model, or None if it can."""
         if model.looks_at_test:
             return "select cannot tune a model that looks at the test set itself"
         if model.has_state and self.select_rows:
@@ -141,7 +141,7 @@ class Selected(Wrapper):
         return {name: value for name, value in candidate.options().items() if name in self.grid}
 
     def options(self) -> dict[str, Any]:
-        """Those that all candidates agree on, and the grid. The choice is in each repetition's record."""
+        """Return the options that all candidates agree on, and the grid. Records hold the choice."""
         fixed = {name: value for name, value in self.candidates[0].options().items() if name not in self.grid}
         return fixed | self.selection.model_dump(exclude_defaults=True) | {"select_from": self.grid}
 

@@ -11,7 +11,7 @@ _MONDAY = 4.0  # days since 1970
 
 
 def _position(cycle: str, days: Vector) -> Vector:
-    """How far through its day, week or year each date is, as a share."""
+    """Return how far through its day, week or year each date is, as a share."""
     if cycle == "day":
         return np.round(days * 86_400) % 86_400 / 86_400
     if cycle == "week":
@@ -25,9 +25,9 @@ def _position(cycle: str, days: Vector) -> Vector:
 @dataclass(frozen=True)
 class Calendar:
     position: int
-    """Of the input."""
+    """The date's position among the inputs."""
     cycles: list[str]
-    """Those that the training rows span twice, and are close enough together to show."""
+    """The cycles that the training rows span twice, and lie close enough together to show."""
 
     @classmethod
     def fit(cls, position: int, days: Vector) -> "Calendar":

@@ -14,7 +14,7 @@ _COMMON = 1 / _FEW_LEVELS  # among too many, a level keeps its column if it has 
 
 
 def most_levels(informed: bool) -> int:
-    """How many levels a text input may have, for each to get a column of its own."""
+    """Return how many levels a text input may have for each to get a column of its own."""
     return _FEW_LEVELS if informed else MAX_LEVELS
 
 
@@ -32,7 +32,7 @@ class Encoder:
     marked: list[int] = field(default_factory=list)
     """The numeric inputs that had gaps. Each has a further column at the end, which is 1 in a gap."""
     calendars: list[Calendar] = field(default_factory=list)
-    """For the inputs that are dates. Their columns come after the marks."""
+    """These encode the inputs that are dates. Their columns come after the marks."""
     informed: bool = False
     """See `Model.informed_encoding`. Without it, no gap is marked."""
 

@@ -17,7 +17,7 @@ _DRAWS = np.array([NormalDist().inv_cdf((at + 0.5) / FILLINGS) for at in range(F
 
 
 def _normal_scores(values: Matrix, quantiles: Matrix) -> Matrix:
-    """A value that several quantiles share gets the mean of their scores."""
+    """Return each value's normal score. One that several quantiles share gets the mean of theirs."""
     scores = np.empty_like(values)
     for at, own in enumerate(quantiles.T):
         distinct, which = np.unique(own, return_inverse=True)
@@ -51,7 +51,7 @@ class Copula:
     """The numeric inputs that had any value."""
     quantiles: Matrix
     correlation: Matrix | None
-    """Of the inputs' normal scores."""
+    """The correlation of the inputs' normal scores."""
 
     @classmethod
     def fit(cls, dataset: Dataset, train: Indices) -> "Copula":

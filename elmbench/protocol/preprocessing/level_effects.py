@@ -21,7 +21,7 @@ def _totals(codes: Vector, residuals: Matrix) -> tuple[Vector, Vector, Matrix]:
 
 
 def _prior_rows(counts: Vector, sums: Matrix, residuals: Matrix) -> float:
-    """The variance within levels over that between them: by how many rows of 0 each mean is shrunk."""
+    """Return by how many rows of 0 each mean is shrunk: the variance within levels over that between."""
     rows, explained = len(residuals), np.sum(sums**2 / counts[:, None])
     within = (np.sum(residuals**2) - explained) / max(rows - len(counts), 1)
     between = (explained - len(counts) * within) / rows

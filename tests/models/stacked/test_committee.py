@@ -109,7 +109,7 @@ def test_groups_stay_together_so_intervals_hold_for_new_groups():
 
 def test_rows_in_time_order_are_judged_by_fits_to_earlier_rows_alone():
     x, y = curved_data(100)
-    np.testing.assert_array_equal(fit(x, y, ordered=True).fitted.workings.sources, np.arange(40, 100))
+    np.testing.assert_array_equal(fit(x, y, ordered=True).fitted.workings.judged, np.arange(40, 100))
 
 
 def test_a_skewed_target_gets_members_of_its_own():

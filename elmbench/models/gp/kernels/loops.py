@@ -16,7 +16,7 @@ _FARTHEST = 50.0  # exp(-50) is nothing beside the noise, and smaller values wou
 
 @compiled("contract")
 def decay(distance: float) -> float:
-    """exp(-distance) to 13 digits, with no call or branch, so that the loops around it are vectorised."""
+    """Return exp(-distance) to 13 digits. It has no call or branch, so the loops around it are vectorised."""
     power = -distance if distance < _FARTHEST else -_FARTHEST
     shifted = power * (1 / math.log(2)) + _ROUNDER
     r = power - (shifted - _ROUNDER) * math.log(2)
@@ -69,7 +69,7 @@ def _pulls_of_row(
 
 @compiled("contract")
 def euclidean_pulls(by_value: Matrix, values: Matrix, products: Matrix, rough: float, rate: float) -> Vector:
-    """The gradient in ln rough, ln rate and ln smooth, from that in each pair's kernel value.
+    """Return the gradient in ln rough, ln rate and ln smooth, from that in each pair's kernel value.
 
     `by_value` becomes the pairs' pulls: a point's gradient is the sum of pull · (other point − itself).
     It takes two loops a row because reassociation, which the sums need, would undo `decay`'s rounding.
@@ -85,7 +85,7 @@ def euclidean_pulls(by_value: Matrix, values: Matrix, products: Matrix, rough: f
 
 @compiled("contract")
 def city_block_values(left: Matrix, right: Matrix, upper: bool) -> Matrix:
-    """exp(−city-block distance), between points that come input-major."""
+    """Return exp(−city-block distance) between points that come input-major."""
     inputs = len(left)
     values = np.zeros((left.shape[1], right.shape[1]))
     for i in range(len(values)):
@@ -107,7 +107,7 @@ def city_block_values(left: Matrix, right: Matrix, upper: bool) -> Matrix:
 
 @compiled("contract", "reassoc")
 def city_block_gradient(by_value: Matrix, values: Matrix, points: Matrix) -> Matrix:
-    """The gradient in the input-major points, from that in each pair's kernel value."""
+    """Return the gradient in the input-major points, from that in each pair's kernel value."""
     gradient = np.zeros_like(points)
     for i in range(len(values) - 1):
         pulls = by_value[i, i + 1 :] * values[i, i + 1 :]
@@ -123,7 +123,7 @@ def city_block_gradient(by_value: Matrix, values: Matrix, points: Matrix) -> Mat
 
 @compiled("contract")
 def joined_values(first: Matrix, second: Matrix, weights: Vector, upper: bool) -> Matrix:
-    """w₁A + w₂B + w₃A∘B, from the values of A and B."""
+    """Return w₁A + w₂B + w₃A∘B, from the values of A and B."""
     values, (of_first, of_second, of_both) = np.zeros_like(first), weights
     for i in range(len(values)):
         start = i if upper else 0
@@ -137,7 +137,7 @@ def joined_values(first: Matrix, second: Matrix, weights: Vector, upper: bool) -
 def joined_gradient(
     by_value: Matrix, first: Matrix, second: Matrix, weights: Vector
 ) -> tuple[Matrix, Vector]:
-    """The gradients in B's values and in the weights. `by_value` becomes the gradient in A's values."""
+    """Return the gradients in B's values and in the weights. `by_value` becomes that in A's values."""
     by_second, (of_first, of_second, of_both) = np.zeros_like(by_value), weights
     by_w1 = by_w2 = by_w3 = 0.0
     for i in range(len(first)):
