@@ -47,7 +47,7 @@ def run_experiment(experiment: Experiment, folder: Path, options: RunOptions) ->
     """Compute what the folder lacks, and leave its tables beside the records."""
     first_files = prepare_folder(experiment, folder, options.force)
     finished = fill_folder(experiment, folder, options, table_files, first_files)
-    for warning in edge_warnings(finished.run, find_choices(finished.run.cells)):
+    for warning in edge_warnings(finished.run, find_choices(finished.run.cells), each_dataset=False):
         logger.warning("%s", warning)
     return finished
 

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from elmbench.report.compare.statistics import holm
+from elmbench.report.tables.chosen import edge_warnings, find_choices
 from tests.helpers import compared, run_here
-from tests.report.made_up import command, made_up_run
+from tests.report.made_up import command, made_up_run, with_entries
 from tests.report.test_summary import flat
 
 
@@ -92,3 +93,13 @@ def test_a_run_says_when_select_mostly_chooses_an_edge(tmp_path, caplog, repetit
     run_here(config, tmp_path)
     assert ("ridge-elm mostly chose its largest C, 0.0001" in caplog.text) == is_said
     assert ("edge of its grid" in caplog.text) == is_said
+
+
+def test_one_data_set_at_the_edge_is_left_to_the_table_of_choices():
+    options = {"a": ("a", {"select": "cv", "select_from": {"C": [1, 10, 100]}})}
+    run = made_up_run(
+        {"odd": {"a": [9.0] * 3}, "d": {"a": [1.0] * 3}, "e": {"a": [1.0] * 3}}, options=options
+    )
+    run = with_entries(run, lambda entry: {"selected": {"C": 100 if entry["test_mae"] > 1 else 10}})
+    (warning,) = edge_warnings(run, choices := find_choices(run.cells))
+    assert "largest C, 100, on odd." in warning and edge_warnings(run, choices, each_dataset=False) == []

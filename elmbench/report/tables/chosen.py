@@ -65,8 +65,8 @@ def find_choices(cells: Iterable[Cell]) -> list[Choices]:
     return found
 
 
-def edge_warnings(run: Run, choices: list[Choices]) -> list[str]:
-    """Name the ends of grids that got most of a model's choices, on one data set or over all of them."""
+def edge_warnings(run: Run, choices: list[Choices], each_dataset: bool = True) -> list[str]:
+    """Name the ends of grids that got most of a model's choices: over all data sets, or on any one."""
     by_edge: dict[tuple[str, str, str, Any], list[Choices]] = {}
     for one in choices:
         model = marked(run.shown(one.cell.model), one.cell.looks_at_test)
@@ -75,10 +75,10 @@ def edge_warnings(run: Run, choices: list[Choices]) -> list[str]:
     warnings = []
     for (model, option, end, value), some in by_edge.items():
         crowded = [one for one in some if one.crowded_edge == (end, value)]
-        if not crowded and _is_most(
-            sum(one.edges[end, value] for one in some), sum(one.total for one in some)
-        ):
-            crowded = [one for one in some if one.edges[end, value]]
+        if _is_most(sum(one.edges[end, value] for one in some), sum(one.total for one in some)):
+            crowded = crowded or [one for one in some if one.edges[end, value]]
+        elif not each_dataset:
+            continue
         if problems := dict.fromkeys(one.cell.shown_problem() for one in crowded):
             warnings.append(
                 f"{model} mostly chose its {end} {option}, {value_text(value)}, on {listed(problems, 5)}. "

@@ -6,6 +6,7 @@ from dataclasses import astuple, replace
 
 import pandas as pd
 
+from elmbench.data.wording import counted
 from elmbench.report.tables.marks import marked
 from elmbench.report.tables.table import Entry, Table, notes_for_marks, number
 from elmbench.report.verify.papers import Paper
@@ -26,7 +27,7 @@ def headline(verdicts: pd.DataFrame, source: str) -> str:
         for key, word in words.items()
         if key in counts or key in (AGREES, DIFFERS)
     ]
-    return f"Of the {len(verdicts):,} values in {source}: {', '.join(parts)}."
+    return f"Of the {counted(len(verdicts), 'value')} in {source}: {', '.join(parts)}."
 
 
 def _summary_row(name: str, verdicts: pd.DataFrame) -> list[Entry]:
