@@ -152,12 +152,13 @@ def test_a_workbook_counts_as_its_cells_show_it(tmp_path):
         (SMALL.replace("A,B", "A,A"), "two columns are called 'A'"),
         (SMALL.replace("61.5", "61,5"), "line 4: a cell has no model's name above it"),
         (SMALL.partition("\n")[2], "line 1: these are figures"),
+        ("A,B,C\n1.5,2,3\n2.5,1,2\n", "line 2: the first column holds figures"),
         (b"PK xl/workbook.xml", "cannot be read as CSV or xlsx"),
         ("", "no two models to compare"),
         ("Data set,A\niris,1\nwine,2\n", "no two models to compare"),
         ("Data set,A,B\n" + "".join(f"d{n},1,2\n" for n in range(1001)), "pass the limit of 1,000 data sets"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_fault_is_named_with_its_place(tmp_path, text, words):
     assert words in flat(typed(tmp_path, text, status=2).stderr)

@@ -102,6 +102,8 @@ def _name_problems(header: pd.Series, body: pd.DataFrame) -> Iterator[str]:
             yield f"{place}: a cell has no model's name above it. A decimal comma needs quotes or semicolons."
     if all(is_number(_parts(model)[0]) for model in models):
         yield f"{header.name}: these are figures, where the models' names should be. Add their line."
+    if all(is_number(_parts(name)[0]) for name in names) and not all(map(str.isdecimal, names)):
+        yield f"{names.index[0]}: the first column holds figures. {_LAYOUT}"
     yield from (f"{header.name}: two columns are called {m!r}." for m in models[models.duplicated()] if m)
     yield from (f"{place}: the data set has no name." for place in names.index[names == ""])
     for place, name in names[names.duplicated() & (names != "")][:1].items():
