@@ -21,6 +21,7 @@ from elmbench.models.stacked.pieces import Blend
 from elmbench.models.stacked.tidy_rows import TidyRows
 from elmbench.models.training import Training
 from elmbench.numerics.partitions import Division
+from elmbench.numerics.repeats import row_codes
 
 _STAND_IN_FOLDS, _STAND_IN_ROWS, _STAND_IN_JUDGED = 4, 1200, 400
 
@@ -52,7 +53,8 @@ class Pass:
         if not found or found.variances is None or sample.groups is not None:
             return None
         piece: Any = found.piece.pieces[0] if isinstance(found.piece, Blend) else found.piece
-        return piece if len(sample.y) > second_stage.FEWEST_ROWS else None
+        # Among few distinct inputs, a row's left-out mean gives its own target away to that stage.
+        return piece if row_codes(sample.x).max() >= second_stage.FEWEST_ROWS else None
 
     def left_out_answers(self) -> Answers:
         """Return what the members say of each training row with it, its specimen or its group left out."""

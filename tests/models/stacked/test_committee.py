@@ -197,6 +197,23 @@ def test_the_second_stage_learns_from_neighbours_what_the_members_miss(monkeypat
     assert np.abs(errors[1]).mean() < 0.95 * np.abs(errors[0]).mean()
 
 
+def test_the_second_stage_does_not_read_a_target_from_the_mean_of_the_other_rows():
+    rng = np.random.default_rng(0)
+    y, nearest = rng.standard_normal(1600), np.abs(rng.standard_normal((2, 1600, 10)))
+    others = (y.sum() - y) / 1599
+    _, mean = second_stage.fit_second_stage(nearest, np.array([others, others / 2]), others, y, rng)
+    assert rmse(mean - y) > 0.98 * y.std()
+
+
+def test_replicates_of_few_inputs_get_no_second_stage_to_give_their_targets_away_to(monkeypatch):
+    monkeypatch.setattr(second_stage, "FEWEST_ROWS", 100)
+    rng = np.random.default_rng(0)
+    x = rng.integers(0, 3, (400, 2)) * 1.0
+    training = Training(x, x.sum(axis=1) + rng.standard_normal(400), Streams((0,)))
+    unseen = QUICK.fit(training).out_of_fold(training)
+    assert rmse(unseen.prediction.mean - training.y[unseen.rows]) > 0.95
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_the_estimator_passes_the_checks_of_scikit_learn():
     statuses = [result["status"] for result in check_estimator(StackedCommitteeRegressor(10, iterations=1))]
