@@ -14,7 +14,7 @@ from elmbench.numerics.scaling import Scaler
 
 FEWEST_ROWS = 1500  # on fewer, it learns more noise than signal
 _NEIGHBOURS, _NEURONS = 10, 300
-_BLUR = 0.1  # of the errors' deviation
+_BLUR = 0.1  # of the mean error
 _PENALTIES = np.logspace(0, 8, 33)
 
 
@@ -65,7 +65,7 @@ def fit_second_stage(
     usual, errors = float(nearest[1, :, -1].mean()) + 1e-12, y - mean
     # Where the members are very smooth, a faint part of their left-out means is the row's own target with its
     # sign turned. The blur hides that part, which the network would otherwise learn to read.
-    blur = _BLUR * errors.std() * rng.standard_normal(means.shape)
+    blur = _BLUR * np.abs(errors).mean() * rng.spawn(1)[0].standard_normal(means.shape)
     features = _features(nearest, usual, means + blur, mean + blur.mean(axis=0))
     scaler, columns = Scaler.standard(features), features.shape[1]
     drawn = rng.standard_normal((_NEURONS, columns + 1)) * np.r_[3, np.ones(columns - 1), np.sqrt(columns)]
