@@ -18,7 +18,7 @@ CUTS = {
     "anhna": "--repetitions 2 --set generations=3",
     "anhna_holdout": "--repetitions 2 --set generations=3",
     "leaderboard": f"{ONCE} --set train=0.2 --set generations=2 --set members=3 --set iterations=3 "
-    "--set select_rows=200",
+    "--set select_rows=200 --set subsample=300",
     "field": f"{ONCE} --dataset autoprice --set generations=1 --set members=3",
     "outliers": f"{ONCE} --dataset machine_cpu --set generations=1 --set members=3",
     "huang2006": ONCE,

@@ -1,3 +1,4 @@
+import gc
 import os
 from functools import cache
 from importlib import metadata
@@ -8,6 +9,10 @@ import pytest
 # Tests run side by side, one to a core. This must come before NumPy loads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Records and figures are made of many small objects, which the collector would search again and again.
+gc.set_threshold(50_000)
+
+REFERENCE = Path(__file__).resolve().parents[1] / "results" / "reference"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -35,6 +40,21 @@ def _libraries_listed_once():
     """Every bundle lists the installed libraries, which takes a second. No test installs one here."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(metadata, "packages_distributions", cache(metadata.packages_distributions))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _reference_runs_read_once():
+    """Dozens of commands read the committed records, which takes seconds. No test changes them."""
+    from elmbench.results.records import Records
+
+    read, read_once = Records.read, cache(Records.read)
+
+    def reading(folder):
+        return read_once(folder.resolve()) if folder.resolve().parent == REFERENCE else read(folder)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Records, "read", staticmethod(reading))
         yield
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from elmbench.protocol.evaluation.metrics import METRICS
 from elmbench.protocol.evaluation.selection import Selection
 from elmbench.protocol.rules import Protocol
 from elmbench.protocol.scenarios import Scenario
+from tests.in_process import as_a_new_process, run_command
 
 ROOT = Path(__file__).parents[1]
 # These are checked by .ci/run and `make package`, tests/runner/test_cluster.py and tests/test_readme.py.
@@ -33,10 +35,35 @@ def blocks(name):
     return re.findall(r"```(\w+)\n(.*?)```", page(name), re.DOTALL)
 
 
+def typed(text, folder):
+    """Yield the outcome of each line of a shell block. Only what needs a real shell gets a new process."""
+    text = text.replace("\\\n", "")
+    for line in re.findall(r"(?s)[^\n]*<<END\n.*?\nEND|[^\n]+", text):
+        words = shlex.split(line, comments=True)
+        if words[:1] != ["elmbench"] or re.search(r"[|;&$*<`]", line.partition(" #")[0]):
+            path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+            options = {"cwd": folder, "env": os.environ | path, "capture_output": True, "text": True}
+            yield subprocess.run(["sh", "-ec", line], **options)
+        elif words[-2] == ">":
+            done = run_command(words[1:-2], cwd=folder)
+            (folder / words[-1]).write_text(done.stdout, encoding="utf-8")
+            done.stdout = ""
+            yield done
+        else:
+            yield run_command(words[1:], cwd=folder)
+
+
+def executed(text, folder):
+    """Run a block of Python as `python -c` does."""
+    with as_a_new_process(["-c"], cwd=folder) as done:
+        sys.path.insert(0, str(folder))
+        exec(text, {"__name__": "__main__"})
+    return done
+
+
 def follow(name, folder):
     """Save each block that starts with a file's name, and run the others. Returns what they print."""
     printed = ""
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     shutil.copytree(ROOT / "examples", folder / "examples")
     (folder / "results").mkdir()
     (folder / "results" / "reference").symlink_to(ROOT / "results" / "reference")
@@ -44,10 +71,9 @@ def follow(name, folder):
         if named := re.match(r"# (\S+\.(py|yaml))\n", text):
             (folder / named[1]).write_text(text)
         elif language in ("sh", "python") and not text.startswith(CHECKED_ELSEWHERE):
-            command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
-            done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-            assert done.returncode == 0, done.stderr
-            printed += done.stdout + done.stderr
+            for done in typed(text, folder) if language == "sh" else [executed(text, folder)]:
+                assert done.returncode == 0, done.stderr
+                printed += done.stdout + done.stderr
     return printed
 
 

@@ -47,7 +47,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_errors_of_a_local_run(space):
     grid = {"model": ["ls-committee", "bayes-committee"], "neurons": [5, 15], "members": 6}
     search = {"model": "anhna-de", "population": 6, "generations": 3}
     config = space.config(grid, search, "mine.py:Noisy", "mine.py:Slow", repetitions=20)
-    local = elmbench.run(config, space.folder / "local", jobs=2)
+    local = elmbench.run(config, space.folder / "local")
     with dask_cluster(space.folder / "cluster", 2) as (address, _, workers):
         with started("run", config, "--out", space.out, "--scheduler", address) as run:
             wait_for((space.out / "run.json").exists)
