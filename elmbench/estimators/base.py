@@ -54,6 +54,14 @@ def _row_weights(sample_weight: ArrayLike, rows: int) -> Vector:
     return weights
 
 
+def with_sample_weight(training: Training, sample_weight: ArrayLike | None) -> Training:
+    """Give the rows these weights, and leave out those that weigh nothing."""
+    if sample_weight is None:
+        return training
+    weights = _row_weights(sample_weight, len(training.x))
+    return replace(training, weights=weights).subset(np.flatnonzero(weights))
+
+
 class Estimator(BaseEstimator):
     standardize: bool = False
     random_state: RandomState
@@ -86,13 +94,10 @@ class Estimator(BaseEstimator):
         model = self._model()
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         training = self._training(X, y, Streams((seed,)))
-        x = training.x
         if groups is not None:
-            check_consistent_length(x, groups)
+            check_consistent_length(training.x, groups)
             training = replace(training, folds=FoldRule(np.unique(np.ravel(groups), return_inverse=True)[1]))
-        if sample_weight is not None:
-            weights = _row_weights(sample_weight, len(x))
-            training = replace(training, weights=weights).subset(np.flatnonzero(weights))
+        training = with_sample_weight(training, sample_weight)
         with noting_convergence(unconverged := list[str]()), using_parts(model, seed):
             self.fitted_ = self._fit_model(model, training)
         self.converged_ = not unconverged

@@ -21,29 +21,73 @@ from elmbench.estimators.committees import committee_name
 from elmbench.estimators.networks import check_kernel_size, rvfl_name
 from elmbench.estimators.stacked import pasted_once
 from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.classifiers import balanced_weights
+from elmbench.models.one_vs_rest import LargestOutput
 from elmbench.models.standardised import fit_on_standardised_inputs
+from elmbench.models.wrapper import FittedWrapper
+from elmbench.numerics.repeats import first_rows, row_codes
 from elmbench.seeds import Streams
+
+
+def counted_once(training: Training) -> Training:
+    """Merge the copies of a row into one that has their total weight, and sort the rows if any has a weight.
+
+    A weight of 2 and two copies then give the same fit, and no copy helps to calibrate its twin.
+    """
+    codes = row_codes(training.x, training.y)
+    first, weights = first_rows(codes), np.bincount(codes, training.weights).astype(np.float64)
+    if (weights == 1).all():
+        return replace(training.subset(first), weights=None)
+    order = np.lexsort([training.y[first], *training.x[first].T])
+    return replace(training.subset(first[order]), weights=weights[order])
 
 
 class Classifier(ClassifierMixin, Estimator):
     """Fitting sets `classes_`. A network also has `coef_`, a row for each class, and `temperature_`."""
 
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """A row of weight 2 counts as two. `class_weight` multiplies these weights."""
+        return self._fit(X, y, sample_weight)
+
     def _training(self, X: ArrayLike, y: ArrayLike, streams: Streams) -> Training:
         x, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
-        found = Training(x, codes.astype(np.float64), streams, classes=len(self.classes_), strata=codes)
-        given = self.get_params(deep=False).get("class_weight")
-        if given is None:
-            return found
-        weights = compute_sample_weight(given, labels)
+        return Training(x, codes.astype(np.float64), streams, classes=len(self.classes_), strata=codes)
+
+    def _with_class_weight(self, training: Training) -> Training:
+        if (given := self.get_params(deep=False).get("class_weight")) is None:
+            return training
+        if given == "balanced":
+            return replace(training, weights=balanced_weights(training))
+        weights = compute_sample_weight(given, self.classes_)[training.labels]
         if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
             raise ValueError(f"class_weight needs finite weights, none below 0 and not all 0; found {given}")
-        return replace(found, weights=weights)
+        return replace(training, weights=weights if training.weights is None else weights * training.weights)
 
     def _fit_model(self, model: Model, training: Training) -> Fitted:
-        fit = model.for_classes().fit
-        return fit_on_standardised_inputs(fit, training) if self.standardize else fit(training)
+        training = counted_once(training)
+        fit, weighted = model.for_classes().fit, self._with_class_weight(training)
+        return (
+            fit_on_standardised_inputs(fit, weighted, training.weights) if self.standardize else fit(weighted)
+        )
+
+    def _decisions(self, rows: Matrix) -> Matrix:
+        """Return a network's outputs, a column for each class. Other models give their log probabilities."""
+        fitted = self.fitted_
+        if isinstance(fitted, FittedWrapper):
+            fitted, rows = fitted.fitted, fitted.inner_inputs(rows)
+        if isinstance(fitted, LargestOutput):
+            return fitted.outputs(rows)
+        return np.log(np.maximum(fitted.predict(rows).probabilities, np.finfo(float).tiny))
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Return a score for each class, of which the largest wins.
+
+        For two classes it is one score, half the lead of `classes_[1]`: a network's output for targets of ±1.
+        """
+        scores = self._decisions(self._rows(X))
+        return (scores[:, 1] - scores[:, 0]) / 2 if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         rows = self._rows(X)
@@ -218,7 +262,7 @@ class StackedCommitteeClassifier(Classifier):
         return "stacked-committee"
 
     def _fit_model(self, model: Model, training: Training) -> Fitted:
-        return super()._fit_model(model, pasted_once(training))
+        return model.for_classes().fit(self._with_class_weight(pasted_once(training)))
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """With `groups`, whole groups are left out, and the probabilities are for groups not yet seen."""

@@ -11,8 +11,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.estimators.base import Estimator, Given, RandomState, Regressor
-from elmbench.estimators.classifiers import Classifier
+from elmbench.estimators.base import Estimator, Given, RandomState, Regressor, with_sample_weight
+from elmbench.estimators.classifiers import Classifier, counted_once
 from elmbench.models.base import Model, Training
 from elmbench.models.one_vs_rest import OneVsRest, signs
 from elmbench.models.standardised import Rescaled, fit_on_standardised_inputs, fit_standardised
@@ -50,7 +50,9 @@ class _Streaming(Estimator):
     def _model_name(self) -> str:
         return "os-elm"
 
-    def _learn(self, x: Matrix, target: Vector, afresh: bool, streaming: bool) -> Self:
+    def _learn(
+        self, x: Matrix, target: Vector, afresh: bool, streaming: bool, weights: Vector | None = None
+    ) -> Self:
         model = self._model().model_copy(update={"chunk": BLOCK_ROWS})
         if afresh:
             self._seed = int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -63,21 +65,21 @@ class _Streaming(Estimator):
                 self._first_rows = block if len(target) < lacking else None
                 self._update(x[lacking:], target[lacking:])
             elif afresh:
-                self._start(model, x, target)
+                self._start(model, x, target, weights)
             else:
                 self._update(x, target)
         self.converged_ = True
         self._keep_learnt()
         return self
 
-    def _start(self, model: Model, x: Matrix, y: Vector) -> None:
-        training = Training(x, y, Streams((self._seed,)))
-        if self.standardize:
-            self.fitted_ = (fit_standardised if y.ndim == 1 else fit_on_standardised_inputs)(
-                model.fit, training
-            )
-        else:
+    def _start(self, model: Model, x: Matrix, y: Vector, weights: Vector | None = None) -> None:
+        training = Training(x, y, Streams((self._seed,)), weights=weights)
+        if not self.standardize:
             self.fitted_ = Rescaled(model.fit(training), Scaler(), Scaler())
+        elif y.ndim == 1:
+            self.fitted_ = fit_standardised(model.fit, training)
+        else:
+            self.fitted_ = fit_on_standardised_inputs(model.fit, training, weights)
 
     def _update(self, x: Matrix, y: Vector) -> None:
         if not len(y):
@@ -131,17 +133,19 @@ class OSELMClassifier(Classifier, _Streaming):
     """
 
     @keeping_warning_filters
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn afresh from these rows, all of which set the scale."""
-        training = self._training(X, y, Streams((0,)))
-        self._learn(training.x, signs(training.labels, training.classes), afresh=True, streaming=False)
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn afresh from these rows, all of which set the scale. A row of weight 2 counts as two."""
+        given = with_sample_weight(self._training(X, y, Streams((0,))), sample_weight)
+        targets = signs(given.labels, given.classes)
+        self._learn(given.x, targets, afresh=True, streaming=False, weights=given.weights)
+        training = counted_once(given)
         scaled = replace(training, x=self.fitted_.inputs.apply(training.x), streams=Streams((self._seed,)))
         model = cast(OneVsRest, self._model())
         found = model.out_of_fold_outputs(self.fitted_.fitted, model.share_classes([model], scaled))
         self._recent = np.empty((0, training.classes + 1))
-        return self._calibrated(
-            found.prediction.mean.reshape(training.classes, -1), training.labels[found.rows]
-        )
+        weights = None if training.weights is None else training.weights[found.rows][-_RECENT_ROWS:]
+        outputs = found.prediction.mean.reshape(training.classes, -1)
+        return self._calibrated(outputs, training.labels[found.rows], weights)
 
     @keeping_warning_filters
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
@@ -165,10 +169,13 @@ class OSELMClassifier(Classifier, _Streaming):
         self._learn(x, signs(codes, len(self.classes_)), afresh=afresh, streaming=True)
         return self._calibrated(outputs, codes[judged])
 
-    def _calibrated(self, outputs: Matrix, codes: Indices) -> Self:
+    def _calibrated(self, outputs: Matrix, codes: Indices, weights: Vector | None = None) -> Self:
         self._recent = np.r_[self._recent, np.c_[outputs.T, codes]][-_RECENT_ROWS:]
-        self.temperature_ = 1 / fit_gain(self._recent[:, :-1], self._recent[:, -1].astype(np.intp))
+        self.temperature_ = 1 / fit_gain(self._recent[:, :-1], self._recent[:, -1].astype(np.intp), weights)
         return self
+
+    def _decisions(self, rows: Matrix) -> Matrix:
+        return self.fitted_.predict_mean(rows).T
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         rows = self._rows(X)

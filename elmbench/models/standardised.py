@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.arrays import Matrix
+from elmbench.arrays import Matrix, Vector
 from elmbench.models.base import Fitted, Training
 from elmbench.models.wrapper import FittedWrapper
 from elmbench.numerics.scaling import Scaler
@@ -39,7 +39,12 @@ def fit_standardised(fit: Callable[[Training], Fitted], training: Training) -> R
     return Rescaled(fit(_scaled(training, inputs, target)), inputs, target)
 
 
-def fit_on_standardised_inputs(fit: Callable[[Training], Fitted], training: Training) -> Rescaled:
-    """Standardise the inputs alone, since the codes of classes must stay as they are."""
-    inputs = Scaler.standard(training.x).holding_constants(training.x)
+def fit_on_standardised_inputs(
+    fit: Callable[[Training], Fitted], training: Training, counts: Vector | None = None
+) -> Rescaled:
+    """Standardise the inputs alone, since the codes of classes must stay as they are.
+
+    `counts` says how many rows each stands for. The weights of classes do not move the scale.
+    """
+    inputs = Scaler.standard(training.x, counts).holding_constants(training.x)
     return Rescaled(fit(_scaled(training, inputs, Scaler())), inputs, Scaler())

@@ -182,3 +182,17 @@ def test_a_stream_gives_the_batch_answer_with_calibrated_probabilities():
     np.testing.assert_array_equal(stream.predict(X), batch.fit(X[:600], names[:600]).predict(X))
     losses = [metrics.log_loss(names[600:], one.predict_proba(X[600:])) for one in (stream, batch)]
     assert losses[0] == pytest.approx(losses[1], rel=0.1)
+
+
+@pytest.mark.parametrize("class_weight", [None, {"b": 3}, "balanced"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_weights_and_decisions_are_those_of_scikit_learns_ridge_classifier(classes, class_weight):
+    x, y = X[:150], np.array(["a", "b", "c"])[Y[:150] % classes]
+    weights = np.random.default_rng(0).uniform(-0.5, 3, 150).clip(0)
+    ours = elmbench.ELMClassifier(12, C=0.5, class_weight=class_weight, standardize=False, random_state=0)
+    ours.fit(x, y, sample_weight=weights)
+    if class_weight == "balanced":
+        class_weight = {label: weights.sum() / classes / weights[y == label].sum() for label in set(y)}
+    hidden = np.tanh(x @ ours.hidden_weights_ + ours.hidden_biases_)
+    peer = RidgeClassifier(2, fit_intercept=False, class_weight=class_weight).fit(hidden, y, weights)
+    np.testing.assert_allclose(ours.decision_function(x), peer.decision_function(hidden), atol=1e-9)
