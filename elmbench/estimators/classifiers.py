@@ -23,8 +23,7 @@ from elmbench.estimators.stacked import pasted_once
 from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.classifiers import balanced_weights
 from elmbench.models.one_vs_rest import LargestOutput
-from elmbench.models.standardised import fit_on_standardised_inputs
-from elmbench.models.wrapper import FittedWrapper
+from elmbench.models.standardised import Rescaled, fit_on_standardised_inputs
 from elmbench.numerics.repeats import first_rows, row_codes
 from elmbench.seeds import Streams
 
@@ -75,7 +74,7 @@ class Classifier(ClassifierMixin, Estimator):
     def _decisions(self, rows: Matrix) -> Matrix:
         """Return a network's outputs, a column for each class. Other models give their log probabilities."""
         fitted = self.fitted_
-        if isinstance(fitted, FittedWrapper):
+        if isinstance(fitted, Rescaled):
             fitted, rows = fitted.fitted, fitted.inner_inputs(rows)
         if isinstance(fitted, LargestOutput):
             return fitted.outputs(rows)

@@ -110,8 +110,13 @@ class NestedRidge:
         features = Features(lambda some: self._features[rows[some]][:width], len(rows))
         return RidgeProblem(features, list(penalties), weights, bool(self._lead))
 
-    def held_out(self, division: Division, weights: Vector | None) -> Iterator[Outputs]:
-        """Fit the first rows of `division`, which have these `weights`, and predict the others."""
+    def held_out(
+        self, division: Division, weights: Vector | None, is_one_of_several: bool = True
+    ) -> Iterator[Outputs]:
+        """Fit the first rows of `division`, which have these `weights`, and predict the others.
+
+        The whole Gram matrix is worth making only if the division `is_one_of_several`.
+        """
         fit, held = division
         features = self._features[held]
         ridged, plain = np.flatnonzero(self._penalties), np.flatnonzero(self._penalties == 0)
@@ -126,7 +131,9 @@ class NestedRidge:
         if len(nested) > 1:
             widths = self._widths[nested]
             design = self._design(held, widths[-1])
-            factors = self._factors(fit, weights, widths[-1], self._penalties[ridged], held)
+            factors = self._factors(
+                fit, weights, widths[-1], self._penalties[ridged], held if is_one_of_several else None
+            )
             for at, (factor, moments) in zip(ridged.tolist(), factors, strict=True):
                 solved = lapack.dtrtrs(factor, self._by_size(moments, widths))[0]
                 yield (nested, at), self._shaped(solved.T @ design)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.arrays import Matrix, Vector
 
 _SQUARINGS = 20
 
@@ -16,11 +17,11 @@ def spectral_radius(matrix: Matrix) -> float:
     """
     radius = 1.0
     for done in range(_SQUARINGS):
-        norm = np.linalg.norm(matrix)
+        norm = float(np.linalg.norm(matrix))
         radius *= norm ** (0.5**done)
         matrix = matrix / norm
         matrix = matrix @ matrix
-    return float(radius)
+    return radius
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Reservoir:
 
     input_weights: Matrix
     """A row for each neuron: W_in, and then b."""
-    sources: Indices
-    """A row for each neuron: the neurons that feed it."""
+    sources: NDArray[np.uint32]
+    """A row for each neuron: the neurons that feed it. Unsigned, they are quicker to look up."""
     weights: Matrix
     """The entries of W at those places."""
     leak_rate: float

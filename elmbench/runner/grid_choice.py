@@ -41,7 +41,8 @@ def _best_point(plan: Plan, cell: PlannedCell, scored: list[TaskRecord]) -> int:
         losses = (sums / rows.sum(axis=1)) ** (1 / power)
     means = np.ma.masked_where(np.isnan(losses), losses).mean(axis=0).filled(np.inf)
     if not np.isfinite(least := means.min()):
-        raise ValueError(f"select: test has nothing to go by, since no point has a {metric.title} here")
+        cause = f" It is not defined where {metric.undefined_where}." if metric.undefined_where else ""
+        raise ValueError(f"select: test found no point with a score by {metric.name}.{cause}")
     return int(np.argmax(means <= least + _TIE * abs(least)))
 
 

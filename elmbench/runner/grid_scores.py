@@ -40,9 +40,7 @@ def criterion(grid: Selected, of_classes: bool) -> Metric:
 def _loss(metric: Metric, scorer: Scorer, prediction: AnyPrediction) -> float:
     """Return the score that a plain cell would record, signed so that less is better. NaN is undefined."""
     if metric.needs_distribution and not prediction.has_intervals:
-        raise ValueError(f"select_by: {metric.name} needs intervals, and this model gives none")
-    if metric.needs_probabilities and "probabilities" not in prediction.arrays():
-        raise ValueError(f"select_by: {metric.name} needs probabilities, and this model gives none")
+        return np.nan
     if not np.isfinite(prediction.points).all():
         return np.inf
     target, predicted, unit = scorer.in_units_of(metric, prediction)
@@ -63,8 +61,11 @@ def _swept(grid: Selected, training: Training, x: Matrix, loss: Callable[[AnyPre
     """Score a closed form's points, whose outputs for the rows `x` come from shared factorisations."""
 
     def judge(outputs: Matrix) -> Matrix:
-        points = outputs.argmax(axis=-2) if training.classes else outputs
-        kind = ClassPrediction if training.classes else Prediction
+        points = outputs
+        if training.classes:  # a fit never predicts a class that its training rows lack
+            present = np.unique(training.labels)
+            points = present[outputs[..., present, :].argmax(axis=-2)]
+        kind: Any = ClassPrediction if training.classes else Prediction
         return np.reshape([loss(kind(one)) for one in points.reshape(-1, len(x))], points.shape[:-1])
 
     division = np.arange(len(training.y)), len(training.y) + np.arange(len(x))

@@ -10,6 +10,7 @@ from elmbench.errors import ConfigError, ElmbenchError
 from elmbench.experiment.load import load_experiment
 from elmbench.report.tables.files import table_files
 from elmbench.results.frames import export_frame
+from elmbench.results.packing import unpack_floats
 from elmbench.runner.coordinator import RunOptions
 from tests.helpers import curved_data, run_here
 
@@ -122,3 +123,24 @@ def test_its_limits_are_reported_before_anything_is_computed(entries, tmp_path):
     small_folds = config(entries["classes"], NETWORK | {"select": "test", "select_by": "f1"}, folds=45)
     with pytest.raises(ConfigError, match="folds are too small"):
         run_here(small_folds, tmp_path / "out")
+
+
+def test_a_fold_that_trains_on_one_class_scores_as_its_fit_does(tmp_path):
+    x = np.random.default_rng(0).standard_normal((40, 2))
+    pd.DataFrame(x, columns=["a", "b"]).assign(y=["no"] * 30 + ["yes"] * 10).to_csv(
+        tmp_path / "d.csv", index=False
+    )
+    entry, model = {"path": str(tmp_path / "d.csv")}, NETWORK | {"model": "ridge-elm"}
+    protocol = {"repetitions": 1, "folds": 4, "contiguous": True}
+    plain = run_here(config(entry, model, **protocol), tmp_path / "plain")
+    tuned = run_here(config(entry, model | {"select": "test"}, **protocol), tmp_path / "tuned")
+    (grid_key,) = tuned.records.by_cell.keys() - {tuned.cells[0].key}
+    losses = unpack_floats(tuned.records.entry(grid_key, 4)["grid_losses"])
+    assert sorted(-losses) == sorted(cell.scores("test_accuracy")[3] for cell in plain.cells)
+
+
+def test_a_metric_that_no_point_has_fails_the_cell_with_its_cause(entries, tmp_path):
+    model = {"model": "sklearn.svm:SVC", "C": [1, 10], "select": "test", "select_by": "log_loss"}
+    errors = export_frame(run_here(config(entries["classes"], model), tmp_path / "out"))["error"]
+    assert errors.str.contains("by log_loss. It is not defined where the model gives no probabilities").all()
+    assert len(errors) == 3

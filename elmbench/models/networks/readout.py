@@ -87,7 +87,9 @@ class Readout(ClosedForm):
             rows = self.as_fitted(training.subset(division[0]))
             if ridge is None or self.layer_adapts:
                 ridge = self._ridge(sweep, rows, everything)
-            for places, outputs in ridge.held_out(division, rows.weights):
+            for places, outputs in ridge.held_out(
+                division, rows.weights, len(folds) > 1 and not self.layer_adapts
+            ):
                 losses[places] += judge(outputs)
         return losses
 

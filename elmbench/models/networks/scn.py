@@ -1,4 +1,3 @@
-import math
 from collections.abc import Hashable, Sequence
 from typing import Self
 
@@ -58,7 +57,7 @@ class StochasticConfigurationNetwork(OneVsRest):
             drawn = rng.uniform(-scale, scale, (self.candidates, len(columns)))
             outputs = activate(drawn @ columns, "sigmoid")
             outputs *= roots
-            if (best := _best_candidate(outputs, residuals, _SILENT**2 * (roots @ roots))) is not None:
+            if (best := _best_candidate(outputs, residuals, _SILENT**2 * float(roots @ roots))) is not None:
                 return drawn[best], outputs[best]
         return None
 
@@ -70,7 +69,7 @@ class StochasticConfigurationNetwork(OneVsRest):
         roots = np.ones(len(training.y)) if training.weights is None else np.sqrt(training.weights)
         residuals, added = np.atleast_2d(training.y.T) * roots, list[Vector]()
         basis = np.empty((self.neurons, len(roots)))
-        while len(added) < self.neurons and np.linalg.norm(residuals) > _TOLERANCE * math.sqrt(roots @ roots):
+        while len(added) < self.neurons and np.linalg.norm(residuals) > _TOLERANCE * np.linalg.norm(roots):
             if (found := self._next_neuron(columns, roots, residuals, rng)) is None:
                 break
             # With an orthonormal basis of the outputs, one projection gives the residual of a whole refit.

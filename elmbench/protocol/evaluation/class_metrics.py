@@ -77,7 +77,7 @@ def gmean(target: Vector, prediction: ClassPrediction) -> float:
 
 def kappa(target: Vector, prediction: ClassPrediction) -> float | None:
     counts = _Counts.of(target, prediction)
-    by_chance = (counts.actual / len(target)) @ (counts.predicted / len(target))
+    by_chance = float(np.sum(counts.actual / len(target) * counts.predicted)) / len(target)
     return (accuracy(target, prediction) - by_chance) / (1 - by_chance) if len(counts.hits) > 1 else None
 
 
