@@ -2,6 +2,7 @@
 
 import re
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -80,8 +81,20 @@ def test_the_statistics_are_scipys(tmp_path, seed, better, alpha):
         )
 
 
-def test_nemenyis_difference_for_six_models_on_33_sets_is_the_one_that_papers_print(tmp_path):
-    assert "critical difference is 1.19." in flat(typed(tmp_path, drawn(0).to_csv(), "--alpha", 0.1).stdout)
+def test_a_papers_table_gives_its_wins_and_its_critical_difference():
+    """It is Table S.II of Akhtar et al. (ICONIP 2024). Their own mean ranks do not share ties."""
+    asked = [
+        "compare",
+        Path(__file__).with_name("akhtar2024_table.csv"),
+        "--better",
+        "higher",
+        "--alpha",
+        0.1,
+    ]
+    rows = read_csv(cli(*asked, "--summary", "--baseline", "H-RVFL", "--format", "csv").stdout)
+    assert list(rows["losses"][:5]) == [26, 23, 23, 21, 22]
+    assert list(rows["mean_rank"].round(2)) == [4.39, 4.20, 3.83, 3.52, 2.73, 2.33]
+    assert "critical difference is 1.19." in flat(cli(*asked).stdout)
 
 
 @pytest.mark.parametrize(
