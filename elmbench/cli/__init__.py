@@ -39,8 +39,9 @@ def _set_up() -> None:
         sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
     # Tables hold † and ±, which a redirected stream on Windows could not take.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    # This process does no heavy algebra, and idle BLAS threads would only compete with the workers.
+    # Models run on one BLAS thread, and idle ones would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")  # Apple's BLAS cannot be limited once it is loaded
 
 
 def _flush_output() -> None:

@@ -154,7 +154,7 @@ class _ParallelMap:
     def _feed(self, rank: int, at_once: bool) -> None:
         try:
             worker = self._ready_worker() if at_once else None
-            while batch := self._inboxes[rank].get():
+            while batch := self._next_batch(rank, worker):
                 if not worker:
                     self._closed.wait(self._since + _PATIENCE_SECONDS - time.monotonic())
                     worker = self._ready_worker() if len(batch.waiting) > rank else None
@@ -165,6 +165,13 @@ class _ParallelMap:
             self._fail(RunError(f"a worker process died ({death}). {advice}"))
         except Exception as error:
             self._fail(RunError(str(error)))
+
+    def _next_batch(self, rank: int, worker: Worker | None) -> _Batch | None:
+        while True:
+            with suppress(queue.Empty):
+                return self._inboxes[rank].get(timeout=0.5)
+            if worker:  # else the caller would learn of its death only after a long piece
+                worker.check_alive()
 
     def _ready_worker(self) -> Worker:
         worker = self._pool.take()

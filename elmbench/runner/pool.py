@@ -105,6 +105,10 @@ class Worker:
                 deadline = time.monotonic() + timeout
         raise TimeoutError
 
+    def check_alive(self) -> None:
+        if not self.alive:
+            raise WorkerDiedError(self._cause_of_death())
+
     def _cause_of_death(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)

@@ -22,7 +22,7 @@ from elmbench.models.base import Model, Training
 from elmbench.runner import parallel_map as module
 from elmbench.runner.parallel_map import parallel_map
 from elmbench.seeds import Streams
-from tests.helpers import curved_data, write_data
+from tests.helpers import cli, curved_data, write_data
 from tests.processes import descendants, is_running, started, wait_for
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX's signals")
@@ -82,6 +82,31 @@ def test_a_workers_error_is_raised_in_its_turn_and_what_cannot_travel_is_done_he
         assert not next(results).locked()
         with pytest.raises(ZeroDivisionError):
             next(results)
+
+
+@pytest.mark.parametrize(
+    "line", ["fit --drop t --drop kind", "fit --drop t --drop y", "forecast --time t --target y --steps 3"]
+)
+def test_a_worker_that_does_every_piece_changes_no_number(tmp_path, monkeypatch, impatient, line):
+    x, y = curved_data(rows=80, inputs=2)
+    table = pd.DataFrame(
+        {"t": range(80), "a": x[:, 0], "b": x[:, 1], "y": y, "kind": np.where(y > 0, "p", "q")}
+    )
+    table.to_csv(tmp_path / "small.csv", index=False)
+    command, *options = line.split()
+    options += ["--out", "m.elm", "--json"] * (command == "fit")
+
+    def printed(jobs):
+        quickly = ["--set", "iterations=2", "--set", "neurons=10", "--jobs", jobs]
+        return cli(command, "small.csv", *options, *quickly, cwd=tmp_path).stdout
+
+    alone, take = printed(1), module._Batch.take
+    caller = threading.get_ident()
+    monkeypatch.setattr(
+        module._Batch, "take", lambda batch: None if threading.get_ident() == caller else take(batch)
+    )
+    monkeypatch.delattr(module._ParallelMap, "_run_here")  # so that a failure in the worker shows
+    assert alone and printed(2) == alone
 
 
 def test_quick_work_starts_no_worker(monkeypatch):
