@@ -8,8 +8,8 @@ validation: {omitted_files: warn, unrecognized_links: warn, anchors: warn}
 nav:
   - index.md
   - Guides:
-      [own-model.md, fit-and-predict.md, classes.md, forecasting.md, experiments.md, own-paper.md, own-parts.md,
-      python.md, long-runs.md, sharing.md]
+      [own-model.md, fit-and-predict.md, classes.md, forecasting.md, experiments.md, own-paper.md, new-rvfl.md,
+      own-parts.md, python.md, long-runs.md, sharing.md]
   - Reference:
       - commands.md
       - config.md

@@ -85,6 +85,11 @@ PRINTED = {
     "fit-and-predict.md": ["Always guessing the mean misses by 100,882", "Its commonest mistake"],
     "classes.md": ["label_noise=0.2", "sieve"],
     "forecasting.md": ["with 13 lags and a season of 12", "sales:h6", "Diebold–Mariano"],
+    "new-rvfl.md": [
+        "cauchy-rvfl †",
+        "critical difference",
+        "accuracy of cauchy-rvfl averaged over 5 data sets",
+    ],
     "own-parts.md": ["median pinball", "pull=2.0", "mine.py:TrimmedMean", "mine.py:swish"],
     "python.md": ["The inputs that matter", "ridge", "euclidean"],
     "sharing.md": ["homes.zip", "agree"],

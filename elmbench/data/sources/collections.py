@@ -52,6 +52,8 @@ class Collection(Schema):
             "classes": True,
             "test_file_is_fixed": False,
         }
+        if row.get("test_path"):
+            keys["description"] += " Its last rows come from a test file, which may be on another scale."
         for part in ("", "test_"):
             if path := row.get(f"{part}path"):
                 keys[f"{part}file"] = PurePosixPath(path).name
