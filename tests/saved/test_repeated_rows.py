@@ -55,6 +55,13 @@ def test_the_score_is_for_new_specimens_and_known_ones_are_recalled():
     assert (model.predict(table)["prediction"] == table["y"])[60:].all()
 
 
+def test_where_some_rows_are_exact_copies_a_known_row_gets_its_target_back():
+    x, y = curved_data(60, 3, noise=0.5)
+    table = pd.DataFrame(x).add_prefix("x").assign(y=y)
+    found = fitted(pd.concat([table, table[:40]])).predict(table)
+    assert (found["prediction"] - y).std() < 0.1
+
+
 def test_copies_may_part_if_they_are_told_to():
     assert fitted(noise_measured_thrice(), copies="anywhere").scores["accuracy"] > 0.85
 

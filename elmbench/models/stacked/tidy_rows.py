@@ -8,7 +8,7 @@ import numpy as np
 from elmbench.arrays import Indices, Matrix
 from elmbench.models.gp.sample import Sample
 from elmbench.models.training import Training
-from elmbench.numerics.repeats import first_rows, repeat_codes, row_codes
+from elmbench.numerics.repeats import first_rows, paste_codes, repeat_codes, row_codes
 
 
 def varying_inputs(x: Matrix) -> Indices:
@@ -33,12 +33,11 @@ def means_by_code(values: Matrix, codes: Indices) -> Matrix:
 
 
 def without_pasted_copies(training: Training) -> Indices:
-    """Return the rows that are left once each group that holds only copies of one row counts as that row."""
+    """Return the rows of one paste. Without groups, copies have been allowed to part, and each counts."""
     groups = training.folds.groups
     if groups is None or training.folds.ordered:
         return np.arange(len(training.y))
-    whole = row_codes(groups, training.x, training.y)
-    return first_rows(whole) if whole.max() + 1 == training.independent_rows else np.arange(len(whole))
+    return first_rows(paste_codes(groups, training.x, training.y))
 
 
 @dataclass(frozen=True)
