@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from typing import Any, Protocol
 
 from elmbench.experiment.tasks import Task
@@ -51,7 +52,8 @@ class InProcessExecutor:
     """Runs tasks in this process, for a debugger. A model's error is raised, not recorded."""
 
     def __init__(self, payloads: Mapping[str, Any]) -> None:
-        self._payloads = payloads
+        self._payloads, self._limits = payloads, ExitStack()
+        self._limits.enter_context(on_one_thread())  # held for the run, which halves its cost for each task
 
     def capacity(self) -> int:
         return 1
@@ -69,4 +71,4 @@ class InProcessExecutor:
         return future
 
     def close(self) -> None:
-        """There is no worker to stop."""
+        self._limits.close()
