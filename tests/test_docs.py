@@ -82,7 +82,7 @@ PRINTED = {
     "../README.md": ["The inputs that matter: 'area'", "row,prediction,low,high,note", "gap in area"],
     "index.md": ["has the best mean rank", "Wrote quickstart.yaml", "homes "],
     "own-model.md": ["neighbours", "bayes-committee"],
-    "fit-and-predict.md": ["Always guessing the mean misses by 100,882", "Its commonest mistake"],
+    "fit-and-predict.md": ["Always guessing the mean misses by 100,821", "Its commonest mistake"],
     "classes.md": ["label_noise=0.2", "sieve"],
     "forecasting.md": ["with 13 lags and a season of 12", "sales:h6", "Diebold–Mariano"],
     "new-rvfl.md": [
