@@ -42,6 +42,7 @@ untidy: $(INSTALLED)
 	$(BIN)/python checks/stated_error.py
 	$(BIN)/python checks/repeats.py
 	$(BIN)/python checks/later_rows.py
+	$(BIN)/python checks/stated_forecasts.py
 
 # Needs Chromium, pdflatex and pdftoppm.
 visual: $(INSTALLED)-dev
@@ -64,6 +65,8 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.stacked
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.analysis
+	$(BIN)/python -m benchmarks.competitions
+	$(BIN)/python -m benchmarks.many_series
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "elmbench needs Python 3.11 or later: make PYTHON=python3.11")'

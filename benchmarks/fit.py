@@ -1,4 +1,4 @@
-"""What `fit`'s card, its jobs and a long `forecast` cost. Name the parts to run, or none for all."""
+"""What `fit`'s card and its jobs cost. Name the parts to run, or none for all."""
 
 import os
 import subprocess
@@ -56,17 +56,9 @@ def jobs() -> None:
             print(f"5,000 rows of {name}: {one:.1f} s with one job; two are {one / two:.2f} times as fast")
 
 
-def forecast() -> None:
-    one, many = np.array([timed("forecast", "aemo_nsw_01", "--steps", steps) for steps in (1, 48)])
-    for kind, single, ratio in zip(("wall", "CPU"), one, many / one, strict=True):
-        print(
-            f"A month of demand, {kind} time: {single:.1f} s for one step, and {ratio:.1f} times that for 48"
-        )
-
-
 if __name__ == "__main__":
     as_in_a_worker()
     print_machine()
-    parts = {part.__name__: part for part in (card, jobs, forecast)}
+    parts = {part.__name__: part for part in (card, jobs)}
     for name in sys.argv[1:] or parts:
         parts[name]()

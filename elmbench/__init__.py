@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         TunedCommitteeRegressor,
     )
     from elmbench.fitting.api import fit
+    from elmbench.forecasting.api import forecast
     from elmbench.saved.model import load_model
 
 __version__ = "0.3.0"
@@ -45,12 +46,18 @@ __all__ = [
     "StackedCommitteeRegressor",
     "TunedCommitteeRegressor",
     "fit",
+    "forecast",
     "load_model",
     "load_predictions",
     "load_results",
     "run",
 ]
-_MODULES = {"ElmbenchError": "errors", "fit": "fitting.api", "load_model": "saved.model"}
+_MODULES = {
+    "ElmbenchError": "errors",
+    "fit": "fitting.api",
+    "forecast": "forecasting.api",
+    "load_model": "saved.model",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -84,7 +84,7 @@ PRINTED = {
     "own-model.md": ["neighbours", "bayes-committee"],
     "fit-and-predict.md": ["Always guessing the mean misses by 100,821", "Its commonest mistake"],
     "classes.md": ["label_noise=0.2", "sieve"],
-    "forecasting.md": ["with 13 lags and a season of 12", "sales:h6", "Diebold–Mariano"],
+    "forecasting.md": ["from 120 values, with a season of 12", "sales:h6", "Diebold–Mariano"],
     "new-rvfl.md": [
         "cauchy-rvfl †",
         "critical difference",
@@ -151,7 +151,7 @@ def test_every_key_and_model_is_in_the_manual():
     assert [key for key in keys if not re.search(f"`{key}[`:]", page("data.md"))] == []
     models = "".join(
         page(f"{name}.md")
-        for name in ("networks", "committees", "searches", "baselines", "stacked-committee")
+        for name in ("networks", "committees", "searches", "baselines", "stacked-committee", "forecasting")
     )
     assert [name for name in MODELS if f"`{name}`" not in models] == []
     assert [name for name in METRICS if f"`{name}`" not in page("statistics.md")] == []

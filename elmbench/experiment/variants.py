@@ -18,7 +18,7 @@ from elmbench.experiment.document import Document, Location, brief
 from elmbench.experiment.loader import is_own
 from elmbench.experiment.tuned_grids import Build, drawn_points, selected, split_off_sweep
 from elmbench.models.base import Model
-from elmbench.models.forecasting import LagForm, Lagged, Naive
+from elmbench.models.forecasting import LagForm, Lagged, SeriesModel
 from elmbench.models.networks.sweep import Sweep
 from elmbench.models.registry import MODELS
 from elmbench.parts import name_of
@@ -192,8 +192,9 @@ class VariantReader:
 def fitted_as(variant: Variant, dataset: Dataset, name: str) -> Model:
     """Return the variant's model as it is fitted to this data set, or raise ConfigError if it cannot be."""
     kind = target_kind(dataset)
-    if dataset.series is None and (variant.lag_form or isinstance(variant.model, Naive)):
-        what = "has lag_form" if variant.lag_form else "repeats a past value"
+    first = variant.model.candidates[0] if isinstance(variant.model, Selected) else variant.model
+    if dataset.series is None and (variant.lag_form or isinstance(first, SeriesModel)):
+        what = "has lag_form" if variant.lag_form else "is for a series"
         raise ConfigError(f"{variant.label} {what}, but {name} has no lags. {GIVE_LAGS}")
     if isinstance(model := variant.model, Selected) and (
         reason := model.selection.objection(model.candidates[0], bool(dataset.time))
@@ -203,7 +204,7 @@ def fitted_as(variant: Variant, dataset: Dataset, name: str) -> Model:
         model = model.model_copy(update={"metric": model.metric.with_positive(dataset.positive)})
     try:
         model = kind.adapt(model)
-        if dataset.series is None or isinstance(model, Naive):
+        if dataset.series is None or isinstance(first, SeriesModel):
             return model
         return Lagged(model=model, form=variant.lag_form or "changes")
     except ValueError as error:

@@ -11,13 +11,12 @@ import pandas as pd
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.load import load_dataset
-from elmbench.data.readers.frame import SOURCE, read_frame
-from elmbench.data.sources.data_cards import is_card_name
+from elmbench.data.readers.frame import read_frame
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant
 from elmbench.fitting.assessment import assess
-from elmbench.fitting.choice import named_model
+from elmbench.fitting.choice import named_model, source_entry
 from elmbench.fitting.fit import Fit
 from elmbench.fitting.kept_rows import pasted_once, subsampled
 from elmbench.process_state import keeping_warning_filters
@@ -105,13 +104,9 @@ def fit(
     Raises:
         ElmbenchError: The data or an option is wrong, or the model failed.
     """
-    if isinstance(data, pd.DataFrame):
-        frame, entry = data, {"name": SOURCE, "path": SOURCE}
-        target = str(target) if target in data.columns else target  # a label 1 is not the first column
-    elif is_card_name(str(data)) and not Path(data).is_file():
-        frame, entry = None, {"name": str(data)}
-    else:
-        frame, entry = None, {"name": Path(data).stem, "path": str(Path(data).expanduser().absolute())}
+    frame, entry = source_entry(data)
+    if frame is not None and target in frame.columns:
+        target = str(target)  # a label 1 is not the first column
     given = entry | keys | ({} if target is None else {"target": target})
     experiment, variant = named_model(model, given, {**(options or {}), "seed": seed})
     return fit_model(experiment, variant, training_data(experiment, frame), jobs, progress)[0]

@@ -1,8 +1,14 @@
 """Which model `fit` fits: one by name, or one from a study."""
 
 from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from elmbench.data.readers.frame import SOURCE
+from elmbench.data.sources.data_cards import is_card_name
 from elmbench.errors import ConfigError, check_names
 from elmbench.experiment.config import as_list
 from elmbench.experiment.keys import identity
@@ -56,6 +62,15 @@ def _with_defaults(data: Mapping[str, Any]) -> dict[str, Any]:
     return (
         dict(data) if "name" in data and "path" not in data else {"missing": "impute", "time": True, **data}
     )
+
+
+def source_entry(data: str | PathLike[str] | pd.DataFrame) -> tuple[pd.DataFrame | None, dict[str, Any]]:
+    """Return the DataFrame if that is what a Python caller gave, and the config entry for the data."""
+    if isinstance(data, pd.DataFrame):
+        return data, {"name": SOURCE, "path": SOURCE}
+    if is_card_name(str(data)) and not Path(data).is_file():
+        return None, {"name": str(data)}
+    return None, {"name": Path(data).stem, "path": str(Path(data).expanduser().absolute())}
 
 
 def named_model(name: str | None, data: Mapping[str, Any], overrides: Mapping[str, Any]) -> Chosen:

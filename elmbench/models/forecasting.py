@@ -132,7 +132,11 @@ class Repetition(Fitted):
         return Prediction(x[:, self.column].copy())
 
 
-class Naive(Model):
+class SeriesModel(Model):
+    """A model that is for series alone. It takes the lags as they are, and so has no `lag_form`."""
+
+
+class Naive(SeriesModel):
     """For a series with lags: the last known value."""
 
     def _column(self, columns: SeriesColumns) -> int | Indices:

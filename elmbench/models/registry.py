@@ -45,6 +45,7 @@ MODELS = {
     "stacked-committee": "stacked.committee:StackedCommittee",
     "naive": "forecasting:Naive",
     "seasonal-naive": "forecasting:SeasonalNaive",
+    "kalman-committee": "kalman.committee:KalmanCommittee",
     "ridge": "baselines.standard:Ridge",
     "svr": "baselines.standard:Svr",
     "logistic": "baselines.standard:Logistic",

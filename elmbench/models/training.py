@@ -49,6 +49,16 @@ class TargetUnits:
 
 
 @dataclass(frozen=True)
+class Clock:
+    """The column of the time elapsed, and how to turn it back into the data set's times."""
+
+    column: int
+    origin: float
+    unit: float
+    are_dates: bool
+
+
+@dataclass(frozen=True)
 class SeriesColumns:
     """The role of each column, where the data set has lags. Lags are scaled as the target is."""
 
@@ -58,6 +68,10 @@ class SeriesColumns:
     """This column is the seasonal naive forecast."""
     calendar: Indices
     others: Indices
+    consecutive: int = 1
+    """This many of the first lags follow one another without a step between."""
+    season: int = 1
+    clock: Clock | None = None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ _TRUST_ROWS = 50  # with this many errors, their own quantiles and Student's cou
 _TAIL_ROWS = 3  # a quantile with fewer errors beyond it is too rough to use
 _STRETCHES, _FEWEST_FOR_RECENCY = 6, 18
 _HALF_LIVES = (2.0, 1.0, 0.5, 0.25)  # in stretches
+_PRIOR_FREEDOM, _PRIOR_SCALE = 6.0, 0.9  # real errors have heavier tails than a model's: 95% lie within 2.2
 _LEAST_SCALE = 0.05  # of the mean error, so that a run of exact predictions does not close an interval
 
 
@@ -117,6 +118,14 @@ class Calibrator:
         if recent := recent_scales(errors, gap):
             errors = (errors / recent[0] * recent[1])[len(errors) // _STRETCHES :]
         return cls(errors, len(errors) * independent_share(errors))
+
+    def with_prior(self, count: int) -> Self:
+        """Add so many errors as a model expects of itself. Its errors must be in units of its deviation.
+
+        A few errors of a short series are much alike, and would otherwise set a width by themselves.
+        """
+        expected = _PRIOR_SCALE * _student_quantile(_PRIOR_FREEDOM, (np.arange(count) + 0.5) / count)
+        return type(self)(np.r_[self.errors, expected], self.independent)
 
     def gaussian_factor(self) -> float:
         """Return the deviation of a Gaussian whose 95% interval holds at least 95% of new errors."""

@@ -54,6 +54,8 @@ gso-elm:
     scrounging: 0.8}
 if-rvfl:
   1: {neurons: 100, activation: tanh, weights: scaled, bias: null, C: 1.0, row_weights: fuzzy, sigma: 1.0}
+kalman-committee:
+  1: {filters: 64, neurons: 256}
 kernel-elm:
   1: {C: 1.0, gamma: null, relative_gamma: 1.0}
 lasso-committee:

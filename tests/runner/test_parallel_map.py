@@ -144,7 +144,10 @@ def test_a_killed_worker_stops_the_piece_that_a_thread_is_busy_with(impatient):
 def test_a_killed_worker_or_sigterm_ends_the_command_with_the_cause(tmp_path, command, victim):
     x, y = curved_data(rows=6000)
     pd.DataFrame({"t": np.arange(len(y)), "x": x[:, 0], "y": y}).to_csv(tmp_path / "big.csv", index=False)
-    options = {"fit": [], "forecast": ["--time", "t", "--steps", 200]}[command]
+    options = {
+        "fit": [],
+        "forecast": ["--time", "t", "--target", "y", "--steps", 200, "--model", "stacked-committee"],
+    }[command]
     with started(command, tmp_path / "big.csv", "--out", tmp_path / "made", "--jobs", 2, *options) as process:
         wait_for(lambda: process.poll() is not None or descendants(process))
         assert process.returncode is None, process.stderr.read()

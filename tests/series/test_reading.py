@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from elmbench.data.assemble.new_rows import read_new_rows
-from elmbench.data.assemble.spacing import steps_of
+from elmbench.data.assemble.spacing import spacing_of
 from elmbench.data.columns.dates import as_moments
 from elmbench.data.load import load_dataset
 from elmbench.data.spec import DataSpec
@@ -170,9 +170,9 @@ def test_a_cycle_is_an_input_if_the_rows_span_it_twice_and_resolve_it(freq, coun
 def test_the_spacing_gives_the_season_and_the_next_times(tmp_path, freq, season):
     times = pd.date_range("2019-01-01", periods=103, freq=freq)
     data = loaded(tmp_path, times[:100].delete(4), time="when")
-    spacing, steps = steps_of(data, data.time)
-    assert spacing.season == season and list(steps) == [0, 1, 2, 3, *range(5, 100)]
-    assert list(as_moments(spacing.after(data.time.local[-1], 3))) == list(times[100:])
+    spacing = spacing_of(data.time, data.place)
+    assert spacing.season == season and list(spacing.steps) == [0, 1, 2, 3, *range(5, 100)]
+    assert list(as_moments(spacing.at(np.arange(103)).local)) == list(times)
 
 
 def test_lags_are_those_of_pandas_whatever_the_order_of_the_rows(tmp_path):

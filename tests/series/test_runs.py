@@ -24,6 +24,7 @@ FAMILIES = [
     {"model": "e-elm", "population": 4, "generations": 2},
     {"model": "tuned-committee", "neurons": 20, "members": 1, "iterations": 2},
     {"model": "stacked-committee", "neurons": 20, "iterations": 2},
+    {"model": "kalman-committee", "filters": 8},
     {"model": "sklearn.tree:DecisionTreeRegressor"},
 ]
 
@@ -64,7 +65,7 @@ def test_changing_every_value_after_an_origin_changes_no_forecast_made_there(tmp
         config = config_of(written(tmp_path, own), FAMILIES, {"train": origin + horizon - 1}, horizon=horizon)
         rows = pd.concat(prediction_frames(run_here(config, tmp_path / f"run{at}")))
         found.append(rows.loc[rows["row"] == origin + horizon, ["prediction", "std"]].to_numpy())
-    assert len(found[0]) == 12
+    assert len(found[0]) == 13
     np.testing.assert_array_equal(*found)
 
 

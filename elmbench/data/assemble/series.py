@@ -8,7 +8,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data import limits
-from elmbench.data.assemble.spacing import steps_of
+from elmbench.data.assemble.spacing import spacing_of
 from elmbench.data.dataset import Dataset, Series
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import counted, setting
@@ -76,7 +76,8 @@ def with_lags(dataset: Dataset, spec: TableSpec) -> Dataset:
     source = dataset.origins[0].source
     if dataset.classes:
         raise DataError(f"{source}: lags need a numeric target, and {dataset.target_name!r} holds classes.")
-    spacing, steps = steps_of(dataset, dataset.time)
+    spacing = spacing_of(dataset.time, dataset.place)
+    steps = spacing.steps
     lags, horizons = lag_list(spec.lags), (horizon, *(spec.other_horizons or ()))
     if (lead := int(np.sum(steps < lags[-1] + max(horizons) - 1))) > dataset.rows - _FEWEST_ROWS:
         raise DataError(

@@ -1,6 +1,8 @@
 """Deciding whether a column holds numbers, categories or dates, and reading it as that."""
 
+import json
 import re
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -33,6 +35,7 @@ from elmbench.errors import DataError
 
 _BOOLEANS = {"false": 0.0, "true": 1.0}
 _MEASUREMENT = re.compile(r"[^\w\s]{0,2} ?[0-9][0-9.,]* ?[^0-9]{0,12}[23]?")
+_BOUND = re.compile(r"([<>≤≥])=? ?([0-9]+(?:\.[0-9]+)?)")
 _FEW_LEVELS = 10
 _FEW_MARKS = 4
 _DATES_TRIED = 200
@@ -264,7 +267,12 @@ class ColumnReader:
         fault = self._fault(column, values, rows[0])
         others = f" ({counted(len(rows) - 1, 'more cell')} like it)" if len(rows) > 1 else ""
         remedy = "Correct them" if others else "Correct it"
-        if marks := _possible_marks(column, values, rows):
+        marks = _possible_marks(column, values, rows)
+        if bounds := [found for mark in marks if (found := _BOUND.fullmatch(mark))]:
+            codes = {found[0]: float(found[2]) / (2 if found[1] in "<≤" else 1) for found in bounds}
+            typed = shlex.quote(f"codes={json.dumps({column.name: codes}, ensure_ascii=False)}")
+            remedy += f". It is a bound and no gap, so give it a number, as with `codes` (--read {typed})"
+        elif marks:
             meaning = "they mean" if others else "it means"
             remedy += f", or if {meaning} a missing value set {setting('missing_marks', *marks)}"
         raise DataError(f"{self._table.cell(column, rows[0])} {fault}{others}. {remedy}.{advice}")

@@ -8,7 +8,7 @@ import numpy as np
 from elmbench.arrays import Indices, Matrix
 from elmbench.data.dataset import Dataset, Series
 from elmbench.models.base import Fitted, Training
-from elmbench.models.training import ColumnRoles, FoldRule, SeriesColumns
+from elmbench.models.training import Clock, ColumnRoles, FoldRule, SeriesColumns
 from elmbench.numerics.scaling import Scaler
 from elmbench.protocol.preprocessing.encoding import Encoder, most_levels
 from elmbench.protocol.preprocessing.gaps import Copula, KnownLevels
@@ -123,7 +123,12 @@ class Preprocessor:
         is_time = sources == dataset.input_names.index(dataset.time.name)
         others = np.setdiff1d(np.flatnonzero(~is_time), [*lags, seasonal])
         # The time's first column is the time elapsed, for which the last known value stands in.
-        return SeriesColumns(lags, seasonal, np.flatnonzero(is_time)[1:], others)
+        times, clock = np.flatnonzero(is_time), None
+        if len(times):
+            origin, after_one = self.inputs.undo(np.arange(2.0)[:, None] * is_time)[:, times[0]]
+            clock = Clock(int(times[0]), origin, after_one - origin, dataset.time.are_dates)
+        consecutive = sum(lag == at for at, lag in enumerate(self.series.lags, start=1))
+        return SeriesColumns(lags, seasonal, times[1:], others, consecutive, self.series.season, clock)
 
     def predict(self, fitted: Fitted, inputs: Matrix) -> Any:
         """Ask `fitted` about rows as a data set has them, and answer in the data set's units."""

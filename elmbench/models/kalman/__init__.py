@@ -1,0 +1,1 @@
+"""A committee of random Kalman filters, weighted by their evidence, and one ridge on random neurons."""
