@@ -41,8 +41,10 @@ def identity(model: Model) -> dict[str, Any]:
     }
 
 
-def key_of(splitter: Splitter, scenario: Scenario, kind: str, model: Model, lag_form: str | None) -> str:
-    """Return the cell's key. The key and a repetition's number together name a record."""
+def key_of(
+    splitter: Splitter, scenario: Scenario, kind: str, model: dict[str, Any], lag_form: str | None
+) -> str:
+    """Return the cell's key, where `model` is an `identity`. With a repetition, it names a record."""
     # `copies` counts only where there are copies, and then the splitter says so.
     protocol = splitter.protocol.model_dump(mode="json", exclude_defaults=True, exclude={"copies"})
     decisive: dict[str, Any] = {
@@ -51,7 +53,7 @@ def key_of(splitter: Splitter, scenario: Scenario, kind: str, model: Model, lag_
         "protocol": protocol | splitter.identity,
         "seed": splitter.seed,
         "model": kind if kind in MODELS else None,
-        "identity": identity(model),
+        "identity": model,
     }
     if splitter.dataset.positive is not None:
         decisive["positive"] = splitter.dataset.positive

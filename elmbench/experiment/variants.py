@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -15,6 +15,7 @@ from elmbench.experiment import grids
 from elmbench.experiment.arguments import Constructor
 from elmbench.experiment.builder import ENTRY_KEYS, Given, ModelBuilder
 from elmbench.experiment.document import Document, Location, brief
+from elmbench.experiment.keys import identity
 from elmbench.experiment.loader import is_own
 from elmbench.experiment.tuned_grids import Build, drawn_points, selected, split_off_sweep
 from elmbench.models.base import Model
@@ -38,6 +39,11 @@ class Variant:
     datasets: frozenset[str] | None
     lag_form: LagForm | None = None
     """As the config gives it."""
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        """Its part of its cells' keys. That of a large grid is too slow to work out for each data set."""
+        return identity(self.model)
 
     def options(self) -> dict[str, Any]:
         return self.model.options() | ({"lag_form": self.lag_form} if self.lag_form else {})

@@ -10,7 +10,7 @@ from elmbench.data.load import load_dataset
 from elmbench.data.sources.data_cards import load_card
 from elmbench.errors import ConfigError, DataError, DataUnavailableError, check_names
 from elmbench.experiment.config import DatasetEntry
-from elmbench.experiment.keys import identity, key_of, key_of_choice
+from elmbench.experiment.keys import key_of, key_of_choice
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.tasks import PlannedCell, splitter_id
 from elmbench.experiment.variants import GIVE_LAGS, Variant, fitted_as
@@ -173,7 +173,7 @@ def _dataset_info(experiment: Experiment, entry: DatasetEntry, splitter: Splitte
 
 def _distinct_variants(experiment: Experiment, dataset: str) -> Collection[Variant]:
     return {
-        (v.label, v.lag_form, stable_hash(identity(v.model))): v for v in experiment.variants_for(dataset)
+        (v.label, v.lag_form, stable_hash(v.identity)): v for v in experiment.variants_for(dataset)
     }.values()
 
 
@@ -202,7 +202,7 @@ def _add_cells(plan: Plan, entry: DatasetEntry, splitter: Splitter, labels: Coll
         scenario = given.essential(most_rows)
         for variant in variants:
             model = fitted_as(variant, splitter.dataset, entry.name)
-            key = key_of(splitter, scenario, variant.kind, variant.model, variant.lag_form)
+            key = key_of(splitter, scenario, variant.kind, variant.identity, variant.lag_form)
             check_model(variant.label, variant.model, splitter, scenario)
             is_tuned_on_test = isinstance(variant.model, Selected) and variant.model.looks_at_test
             grid_key = key if is_tuned_on_test else None
