@@ -41,8 +41,10 @@ models:
     neurons: [50, 200]
     C: [1, 10, 100, 1000, 10000, 100000, 1000000]
     select: validation
+  - {model: esn, C: [0.01, 0.1, 1, 10, 100], select: validation}
   - stacked-committee
+  - kalman-committee
 
 table:
   - {title: Electricity demand, metric: rmse, stat: mean, units: original, digits: 2, columns: model, reported: true}
-  - {title: Electricity demand, measures: coverage, stat: mean, rows: {model: [stacked-committee]}, columns: model}
+  - {title: Electricity demand, measures: coverage, stat: mean, rows: {model: [stacked-committee, kalman-committee]}, columns: model}

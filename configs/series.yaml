@@ -18,9 +18,11 @@ models:
   - seasonal-naive
   - ridge
   - {model: rvfl, C: [0.001, 0.01, 0.1, 1, 10], select: cv}
+  - {model: esn, C: [0.001, 0.01, 0.1, 1, 10], select: cv}
   - stacked-committee
+  - kalman-committee
 
 table:
   - &scores {title: Series, metric: rmse, stat: mean, units: original, digits: 2, columns: model, bold_best: true}
   - {<<: *scores, metric: mase}
-  - {title: Series, measures: coverage, stat: mean, rows: {model: [stacked-committee]}, columns: model}
+  - {title: Series, measures: coverage, stat: mean, rows: {model: [stacked-committee, kalman-committee]}, columns: model}

@@ -28,15 +28,15 @@ class Misses:
         return type(self)(self.cases.subset(rows), self.errors[rows], self.in_spreads)
 
 
-def _latest(misses: Misses) -> Misses | None:
-    """Return the errors from the latest third of the origins, if many series make those enough."""
+def _latest(misses: Misses) -> Misses:
+    """Return the errors from the latest third of the origins, if those are plenty, and otherwise all."""
     if not len(cases := misses.cases):
-        return None
+        return misses
     ages = cases.age + cases.horizon
     latest = misses.subset(
         np.flatnonzero(ages <= max(np.quantile(ages, 1 / 3), cases.age.min() + cases.horizon.max()))
     )
-    return latest if latest.cases.count_origins() >= _PLENTY else None
+    return latest if latest.cases.count_origins() >= _PLENTY else misses
 
 
 def _growth(misses: Misses) -> float:
@@ -61,11 +61,10 @@ class Widths:
 
     @classmethod
     def fit(cls, misses: Misses) -> Self:
-        latest = _latest(misses)
-        misses = latest or misses
+        misses = _latest(misses)
         cases, growth = misses.cases, _growth(misses)
         middle = float(np.exp(np.log(np.r_[cases.horizon, 1]).mean()))
-        calibrator = Calibrator.of(misses.errors / (cases.horizon / middle) ** growth, ordered=latest is None)
+        calibrator = Calibrator.of(misses.errors / (cases.horizon / middle) ** growth, ordered=True)
         if misses.in_spreads:
             each_origin = len(cases) / cases.count_origins() if len(cases) else 1
             calibrator = calibrator.with_prior(round(_PRIOR_ORIGINS * each_origin))
