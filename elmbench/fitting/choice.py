@@ -58,7 +58,7 @@ def _the_one(experiment: Experiment, variants: list[Variant]) -> Chosen:
 
 
 def _with_defaults(data: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's rows with gaps are kept by default, and a lone column of dates is its time. A card's not."""
+    """Keep a file's rows with gaps, and order them by a column of dates. A data card has its own rules."""
     return (
         dict(data) if "name" in data and "path" not in data else {"missing": "impute", "time": True, **data}
     )

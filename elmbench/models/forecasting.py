@@ -42,7 +42,7 @@ class Form:
         return replace(plain, inputs=inputs, target=Scaler.standard(training.y - plain.base(training.x)))
 
     def base(self, x: Matrix) -> Vector:
-        """What the model's answer is added to."""
+        """Return what the model's answer is added to."""
         return x[:, self.columns.lags[0]] * self.is_changes
 
     def _formed(self, x: Matrix) -> Matrix:

@@ -39,13 +39,13 @@ class Preprocessor:
     inputs: Scaler
     target: Target
     effects: list[LevelEffects] = field(default_factory=list)
-    """For the text inputs with many levels. Their columns come last."""
+    """These encode the text inputs with many levels. Their columns come last."""
     copula: Copula | None = None
-    """Without one, a gap in a new row is filled with the median, and widens no interval."""
+    """Without a copula, a gap in a new row is filled with the median, and widens no interval."""
     series: Series | None = field(default=None, metadata=NOT_STORED)
     """It names the inputs that are past values of the target, and so are scaled as the target is."""
     known_levels: list[KnownLevels] = field(default_factory=list)
-    """Without them, a category that training lacked counts as none of the known ones."""
+    """Without these, a category that training lacked counts as none of the known ones."""
 
     def __post_init__(self) -> None:
         if isinstance(self.target, Scaler):  # as saved models of format 1 hold it
@@ -91,7 +91,7 @@ class Preprocessor:
     def training(
         self, dataset: Dataset, rows: Indices, streams: Streams, groups: Indices | None, ordered: bool
     ) -> Training:
-        """What a model is given to learn from these rows. `groups` has a code for every row of `dataset`."""
+        """Return these rows as a model is given them. `groups` has a code for every row of `dataset`."""
         inputs = dataset.inputs[rows]
         found = self.target.training(self.features(inputs), dataset.target[rows], streams)
         rule = FoldRule(groups, ordered, self.series.horizon - 1 if self.series else 0).subset(rows)
