@@ -17,7 +17,7 @@ _FAMILIES = {
     "Single networks": ("networks",),
     "Networks found by a search": ("evolved",),
     "Baselines": ("baselines", "catboost"),
-    "Baselines for a series": ("forecasting",),
+    "For a series": ("kalman", "forecasting"),
 }
 
 

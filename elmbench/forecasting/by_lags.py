@@ -170,7 +170,7 @@ class ByLags:
                     else f"needs {_FEWEST_VALUES}"
                 )
                 panel.faults[series.number] = (
-                    f"{panel.table.source}: has only {counted(count, 'value')}, and "
+                    f"{panel.table.source}: the series has only {counted(count, 'value')}, and "
                     f"{self.variant.label} {most}. The default model has no such limit."
                 )
         panel.without_faults()

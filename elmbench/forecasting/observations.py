@@ -107,9 +107,9 @@ def observations(table: RawTable, spec: TableSpec, layout: Layout) -> Observatio
     if is_across and not layout.ids and len(rows) > 1:
         owners, names = rows, pd.DataFrame({SERIES: rows + 1})
     each = 1 if is_across else count  # series to an id
+    if taken := set(names) & {"time", "prediction", "low", "high", *[SERIES] * (each > 1)}:
+        raise table.error(f"the output has a column {taken.pop()!r} of its own, so rename that id.")
     if each > 1:
-        if SERIES in names:
-            raise table.error(f"the output names the targets in a column {SERIES!r}, so rename that id.")
         names = names.iloc[np.repeat(range(len(names)), each)]
         names.insert(0, SERIES, [table.names[at] for at in layout.targets] * (len(names) // each))
     series = [owners * each + target % each for target in range(count)]

@@ -180,7 +180,7 @@ def _each_series(panel: Panel, request: Request) -> Iterator[Series]:
                     yield Series(number, spacing, int(steps[0]), values, entries)
                     continue
         panel.faults[number] = (
-            f"{source}: has only {counted(count, 'value')}. A forecast needs {FEWEST_VALUES}."
+            f"{source}: the series has only {counted(count, 'value')}. A forecast needs {FEWEST_VALUES}."
         )
 
 

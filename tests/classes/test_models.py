@@ -27,6 +27,7 @@ X, Y = make_classification(
 X = (X - X.mean(axis=0)) / X.std(axis=0)
 QUICK = {"generations": 3, "population": 6, "members": 8, "neurons": 25, "max_neurons": 25, "iterations": 8}
 REFUSED = {
+    "kalman-committee",
     "naive",
     "seasonal-naive",
     "weighted-elm",

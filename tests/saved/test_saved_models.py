@@ -20,7 +20,7 @@ from tests.helpers import cli, curved_data, read_csv, run_here
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 QUICK = {"population": 8, "generations": 1, "members": 2, "neurons": 8, "iterations": 2, "max_neurons": 12}
-OF_OTHER_TARGETS = ("naive", "seasonal-naive", "logistic", "svm")
+OF_OTHER_TARGETS = ("kalman-committee", "naive", "seasonal-naive", "logistic", "svm")
 FITTED_ALONE = [
     name for name in MODELS if not model_class(name)().looks_at_test and name not in OF_OTHER_TARGETS
 ]

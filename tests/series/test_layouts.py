@@ -52,6 +52,12 @@ def test_long_wide_and_across_give_one_forecast_and_the_command_gives_it_too(tmp
         forecast(wide())
 
 
+def test_a_card_names_its_own_columns_and_an_id_cannot_hide_a_column_of_the_output(shared_datasets):
+    assert forecast("airline").table["time"][0] == "1961-01-01"
+    with pytest.raises(DataError, match="column 'low' of its own"):
+        forecast(long().rename(columns={"shop": "low"}), id="low")
+
+
 def test_years_across_are_known_by_their_header(tmp_path):
     table = pd.DataFrame(
         [["A", *range(100, 120)], ["B", *range(300, 340, 2)]], columns=["land", *range(2000, 2020)]
