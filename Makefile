@@ -59,6 +59,7 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.field
 	$(BIN)/python -m benchmarks.grids
 	$(BIN)/python -m benchmarks.classes
+	$(BIN)/python -m benchmarks.recent
 	$(BIN)/python -m benchmarks.fit
 	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.scaling

@@ -29,6 +29,8 @@ CUTS = {
     "classes": f"{ONCE} --dataset wine",
     "delgado2014": f"{ONCE} --dataset wine",
     "liang2006_classes": f"{ONCE} --dataset segment",
+    "akhtar2024": "--dataset fertility --set select_points=4",
+    "imbalanced": f"{ONCE} --dataset glass4 --model rvfl --model kernel-elm",
     "gao2022": "--dataset aemo_tas_01 --model naive --model rvfl",
     "series": "--dataset airline:h3",
 }

@@ -32,6 +32,7 @@ NAMES = [
     "classes",
     "delgado2014",
     "liang2006_classes",
+    "akhtar2024",
     "gao2022",
     "series",
 ]
@@ -114,3 +115,11 @@ def test_nothing_on_the_leaderboards_looks_at_the_test_set():
         cell for name in ("leaderboard", "field", "suite", "uci") for cell in reference(name).manifest.cells
     ]
     assert not any(cell.looks_at_test for cell in cells)
+
+
+def test_a_fresh_choice_on_test_rows_gives_the_stored_accuracy(shared_datasets, tmp_path):
+    config = load_experiment("akhtar2024", {"select": "test"}).resolved | {"table": None, "published": None}
+    fresh = export_frame(run_here(config, tmp_path, datasets=["hepatitis"], models=["rvfl", "if-rvfl"]))
+    stored = export_frame(reference("akhtar2024")).query("dataset == 'hepatitis' and select == 'test'")
+    means = [frame.groupby("model")["test_accuracy"].mean()[["rvfl", "if-rvfl"]] for frame in (fresh, stored)]
+    np.testing.assert_allclose(*means)

@@ -70,6 +70,17 @@ def test_os_elm_is_within_half_a_point_on_two_sets_of_classes_and_the_page_shows
         assert ((own["published"] - own["ours"]).abs().max() < 0.005) == (name != "dna")
 
 
+def test_the_page_has_the_h_rvfl_baselines_under_both_tunings():
+    cells = summary_frame({".": reference("akhtar2024")})
+    ours = 100 * cells.pivot(index="dataset", columns=["select", "model"], values="test_accuracy_mean")
+    paper = 100 * verdicts("akhtar2024").pivot(index="dataset", columns="model", values="published")
+    assert (len(ours), round(paper["H-RVFL"].mean(), 1)) == (21, 81.1)
+    for model in cells["model"].unique():
+        theirs, test, cv = paper[model], ours["test"][model], ours["cv"][model]
+        figures = theirs.mean(), test.mean(), (test - theirs).abs().median(), cv.mean(), (test - cv).median()
+        assert f"| `{model}` | {' | '.join(f'{figure:.1f}' for figure in figures)} |" in PAGE
+
+
 def test_the_naive_forecast_is_the_published_persistence():
     rows = verdicts("gao2022").query("model == 'naive'")
     assert len(rows) == 40 and (rows["ours"] - rows["published"]).abs().max() <= 0.005

@@ -58,7 +58,7 @@ def departures(paper: Paper, cell: Cell, place: Place) -> list[str]:
     protocol, options = _paper_setting(paper, place.dataset, place.model)
     changes = _changes(info.protocol, protocol) + _changes(cell.options, options)
     changes += _changes(cell.scenario, CLEAN.model_dump(mode="json"))
-    if "select" in cell.options and "select" not in options:
+    if "select" in cell.options and "select" not in (*options, *option_names(paper.rows)):
         changes.append(f"options are selected by {cell.options['select']}, not fixed")
     if not _is_read_as_in(paper, cell, place.dataset):
         changes.append(f"{cell.dataset} is not read as the paper's table (other rows, columns or groups)")
