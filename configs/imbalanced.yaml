@@ -1,5 +1,6 @@
 # Ten of KEEL's imbalanced sets, on which 3% to 10% of the rows are positive: each model with and without
-# class weights. The networks are tuned for the G-mean on the training rows, over small grids.
+# class weights. The networks are tuned for the G-mean on the training rows, over grids that are
+# kept small so that the run takes about a CPU minute.
 seed: 0
 repetitions: 2
 

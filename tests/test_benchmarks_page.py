@@ -191,3 +191,18 @@ FIGURES += [tabarena_table, against_tabpfn, classes_table, load_series, series_t
 def test_the_page_says_what_the_records_do(figures):
     page = (ROOT / "docs" / "benchmarks.md").read_text("utf-8")
     assert " ".join(figures().split()) in " ".join(page.split())
+
+
+def imbalanced_table():
+    means = (
+        summary("imbalanced").fillna({"class_weight": "none"}).groupby(["model", "class_weight"], sort=False)
+    )
+    names = ("gmean", "recall", "precision", "f1_positive", "average_precision")
+    means = means[[f"test_{name}_mean" for name in names]].mean()
+    return "\n".join(
+        row(f"`{model}`", weight, *map("{:.3f}".format, own)) for (model, weight), own in means.iterrows()
+    )
+
+
+def test_the_imbalanced_sets_table_is_their_run():
+    assert imbalanced_table() in (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")

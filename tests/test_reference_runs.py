@@ -33,6 +33,7 @@ NAMES = [
     "delgado2014",
     "liang2006_classes",
     "akhtar2024",
+    "imbalanced",
     "gao2022",
     "series",
 ]

@@ -75,7 +75,7 @@ class Classifier(ClassifierMixin, Estimator):
         """Return a network's outputs, a column for each class. Other models give their log probabilities."""
         fitted = self.fitted_
         if isinstance(fitted, Rescaled):
-            fitted, rows = fitted.fitted, fitted.inner_inputs(rows)
+            rows, fitted = fitted.inner_inputs(rows), fitted.fitted
         if isinstance(fitted, LargestOutput):
             return fitted.outputs(rows)
         return np.log(np.maximum(fitted.predict(rows).probabilities, np.finfo(float).tiny))
