@@ -41,7 +41,7 @@ def _is_more_than_chance(gains: Vector, ages: Indices) -> bool:
     times = np.unique(ages, return_inverse=True)[1]
     if times.max(initial=0) < 2 or gains.mean() <= 0:
         return False
-    departures = np.bincount(times, gains - gains.mean())
+    departures = np.bincount(times, gains - gains.mean()).astype(float)
     count = len(departures) * independent_share(departures)
     error = departures.std(ddof=1) / np.sqrt(count)
     return bool(gains.sum() / len(departures) > stdtrit(count - 1, 1 - _CHANCE) * error)

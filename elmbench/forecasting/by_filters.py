@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +13,7 @@ from elmbench.forecasting.answers import Answers, Outcome
 from elmbench.forecasting.panel import Series
 from elmbench.forecasting.request import Request
 from elmbench.forecasting.stacked_corrector import StackedLearner
-from elmbench.models.kalman.cases import Cases, coming_cases, outcomes, past_cases
+from elmbench.models.kalman.cases import coming_cases, outcomes, past_cases
 from elmbench.models.kalman.committee import KalmanCommittee
 from elmbench.models.kalman.correction import Learnt
 from elmbench.models.kalman.filtering import FilterBank, Filtered
@@ -63,7 +63,7 @@ class ByFilters:
         past = past_cases(values, bank.season, np.arange(1, bank.steps + 1), self.streams.rng("cases"))
         past, coming = past.subset(past.in_time_order()), coming_cases(values, bank.steps)
         before, after = bank.forecast(histories, [past, coming], self.context)
-        learner = self.stacked and self.stacked.for_series(histories, bank, self.context)
+        learner = self.stacked.for_series(histories, bank, self.context) if self.stacked else None
         learnt = Learnt.of(bank, self.model.neurons, past, before, outcomes(values, past), learner)
         further = [one.predict(coming, after) for one in learnt.further]
         errors = learnt.correction.predict(after, coming.horizon, further)
@@ -90,8 +90,10 @@ class ByFilters:
             cut = np.array([len(panel[at].values) - len(histories[at].values) for at in members])
             for found, parts in ((coming, [ahead]), (backtest, past)):
                 for part in parts:
-                    series, origin = part.cases.series, part.cases.origin
-                    cases = Cases(numbers[series], origin + cut[series], part.cases.horizon, part.cases.age)
+                    within = part.cases.series
+                    cases = replace(
+                        part.cases, series=numbers[within], origin=part.cases.origin + cut[within]
+                    )
                     found.append(Answers(cases, part.values))
             weights.append(weight)
         method = "kalman-committee"

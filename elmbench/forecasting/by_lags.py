@@ -161,7 +161,7 @@ class ByLags:
 
     def _leave_out_short(self, panel: Panel) -> None:
         for series in panel.series:
-            if (count := np.count_nonzero(~np.isnan(series.values))) < max(
+            if (count := int(np.count_nonzero(~np.isnan(series.values)))) < max(
                 _FEWEST_VALUES, 2 * self.request.steps + 2
             ):
                 most = (

@@ -118,7 +118,7 @@ class Forecast:
 
     def _method(self) -> str:
         series = self.panel.series
-        values = sum(np.count_nonzero(~np.isnan(one.values)) for one in series)
+        values = sum(int(np.count_nonzero(~np.isnan(one.values))) for one in series)
         what = self.subject if len(self.panel.names) == 1 else f"{len(series):,} series of {self.subject}"
         seasons = sorted({self.season or one.spacing.season for one in series} - {1})
         parts = [counted(self.outcome.lags, "lag")] * bool(self.outcome.lags)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from elmbench.models.training import Context
 from elmbench.seeds import Streams
 
 _BLOCK_SERIES, _BLOCK_STEPS = 256, 40_000  # so that the states stay in the cache, and jobs have work to share
+_ARRAYS = ("mean", "spread", "features", "is_closed")
 _WINDOWS = np.array([np.inf, 6, 2.5, 1])  # in seasons, of at least ten steps
 
 
@@ -36,13 +37,13 @@ class Filtered:
 
     def taken(self, rows: Indices) -> Self:
         return type(self)(
-            *(getattr(self, one.name)[rows] for one in fields(self)[:-1]), self.scale.taken(rows)
+            **{name: getattr(self, name)[rows] for name in _ARRAYS}, scale=self.scale.taken(rows)
         )
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        arrays = (np.concatenate([getattr(part, one.name) for part in parts]) for one in fields(cls)[:-1])
-        return cls(*arrays, Scale.joined([part.scale for part in parts]))
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}
+        return cls(**arrays, scale=Scale.joined([part.scale for part in parts]))
 
     def standardised(self, values: Vector) -> Vector:
         """Return how many spreads each of these values, in its series' own units, lies above its forecast."""

@@ -28,7 +28,7 @@ class GatedLayer:
         gates = rng.standard_normal((features + 1, neurons), np.float32) / 2
         return cls(sums, gates[:-1], gates[-1])
 
-    def outputs(self, x: Matrix) -> Matrix:
+    def outputs(self, x: Matrix) -> np.ndarray:
         """Return the departures and a bias, and then the neurons' outputs."""
         x = x.astype(np.float32, copy=False)
         direct = len(self.sums)
@@ -42,7 +42,7 @@ class GatedLayer:
 @dataclass(frozen=True)
 class FittedReadout(Fitted):
     layer: GatedLayer
-    weights: Vector
+    weights: np.ndarray
 
     def predict(self, x: Matrix) -> Prediction:
         batches = (x[start : start + _BATCH] for start in range(0, len(x), _BATCH))
