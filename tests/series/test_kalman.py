@@ -98,6 +98,10 @@ def test_an_intermittent_series_gets_its_mean_and_an_interval_that_holds_zero():
     assert (found["low"] == 0).all() and (found["high"] > 3).all()
 
 
+def test_a_series_that_was_always_zero_is_forecast_as_zero():
+    assert not forecast(np.zeros(30), 3)[["prediction", "low", "high"]].any(axis=None)
+
+
 def test_a_series_that_has_stopped_being_zero_is_followed():
     values = np.r_[np.zeros(30), 100 + 10 * np.arange(24)]
     assert forecast(values, 1)["prediction"].item() == pytest.approx(340, rel=0.06)

@@ -14,14 +14,13 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted, Training
 from elmbench.models.kalman.blend import FEWEST_ORIGINS, Blend, Trials
 from elmbench.models.kalman.cases import Cases
-from elmbench.models.kalman.filtering import FilterBank, Filtered
+from elmbench.models.kalman.filtering import NO_SPREAD, FilterBank, Filtered
 from elmbench.models.kalman.readout import Readout
 from elmbench.models.out_of_fold import out_of_fold, refits
 from elmbench.numerics.partitions import Division
 from elmbench.numerics.prediction import Prediction
 
 _PENALTY = 3.0  # for each horizon
-_NO_SPREAD = 1e-6  # that of a series that has not moved yet
 # One change of level must not set the width of every interval. An intermittent series' leaps are its rule.
 _FARTHEST, _FARTHEST_INTERMITTENT = 6.0, 15.0
 
@@ -43,7 +42,7 @@ class Learner(Protocol):
 def _errors(filtered: Filtered, truth: Vector, intermittent: bool) -> Vector:
     farthest = _FARTHEST_INTERMITTENT if intermittent else _FARTHEST
     errors = np.clip(filtered.standardised(truth), -farthest, farthest)
-    return np.where(filtered.is_closed | (filtered.spread < _NO_SPREAD), np.nan, errors)
+    return np.where(filtered.is_closed | (filtered.spread < NO_SPREAD), np.nan, errors)
 
 
 def _tried_readout(

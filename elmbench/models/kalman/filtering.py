@@ -19,6 +19,8 @@ from elmbench.models.training import Context
 from elmbench.seeds import Streams
 
 _BLOCK_SERIES, _BLOCK_STEPS = 256, 40_000  # so that the states stay in the cache, and jobs have work to share
+NO_SPREAD = 1e-6
+"""A smaller spread is that of a series that has not moved yet."""
 _ARRAYS = ("mean", "spread", "features", "is_closed")
 _WINDOWS = np.array([np.inf, 6, 2.5, 1])  # in seasons, of at least ten steps
 
@@ -51,7 +53,8 @@ class Filtered:
 
     def values(self, standardised: Vector) -> Vector:
         """Return the values, in their series' own units, that lie so many spreads above the forecasts."""
-        return np.where(self.is_closed, 0.0, self.scale.undo(self.mean + standardised * self.spread))
+        spread = np.where(self.spread < NO_SPREAD, 0, self.spread)
+        return np.where(self.is_closed, 0.0, self.scale.undo(self.mean + standardised * spread))
 
 
 @dataclass(frozen=True)
