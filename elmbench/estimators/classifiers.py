@@ -24,21 +24,25 @@ from elmbench.models.base import Fitted, Model, Training
 from elmbench.models.classifiers import balanced_weights
 from elmbench.models.one_vs_rest import LargestOutput
 from elmbench.models.standardised import Rescaled, fit_on_standardised_inputs
-from elmbench.numerics.repeats import first_rows, row_codes
+from elmbench.numerics.repeats import row_codes
 from elmbench.seeds import Streams
 
+_MOST_SPELT_OUT = 5000  # rows
 
-def counted_once(training: Training) -> Training:
-    """Merge the copies of a row into one that has their total weight, and sort the rows if any has a weight.
 
-    A weight of 2 and two copies then give the same fit, and no copy helps to calibrate its twin.
+def spelt_out(training: Training) -> Training:
+    """Repeat each row as often as its whole weight says, and sort the rows if any then repeats.
+
+    A weight of 2 and two copies then give the same fit. Merging the copies would be wrong: with all of them
+    left out at once, only the other labels of the same inputs would be left to calibrate by.
     """
-    codes = row_codes(training.x, training.y)
-    first, weights = first_rows(codes), np.bincount(codes, training.weights).astype(np.float64)
-    if (weights == 1).all():
-        return replace(training.subset(first), weights=None)
-    order = np.lexsort([training.y[first], *training.x[first].T])
-    return replace(training.subset(first[order]), weights=weights[order])
+    weights = training.weights
+    if weights is not None and not (weights % 1).any() and weights.sum() <= _MOST_SPELT_OUT:
+        rows = np.repeat(np.arange(len(weights)), weights.astype(np.intp))
+        training = replace(training.subset(rows), weights=None)
+    if row_codes(training.x, training.y).max() + 1 == len(training.y):
+        return training
+    return training.subset(np.lexsort([training.y, *training.x.T]))
 
 
 class Classifier(ClassifierMixin, Estimator):
@@ -65,7 +69,7 @@ class Classifier(ClassifierMixin, Estimator):
         return replace(training, weights=weights if training.weights is None else weights * training.weights)
 
     def _fit_model(self, model: Model, training: Training) -> Fitted:
-        training = counted_once(training)
+        training = spelt_out(training)
         fit, weighted = model.for_classes().fit, self._with_class_weight(training)
         return (
             fit_on_standardised_inputs(fit, weighted, training.weights) if self.standardize else fit(weighted)

@@ -12,7 +12,7 @@ from sklearn.utils.validation import validate_data
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.estimators.base import Estimator, Given, RandomState, Regressor, with_sample_weight
-from elmbench.estimators.classifiers import Classifier, counted_once
+from elmbench.estimators.classifiers import Classifier, spelt_out
 from elmbench.models.base import Model, Training
 from elmbench.models.one_vs_rest import OneVsRest, signs
 from elmbench.models.standardised import Rescaled, fit_on_standardised_inputs, fit_standardised
@@ -135,10 +135,9 @@ class OSELMClassifier(Classifier, _Streaming):
     @keeping_warning_filters
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn afresh from these rows, all of which set the scale. A row of weight 2 counts as two."""
-        given = with_sample_weight(self._training(X, y, Streams((0,))), sample_weight)
-        targets = signs(given.labels, given.classes)
-        self._learn(given.x, targets, afresh=True, streaming=False, weights=given.weights)
-        training = counted_once(given)
+        training = spelt_out(with_sample_weight(self._training(X, y, Streams((0,))), sample_weight))
+        targets = signs(training.labels, training.classes)
+        self._learn(training.x, targets, afresh=True, streaming=False, weights=training.weights)
         scaled = replace(training, x=self.fitted_.inputs.apply(training.x), streams=Streams((self._seed,)))
         model = cast(OneVsRest, self._model())
         found = model.out_of_fold_outputs(self.fitted_.fitted, model.share_classes([model], scaled))

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.metrics import log_loss
 
 import elmbench
@@ -40,6 +41,22 @@ def test_the_estimator_learns_from_every_replicate():
     y = rng.uniform(size=1500) < chance
     model = elmbench.StackedCommitteeClassifier(30, iterations=5, random_state=0).fit(x[:500], y[:500])
     assert log_loss(y[500:], model.predict_proba(x[500:])) < 1.04 * log_loss(y[500:], chance[500:])
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        elmbench.KernelELMClassifier(),
+        elmbench.RVFLClassifier(random_state=0),
+        elmbench.OSELMClassifier(random_state=0),
+    ],
+)
+def test_a_network_is_calibrated_by_replicates_whether_they_are_listed_or_counted(model):
+    x, y = np.repeat([[0.0, 0], [0, 1], [1, 0], [1, 1]], 2, axis=0), np.tile([0, 1], 4)
+    counts = np.array([45, 5, 6, 44, 5, 45, 44, 6])
+    listed = clone(model).fit(x.repeat(counts, axis=0), y.repeat(counts))
+    for fitted in (listed, clone(model).fit(x, y, sample_weight=counts)):
+        np.testing.assert_allclose(fitted.predict_proba(x[::2])[:, 1], counts[1::2] / 50, atol=0.06)
 
 
 def noise_measured_thrice():
