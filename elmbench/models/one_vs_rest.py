@@ -23,7 +23,7 @@ def signs(labels: Indices, classes: int) -> Matrix:
     return (2 * np.eye(classes) - 1)[labels]
 
 
-def _tamed(outputs: Matrix) -> Matrix:
+def tamed(outputs: Matrix) -> Matrix:
     """Shrink the rows on which least squares has blown up, or those few would decide the temperature."""
     return outputs / np.maximum(np.ptp(outputs, axis=1, keepdims=True) / _WIDEST_SPREAD, 1)
 
@@ -42,7 +42,7 @@ class LargestOutput(FittedClassifier):
 
     def predict(self, x: Matrix) -> ClassPrediction:
         outputs = self.outputs(x)
-        return ClassPrediction(outputs.argmax(axis=1), softmax(self.gain * _tamed(outputs)))
+        return ClassPrediction(outputs.argmax(axis=1), softmax(self.gain * tamed(outputs)))
 
     def details(self) -> dict[str, Any]:
         return self.network.details()
@@ -97,4 +97,4 @@ class OneVsRest(Classifying):
         weights = None if weights is None else weights[found.rows]
         # A class that training lacks would sharpen the probabilities of the others.
         present, codes = np.unique(training.labels, return_inverse=True)
-        return LargestOutput(network, fit_gain(_tamed(outputs)[:, present], codes[found.rows], weights))
+        return LargestOutput(network, fit_gain(tamed(outputs)[:, present], codes[found.rows], weights))

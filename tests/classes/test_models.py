@@ -152,6 +152,15 @@ def test_the_sparse_autoencoder_solves_a_lasso():
     np.testing.assert_allclose(sparse_decoder(nodes, inputs), peer.coef_.T, atol=1e-6)
 
 
+def test_an_svm_is_as_sure_as_it_is_right_among_many_classes():
+    rng, labels = np.random.default_rng(0), np.arange(720) % 12
+    x = 2 * rng.standard_normal((12, 4))[labels] + rng.standard_normal((720, 4))
+    found = quick("svm").for_classes().fit(training_of(x[:360], labels[:360], 12)).predict(x[360:])
+    assert found.probabilities.max(axis=1).mean() == pytest.approx(
+        np.mean(found.labels == labels[360:]), abs=0.15
+    )
+
+
 def test_only_models_that_classify_have_class_weights():
     assert all(issubclass(model_class(name), Classifying) for name in MODELS.keys() - REFUSED)
     with pytest.raises(ValueError, match="for classes"):

@@ -12,7 +12,7 @@ from elmbench.models.classifiers import Classifying, class_shares
 from elmbench.models.external import FittedEstimator, FittedEstimatorClassifier
 from elmbench.models.folds import judging_folds
 from elmbench.models.memory import FLOAT, Need
-from elmbench.models.one_vs_rest import LargestOutput
+from elmbench.models.one_vs_rest import LargestOutput, tamed
 from elmbench.models.out_of_fold import FOLDS, out_of_fold
 from elmbench.models.standardised import fit_on_standardised_inputs, fit_standardised
 from elmbench.numerics.prediction import Prediction
@@ -100,7 +100,7 @@ class TwoWayBaseline(Classifying, Baseline):
         mixed = [(fit, held) for fit, held in divisions if np.ptp(training.labels[fit])]
         found = out_of_fold(self._decisions, training, mixed)
         outputs = found.prediction.mean.reshape(training.classes, -1).T
-        return LargestOutput(decisions, fit_gain(outputs, training.labels[found.rows]))
+        return LargestOutput(decisions, fit_gain(tamed(outputs), training.labels[found.rows]))
 
 
 class OnlyForClasses(TwoWayBaseline):
