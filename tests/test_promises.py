@@ -107,11 +107,11 @@ def test_a_released_folder_with_every_model_prints_the_same_tables_but_marks_a_t
     assert render(run_tables(run), "text") == marked.replace("\n‡", "\n§ Includes the time of tuning.\n‡")
 
 
-def test_a_released_folder_with_every_model_lacks_only_what_was_corrected():
+def test_a_folder_of_an_earlier_runner_is_computed_again_and_not_added_to():
     plan = plan_experiment(load_experiment(EVERY_MODEL / "study.yaml"), EVERY_MODEL / "run", RunOptions())
     tasks = plan.tasks(Records.read(EVERY_MODEL / "run"))
-    widened = {"bayes-elm", "bayes-committee", "tuned-committee", "gp-ard"}  # by the table's gaps
-    assert {cell.label for task in tasks for cell in task.cells} == {"lasso-committee", *widened}
+    stored = set(pd.read_csv(EVERY_MODEL / "export.csv")["model"])
+    assert {cell.label for task in tasks for cell in task.cells} == stored
 
 
 def test_every_released_model_keeps_its_numbers(tmp_path):

@@ -160,7 +160,7 @@ def test_a_run_is_stratified_and_label_noise_changes_that_share_of_the_training_
         make_split(splitter(data, Protocol(copies="anywhere")), 1, Scenario(label_noise=share))
         for share in (0, 0.2)
     )
-    assert list(np.bincount(clean.training.labels)) == [39, 1, 10]
+    assert list(np.bincount(clean.training.labels)) in ([39, 1, 10], [40, 0, 10])  # 'lone' may be tested
     assert np.sum(clean.training.y != noisy.training.y) == 10
     np.testing.assert_array_equal(clean.y_test, noisy.y_test)
 

@@ -81,7 +81,7 @@ def test_every_problem_comes_at_once_with_its_place_and_a_suggestion(problems):
         (BASIC + "  - {model: ls-committee, neurons: &a {from: 1, to: 999}, members: *a}", "998,001 points"),
         (BASIC + "  - {model: [elm, elm-bip], label: mine}", "already stands for elm"),
         (BASIC + "  - {model: best-member, select: cv}", "looks at the test set"),
-        (BASIC + "  - {model: elm, select: test}", "'cv', 'validation' or 'loo'"),
+        (BASIC + "  - {model: elm, select: train}", "'cv', 'validation', 'loo' or 'test'"),
         (BASIC + "  - {model: bayes-committee, prior_mean: [[1, 2]]}", "2 values for 100 members"),
         (BASIC + "  - {model: anhna-de, min_neurons: 200}", "above max_neurons"),
         (BASIC + "  - !!python/object/apply:print [1]", "is not allowed"),

@@ -72,7 +72,7 @@ def test_small_folds_are_pooled_over_their_round(tmp_path, folds):
 
 
 class Seer:
-    """Fails if it is asked about a row that precedes one that it was fitted to."""
+    """Fails if it is asked about a new row that precedes one that it was fitted to."""
 
     def __init__(self, unused=0):
         pass
@@ -81,7 +81,7 @@ class Seer:
         self.times = X[:, 2]
 
     def predict(self, X):
-        assert X[:, 2].min() > self.times.max() or np.array_equal(X[:, 2], self.times)
+        assert (np.setdiff1d(X[:, 2], self.times) > self.times.max()).all()
         return np.zeros(len(X))
 
 

@@ -103,7 +103,8 @@ def test_the_model_is_told_the_groups(table, trainings, settings):
     fitted("elm", "scale=none", *settings, data="all.csv", read=["group=site"])
     training = trainings[0]
     sites = table["site"].to_numpy()[training.x[:, 0].astype(int)]
-    np.testing.assert_array_equal(training.groups[:, None] == training.groups, sites[:, None] == sites)
+    groups = training.folds.groups
+    np.testing.assert_array_equal(groups[:, None] == groups, sites[:, None] == sites)
 
 
 @pytest.mark.parametrize("own", [False, True], ids=["protocol's", "data set's"])

@@ -20,7 +20,7 @@ from tests.helpers import cli, curved_data, read_csv, run_here
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 QUICK = {"population": 8, "generations": 1, "members": 2, "neurons": 8, "iterations": 2, "max_neurons": 12}
-OF_OTHER_TARGETS = ("kalman-committee", "naive", "seasonal-naive", "logistic", "svm")
+OF_OTHER_TARGETS = ("kalman-committee", "naive", "seasonal-naive", "logistic", "svm", "if-rvfl")
 FITTED_ALONE = [
     name for name in MODELS if not model_class(name)().looks_at_test and name not in OF_OTHER_TARGETS
 ]
@@ -53,6 +53,7 @@ def fit_small(model="bayes-elm", *settings, **options):
 @pytest.mark.parametrize("name", FITTED_ALONE)
 def test_every_model_predicts_the_same_after_saving_and_ours_need_no_trust(here, name):
     options = {key: value for key, value in QUICK.items() if key in model_class(name).model_fields}
+    options |= {"shuffle": False} if model_class(name)().has_state else {}
     experiment, variant = named_model(name, {"name": "train", "path": "train.csv"}, options)
     model = fit_model(experiment, variant, load_dataset(experiment.datasets[0], Path()))[0]
     needs_trust = save_model(model, Path("m.elm"))
@@ -60,6 +61,15 @@ def test_every_model_predicts_the_same_after_saving_and_ours_need_no_trust(here,
     rows = "new.csv"
     after = load_model(Path("m.elm"), trust=needs_trust).predict(rows, 0.9)
     pd.testing.assert_frame_equal(after, model.predict(rows, 0.9), rtol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["if-rvfl", "nf-rvfl", "scn"])
+def test_a_classifier_predicts_the_same_after_saving_and_needs_no_trust(here, name):
+    experiment, variant = named_model(name, {"name": "train", "path": "train.csv", "target": "kind"}, {})
+    model = fit_model(experiment, variant, load_dataset(experiment.datasets[0], Path()))[0]
+    assert not save_model(model, Path("m.elm"))
+    after = load_model(Path("m.elm")).predict("train.csv", 0.9)
+    pd.testing.assert_frame_equal(after, model.predict("train.csv", 0.9), rtol=1e-9)
 
 
 def test_a_line_is_predicted_in_original_units_from_columns_in_any_order(here, predicted):
