@@ -159,7 +159,7 @@ def against_ewt():
 def load_series():
     lines = (
         row(f"`{model}`", f"{own.median():.2f}", f"{own.min():.2f} to {own.max():.2f}", str((own < 1).sum()))
-        for model, own in against_ewt()[["naive", "rvfl", "ed-rvfl", OURS]].items()
+        for model, own in against_ewt()[["naive", "rvfl", "ed-rvfl", "esn", "kalman-committee", OURS]].items()
     )
     coverage = measure("gao2022", "coverage_mean")[OURS]
     extent = f"{coverage.mean():.1%} of the test rows on average, "
@@ -169,7 +169,9 @@ def load_series():
 
 def series_table():
     errors, coverage = measure("series", "test_rmse_mean"), measure("series", "coverage_mean")[OURS]
-    ratios = errors[["naive", "seasonal-naive", "rvfl", OURS]].div(errors["ridge"], axis="index")
+    ratios = errors[["naive", "seasonal-naive", "rvfl", "esn", "kalman-committee", OURS]].div(
+        errors["ridge"], axis="index"
+    )
     return "\n".join(
         row(name, *(f"{ratio:.2f}" for ratio in own), f"{coverage[name]:.0%}")
         for name, own in ratios.iterrows()
