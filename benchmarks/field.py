@@ -10,10 +10,10 @@ from sklearn.model_selection import GridSearchCV
 
 from benchmarks.common import best_seconds, first_split, print_machine, print_ratios
 from elmbench import OSELMRegressor
-from elmbench.models.base import Training
 from elmbench.models.networks.kernel_elm import KernelElm
 from elmbench.models.networks.op_elm import OptimallyPrunedElm
 from elmbench.models.networks.sweep import Sweep
+from elmbench.models.training import Training
 from elmbench.numerics.least_angle import rank_features
 from elmbench.numerics.least_squares import Triangle, in_blocks
 from elmbench.protocol.evaluation.selection import Selected, Selection

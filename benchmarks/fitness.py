@@ -14,11 +14,11 @@ from benchmarks.common import (
     print_ratios,
 )
 from elmbench.arrays import Vector
-from elmbench.models.base import Training
 from elmbench.models.evolved.anhna import chromosome_fitness
 from elmbench.models.evolved.anhna_de import AnhnaDe
 from elmbench.models.evolved.anhna_pso import AnhnaGlobalPso, AnhnaRingPso
 from elmbench.models.evolved.searched import SearchRows
+from elmbench.models.training import Training
 from elmbench.search.base import minimise
 from elmbench.seeds import Streams
 

@@ -12,8 +12,8 @@ import pandas as pd
 
 from benchmarks.common import as_in_a_worker, best_seconds, first_split, print_machine, print_ratios
 from benchmarks.processes import command
-from elmbench.models.base import Training
 from elmbench.models.networks.elm import Elm
+from elmbench.models.training import Training
 from elmbench.seeds import Streams
 
 CAP = 6 * 10**9

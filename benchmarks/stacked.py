@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
-from elmbench.models.base import Training
 from elmbench.models.stacked.committee import StackedCommittee
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.protocol.prepared_split import Split, make_split
 from elmbench.protocol.splitters import repetition_streams, splitter_for

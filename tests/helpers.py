@@ -11,7 +11,7 @@ import pandas as pd
 
 from elmbench.api import run_experiment
 from elmbench.experiment.load import load_experiment
-from elmbench.models.base import Training
+from elmbench.models.training import Training
 from elmbench.protocol.splitters import splitter_for
 from elmbench.report.compare.comparison import Comparison
 from elmbench.report.criterion import criterion_of

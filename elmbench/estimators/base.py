@@ -18,11 +18,11 @@ from elmbench.arrays import Matrix, Vector
 from elmbench.errors import noting_convergence
 from elmbench.estimators.old_pickles import rebuilt
 from elmbench.experiment.loader import CONTRACTS, is_own, load_part
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.each_target import EachTarget
 from elmbench.models.registry import model_class
 from elmbench.models.standardised import fit_standardised
-from elmbench.models.training import FoldRule
+from elmbench.models.training import FoldRule, Training
 from elmbench.models.with_part import ModelWithPart
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
 from elmbench.parts import using_parts

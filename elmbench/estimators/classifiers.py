@@ -20,10 +20,11 @@ from elmbench.estimators.base import Estimator, Given, RandomState
 from elmbench.estimators.committees import committee_name
 from elmbench.estimators.networks import check_kernel_size, rvfl_name
 from elmbench.estimators.stacked import pasted_once
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.classifiers import balanced_weights
 from elmbench.models.one_vs_rest import LargestOutput
 from elmbench.models.standardised import Rescaled, fit_on_standardised_inputs
+from elmbench.models.training import Training
 from elmbench.numerics.repeats import row_codes
 from elmbench.seeds import Streams
 

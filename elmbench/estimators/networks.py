@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from elmbench.estimators.base import Given, RandomState, Regressor
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.memory import FLOAT, Need
+from elmbench.models.training import Training
 
 
 def check_kernel_size(copies: int, training: Training, alternative: str) -> None:

@@ -13,9 +13,10 @@ from sklearn.utils.validation import validate_data
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.estimators.base import Estimator, Given, RandomState, Regressor, with_sample_weight
 from elmbench.estimators.classifiers import Classifier, spelt_out
-from elmbench.models.base import Model, Training
+from elmbench.models.base import Model
 from elmbench.models.one_vs_rest import OneVsRest, signs
 from elmbench.models.standardised import Rescaled, fit_on_standardised_inputs, fit_standardised
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import BLOCK_ROWS
 from elmbench.numerics.probabilities import fit_gain, softmax
 from elmbench.numerics.scaling import Scaler

@@ -5,7 +5,8 @@ from typing import Self
 from numpy.typing import ArrayLike
 
 from elmbench.estimators.base import IntervalRegressor, RandomState
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
+from elmbench.models.training import Training
 from elmbench.numerics.repeats import first_rows, paste_codes
 
 

@@ -12,8 +12,9 @@ from elmbench.data.dataset import Dataset
 from elmbench.errors import ConfigError
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant, fitted_as
-from elmbench.models.base import Fitted, Model, NeedsTestRowsError, OutOfFold, Training
+from elmbench.models.base import Fitted, Model, NeedsTestRowsError, OutOfFold
 from elmbench.models.out_of_fold import out_of_fold
+from elmbench.models.training import Training
 from elmbench.protocol.checks import check_order
 from elmbench.protocol.copies import kept_together
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor

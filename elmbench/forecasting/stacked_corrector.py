@@ -10,14 +10,14 @@ from functools import partial
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Model, Training
+from elmbench.models.base import Model
 from elmbench.models.kalman.cases import Cases
 from elmbench.models.kalman.correction import Corrector, Learner
 from elmbench.models.kalman.features import LEADING
 from elmbench.models.kalman.filtering import FilterBank, Filtered
 from elmbench.models.kalman.history import History
 from elmbench.models.out_of_fold import out_of_fold
-from elmbench.models.training import Context, FoldRule
+from elmbench.models.training import Context, FoldRule, Training
 from elmbench.protocol.preprocessing.calendar import Calendar
 
 _MOST_SERIES, _LONG, _LONG_WITH_INPUTS = 20, 500, 100

@@ -7,10 +7,11 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.classifiers import Classifying, FittedClassifier, class_shares
 from elmbench.models.options import Count, Positive
 from elmbench.models.standardised import fit_on_standardised_inputs, fit_standardised
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import ClassPrediction
 

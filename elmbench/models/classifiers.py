@@ -7,7 +7,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
+from elmbench.models.training import Training
 from elmbench.models.wrapper import FittedWrapper, Wrapper
 from elmbench.numerics.probabilities import ClassPrediction, error_count
 

@@ -8,10 +8,11 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.classifiers import FittedClassifier
 from elmbench.models.later_rows import reads_later_rows, row_by_row
 from elmbench.models.options import BY_NAME, built_in_or_own
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import NoIntervalsError, Prediction
 from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
 from elmbench.parts import Part, parameters_of, seed_globals, using_parts

@@ -7,9 +7,9 @@ from typing import Literal, Self
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.out_of_fold import with_shared_work
-from elmbench.models.training import ColumnRoles, SeriesColumns
+from elmbench.models.training import ColumnRoles, SeriesColumns, Training
 from elmbench.models.wrapper import FittedWrapper, Wrapper
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler

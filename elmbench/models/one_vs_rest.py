@@ -8,10 +8,11 @@ from typing import Any, Self
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, OutOfFold, Training
+from elmbench.models.base import Fitted, OutOfFold
 from elmbench.models.classifiers import Classifying, FittedClassifier
 from elmbench.models.folds import judging_folds
 from elmbench.models.out_of_fold import FOLDS, SharedFolds, with_shared_work
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import ClassPrediction, fit_gain, softmax
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
+from elmbench.models.training import Training
 from elmbench.models.wrapper import FittedWrapper
 from elmbench.numerics.scaling import Scaler
 

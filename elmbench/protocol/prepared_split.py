@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Training
+from elmbench.models.training import Training
 from elmbench.numerics.partitions import before_gap
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
 from elmbench.protocol.scenarios import CLEAN, Scenario

@@ -9,8 +9,8 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
-from elmbench.models.base import Fitted, Model, Training
-from elmbench.models.training import TargetUnits
+from elmbench.models.base import Fitted, Model
+from elmbench.models.training import TargetUnits, Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
 from elmbench.numerics.scaling import ROUNDING, Scaler

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Model, Training
+from elmbench.models.base import Model
 from elmbench.models.folds import at_most
 from elmbench.models.forecasting import Forecaster, Lagged
-from elmbench.models.training import FoldRule, TargetUnits
+from elmbench.models.training import FoldRule, TargetUnits, Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
 from elmbench.protocol.evaluation.metrics import METRICS, Metric

@@ -10,12 +10,11 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.estimator_checks import check_estimator
 
 import elmbench
-from elmbench.models.base import Training
 from elmbench.models.classifiers import Classifying
 from elmbench.models.networks.bls import sparse_decoder
 from elmbench.models.one_vs_rest import signs
 from elmbench.models.registry import MODELS, model_class
-from elmbench.models.training import FoldRule
+from elmbench.models.training import FoldRule, Training
 from elmbench.numerics.hidden import with_ones
 from elmbench.numerics.probabilities import fit_gain, softmax
 from elmbench.protocol.evaluation.selection import Selected, Selection

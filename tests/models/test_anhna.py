@@ -5,10 +5,10 @@ import pytest
 
 from elmbench.data.load import load_dataset
 from elmbench.experiment.load import load_experiment
-from elmbench.models.base import Training
 from elmbench.models.evolved.anhna import chromosome_fitness
 from elmbench.models.evolved.searched import SearchRows
 from elmbench.models.registry import model_class
+from elmbench.models.training import Training
 from elmbench.numerics.fitness import held_out_rmse
 from elmbench.protocol.prepared_split import make_split
 from elmbench.search.base import minimise

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 import elmbench
-from elmbench.models.base import Training
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.tuned import TunedCommittee
-from elmbench.models.training import FoldRule
+from elmbench.models.training import FoldRule, Training
 from elmbench.seeds import Streams
 from tests.helpers import curved_data
 

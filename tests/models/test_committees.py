@@ -5,7 +5,6 @@ import pytest
 from sklearn.linear_model import BayesianRidge, ElasticNet, RidgeCV
 
 from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Training
 from elmbench.models.committees.bayes import BayesCommittee
 from elmbench.models.committees.best_member import BestMember, OracleMember
 from elmbench.models.committees.committee import Committee
@@ -15,6 +14,7 @@ from elmbench.models.committees.mean import MeanCommittee
 from elmbench.models.committees.ridge import PENALTIES, RidgeCommittee
 from elmbench.models.networks.elm import Elm
 from elmbench.models.registry import MODELS, model_class
+from elmbench.models.training import Training
 from tests.helpers import Trial, curved_trial, evaluate
 
 COMMITTEES = [name for name in MODELS if issubclass(model_class(name), Committee)]

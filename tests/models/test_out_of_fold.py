@@ -9,13 +9,12 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_predict
 
 from elmbench.models import folds
-from elmbench.models.base import Training
 from elmbench.models.folds import training_folds
 from elmbench.models.networks.network import Network
 from elmbench.models.out_of_fold import out_of_fold
 from elmbench.models.registry import model_class
 from elmbench.models.stacked.committee import StackedCommittee
-from elmbench.models.training import FoldRule
+from elmbench.models.training import FoldRule, Training
 from elmbench.seeds import Streams
 from tests.helpers import curved_data
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from elmbench.models.base import Fitted, Model, OutOfFold, Refit, Training
+from elmbench.models.base import Fitted, Model, OutOfFold, Refit
 from elmbench.models.forecasting import Forecaster, Form
 from elmbench.models.standardised import Rescaled
-from elmbench.models.training import ColumnRoles, SeriesColumns
+from elmbench.models.training import ColumnRoles, SeriesColumns, Training
 from elmbench.models.wrapper import FittedWrapper, Wrapper
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler

@@ -13,10 +13,9 @@ import elmbench
 from elmbench.errors import ConfigError
 from elmbench.experiment.keys import identity
 from elmbench.experiment.load import load_experiment
-from elmbench.models.base import Training
 from elmbench.models.folds import training_folds
 from elmbench.models.one_vs_rest import signs
-from elmbench.models.training import FoldRule, TargetUnits
+from elmbench.models.training import FoldRule, TargetUnits, Training
 from elmbench.numerics import nested_ridge
 from elmbench.numerics.nested_ridge import NestedRidge
 from elmbench.numerics.ridge import Features

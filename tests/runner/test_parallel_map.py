@@ -18,7 +18,8 @@ import pytest
 
 from elmbench.errors import ConvergenceWarning, RunError, noting_convergence
 from elmbench.experiment.load import load_experiment
-from elmbench.models.base import Model, Training
+from elmbench.models.base import Model
+from elmbench.models.training import Training
 from elmbench.runner import parallel_map as module
 from elmbench.runner.parallel_map import parallel_map
 from elmbench.seeds import Streams

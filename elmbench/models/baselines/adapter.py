@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.classifiers import Classifying, class_shares
 from elmbench.models.external import FittedEstimator, FittedEstimatorClassifier
 from elmbench.models.folds import judging_folds
@@ -15,6 +15,7 @@ from elmbench.models.memory import FLOAT, Need
 from elmbench.models.one_vs_rest import LargestOutput, tamed
 from elmbench.models.out_of_fold import FOLDS, out_of_fold
 from elmbench.models.standardised import fit_on_standardised_inputs, fit_standardised
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import fit_gain
 

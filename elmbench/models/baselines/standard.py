@@ -7,13 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.baselines.adapter import Baseline, OnlyForClasses, TwoWayBaseline
 from elmbench.models.folds import training_folds, validation_rows
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.one_vs_rest import signs
 from elmbench.models.options import Count, Positive
 from elmbench.models.out_of_fold import FOLDS, refits
+from elmbench.models.training import Training
 from elmbench.numerics.ridge import Features, RidgeProblem
 
 _PENALTIES = np.logspace(-4, 4, 33)

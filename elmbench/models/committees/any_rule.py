@@ -1,11 +1,11 @@
 from typing import Annotated, ClassVar, cast
 
-from elmbench.models.base import Training
 from elmbench.models.committees.committee import Combination, Committee
 from elmbench.models.committees.members import Votes
 from elmbench.models.external import fit_own
 from elmbench.models.options import BY_NAME, built_in_or_own
 from elmbench.models.registry import model_class
+from elmbench.models.training import Training
 from elmbench.models.with_part import ModelWithPart
 from elmbench.parts import Part
 

@@ -3,10 +3,10 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from elmbench.models.base import Training
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Votes
 from elmbench.models.options import Positive
+from elmbench.models.training import Training
 from elmbench.numerics.evidence import Posterior, maximise_evidence
 
 _HELD_TO_PRIOR = 1e12

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Model, NeedsTestRowsError, Training
+from elmbench.models.base import Fitted, Model, NeedsTestRowsError
 from elmbench.models.committees.committee import Committee
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 
 

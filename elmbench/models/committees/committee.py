@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.committees.members import Members, Votes, fit_members
 from elmbench.models.external import FittedEstimator
 from elmbench.models.folds import judging_folds
@@ -16,6 +16,7 @@ from elmbench.models.networks.network import RandomNetworks
 from elmbench.models.one_vs_rest import OneVsRest
 from elmbench.models.options import Count
 from elmbench.models.out_of_fold import SharedFolds, calibrator_of
+from elmbench.models.training import Training
 from elmbench.numerics.evidence import Posterior
 from elmbench.numerics.hidden import HiddenLayer, columns_of
 from elmbench.numerics.least_squares import solver_bytes

@@ -4,11 +4,11 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Training
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Votes
 from elmbench.models.folds import training_folds
 from elmbench.models.out_of_fold import refits
+from elmbench.models.training import Training
 from elmbench.numerics.lasso import lasso_path
 
 PENALTIES = np.logspace(0, -5, 51)  # as shares of the least penalty that makes every weight zero

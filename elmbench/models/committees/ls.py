@@ -1,7 +1,7 @@
 from elmbench.arrays import Vector
-from elmbench.models.base import Training
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Votes
+from elmbench.models.training import Training
 
 
 class LsCommittee(Committee):

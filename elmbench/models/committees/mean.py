@@ -1,9 +1,9 @@
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.models.base import Training
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Votes
+from elmbench.models.training import Training
 
 
 class MeanCommittee(Committee):

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.sharing import RowCache
+from elmbench.models.training import Training
 from elmbench.numerics.evidence import NULL_SPACE_CUT
 from elmbench.numerics.hidden import Blocks, Columns, HiddenLayer, PassingBlocks, columns_of
 from elmbench.numerics.least_squares import FeatureBlocks, Spectrum, Triangle, solve_weighted

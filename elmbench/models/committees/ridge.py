@@ -1,11 +1,11 @@
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Training
 from elmbench.models.committees.committee import Committee
 from elmbench.models.committees.members import Votes
 from elmbench.models.folds import training_folds
 from elmbench.models.out_of_fold import FOLDS, refits
+from elmbench.models.training import Training
 
 PENALTIES = np.logspace(-9, 0, 46)  # as shares of the largest eigenvalue of SᵀS
 

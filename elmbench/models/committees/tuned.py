@@ -7,13 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.folds import at_most, judging_folds
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
 from elmbench.models.options import Count, Neurons, RowLimit
 from elmbench.models.out_of_fold import calibrator_of, out_of_fold
 from elmbench.models.standardised import fit_standardised
+from elmbench.models.training import Training
 from elmbench.numerics.activations import activate
 from elmbench.numerics.calibrator import Calibrator
 from elmbench.numerics.hidden import HiddenLayer, columns_of, with_ones

@@ -7,12 +7,13 @@ import numpy as np
 from pydantic import model_validator
 
 from elmbench.arrays import Vector
-from elmbench.models.base import NeedsTestRowsError, Training
+from elmbench.models.base import NeedsTestRowsError
 from elmbench.models.evolved.chromosome import Encoding
 from elmbench.models.evolved.searched import SearchedNetwork, SearchRows, curve
 from elmbench.models.folds import at_most
 from elmbench.models.networks.network import Network
 from elmbench.models.options import Generations, Neurons, Population
+from elmbench.models.training import Training
 from elmbench.search.base import Optimiser, minimise
 
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Model, Training
+from elmbench.models.base import Model
 from elmbench.models.evolved.anhna_any import AnyOptimiserAnhna
 from elmbench.models.evolved.chromosome import Encoding
 from elmbench.models.evolved.searched import SearchRows
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.network import Network
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import with_ones
 from elmbench.numerics.robust import WEIGHT_FUNCTIONS, reweighted_least_squares
 

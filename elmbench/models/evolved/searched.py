@@ -8,13 +8,14 @@ from typing import Any, cast
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, OutOfFold, Training
+from elmbench.models.base import Fitted, OutOfFold
 from elmbench.models.folds import at_most, validation_rows
 from elmbench.models.networks.network import Network
 from elmbench.models.networks.readout import layer_features
 from elmbench.models.one_vs_rest import OneVsRest, SharedColumns
 from elmbench.models.options import RowLimit, Share
 from elmbench.models.out_of_fold import out_of_fold
+from elmbench.models.training import Training
 from elmbench.numerics.least_squares import load_solver, solve_weighted
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import error_count

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Training
 from elmbench.models.evolved.searched import SearchedNetwork, SearchRows, curve
 from elmbench.models.networks.network import Network
 from elmbench.models.options import Activation, Generations, Neurons, Population
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.numerics.least_squares import Triangle
 from elmbench.search.base import Box, Optimiser, minimise

@@ -10,13 +10,13 @@ from pydantic import Field
 from elmbench.arrays import Indices, Matrix
 from elmbench.data.assemble.spacing import UnevenTimesError, spacing_of
 from elmbench.data.dataset import Timeline
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.forecasting import SeriesModel
 from elmbench.models.kalman.cases import Cases, outcomes, past_cases
 from elmbench.models.kalman.correction import Correction, Learnt
 from elmbench.models.kalman.filtering import FilterBank
 from elmbench.models.kalman.history import History, is_intermittent
-from elmbench.models.training import SeriesColumns
+from elmbench.models.training import SeriesColumns, Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.seeds import Streams
 

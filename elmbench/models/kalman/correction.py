@@ -11,12 +11,13 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.kalman.blend import FEWEST_ORIGINS, Blend, Trials
 from elmbench.models.kalman.cases import Cases
 from elmbench.models.kalman.filtering import NO_SPREAD, FilterBank, Filtered
 from elmbench.models.kalman.readout import Readout
 from elmbench.models.out_of_fold import out_of_fold, refits
+from elmbench.models.training import Training
 from elmbench.numerics.partitions import Division
 from elmbench.numerics.prediction import Prediction
 

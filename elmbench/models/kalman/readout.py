@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.kalman.features import CONTEXT
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 
 _BATCH = 4096  # rows whose neurons are held at a time, in prediction

@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.networks.bayesian_network import BayesianNetwork
 from elmbench.models.networks.network import Network, SingleNetwork
 from elmbench.models.one_vs_rest import OneVsRest
+from elmbench.models.training import Training
 from elmbench.numerics.evidence import NULL_SPACE_CUT, maximise_evidence
 from elmbench.numerics.hidden import columns_of
 from elmbench.numerics.least_squares import Spectrum, Triangle

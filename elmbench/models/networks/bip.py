@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 from pydantic import field_validator
 
-from elmbench.models.base import Training
 from elmbench.models.networks.readout import RidgeReadout
 from elmbench.models.options import Positive
+from elmbench.models.training import Training
 from elmbench.numerics.activations import ACTIVATIONS, activation_function
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.parts import Part

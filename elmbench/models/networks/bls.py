@@ -5,12 +5,12 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Training
 from elmbench.models.memory import Need
 from elmbench.models.networks.closed_form import Cost
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.models.networks.rvfl import LinkedReadout
 from elmbench.models.options import Neurons, Positive
+from elmbench.models.training import Training
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import CompoundLayer, HiddenLayer, spans, with_ones
 

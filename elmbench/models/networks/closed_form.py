@@ -9,12 +9,13 @@ import numpy as np
 from pydantic import AfterValidator, model_validator
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Model, OutOfFold, Training
+from elmbench.models.base import Fitted, Model, OutOfFold
 from elmbench.models.memory import Need
 from elmbench.models.networks.sweep import Folds, Judge, Sweep
 from elmbench.models.one_vs_rest import OneVsRest, SharedColumns
 from elmbench.models.options import Positive
 from elmbench.models.out_of_fold import refits, with_shared_work
+from elmbench.models.training import Training
 from elmbench.numerics.fuzzy import fuzzy_scores
 from elmbench.numerics.prediction import Prediction
 

@@ -8,12 +8,13 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.models.networks.sweep import Judge, Sweep
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import Features, RidgeProblem

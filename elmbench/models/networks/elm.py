@@ -1,6 +1,6 @@
-from elmbench.models.base import Training
 from elmbench.models.networks.network import Network, SingleNetwork
 from elmbench.models.networks.readout import Readout
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import HiddenLayer
 
 

@@ -4,10 +4,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, field_validator
 
-from elmbench.models.base import Training
 from elmbench.models.networks.network import WEIGHTS_HELP, WeightLaw
 from elmbench.models.networks.readout import RidgeReadout
 from elmbench.models.options import Activation, Count, Share
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import HiddenLayer
 from elmbench.parts import Part
 

@@ -6,11 +6,12 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import Cost, GridOverC
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.models.options import Positive
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.reservoir import Reservoir
 from elmbench.numerics.ridge import Features, RidgeProblem

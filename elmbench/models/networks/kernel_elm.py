@@ -7,11 +7,12 @@ import numpy as np
 from pydantic import model_validator
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.options import Positive
 from elmbench.models.sharing import RowCache
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import spans
 from elmbench.numerics.left_out import errors_by_kernel
 from elmbench.numerics.prediction import Prediction

@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Model, Training
+from elmbench.models.base import Fitted, Model
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Activation, Neurons
+from elmbench.models.training import Training
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import Blocks, HiddenLayer, columns_of
 from elmbench.numerics.least_squares import load_solver, solve_weighted, solver_bytes

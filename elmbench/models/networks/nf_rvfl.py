@@ -5,10 +5,10 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Training
 from elmbench.models.memory import Need
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.models.networks.rvfl import Rvfl
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import CompoundLayer, HiddenLayer
 from elmbench.numerics.probabilities import softmax
 from elmbench.numerics.radial import squared_distances

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.folds import judging_folds
 from elmbench.models.memory import Need
 from elmbench.models.networks.readout import ridge_memory
 from elmbench.models.one_vs_rest import OneVsRest
 from elmbench.models.options import Activation, Neurons
 from elmbench.models.out_of_fold import refits
+from elmbench.models.training import Training
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import HiddenLayer, spans, with_ones
 from elmbench.numerics.least_angle import (

@@ -6,10 +6,11 @@ import numpy as np
 from scipy.linalg import lapack
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.readout import Readout
 from elmbench.models.options import BY_NAME, Count, Neurons, Positive, built_in_or_own
+from elmbench.models.training import Training
 from elmbench.numerics.activations import ACTIVATIONS, activate
 from elmbench.numerics.hidden import BLOCK_ROWS, HiddenLayer, spans, with_ones
 from elmbench.numerics.least_squares import Triangle

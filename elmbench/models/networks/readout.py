@@ -7,12 +7,12 @@ from typing import ClassVar, Self
 import numpy as np
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Training
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.closed_form import ClosedForm, Cost, GridOverC
 from elmbench.models.networks.network import Network, SingleNetwork
 from elmbench.models.networks.sweep import Folds, Judge, Sweep
 from elmbench.models.one_vs_rest import signs
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import CompoundLayer, HiddenLayer, with_ones
 from elmbench.numerics.nested_ridge import NestedRidge
 from elmbench.numerics.radial import RadialLayer

@@ -8,11 +8,12 @@ from pydantic import model_validator
 
 from elmbench.arrays import Vector
 from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.networks.network import Network
 from elmbench.models.networks.readout import layer_features
 from elmbench.models.networks.resistant import ResistantNetwork
 from elmbench.models.options import Count, Positive
+from elmbench.models.training import Training
 from elmbench.numerics import robust
 from elmbench.numerics.ridge import RidgeProblem
 

@@ -6,11 +6,12 @@ import numpy as np
 from pydantic import Field
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.memory import Need
 from elmbench.models.networks.closed_form import Cost, GridOverC
 from elmbench.models.networks.network import WEIGHTS_HELP, RandomNetworks, WeightLaw
 from elmbench.models.networks.readout import Readout, layer_features, ridge_memory
+from elmbench.models.training import Training
 from elmbench.numerics.hidden import CompoundLayer, HiddenLayer, columns_of
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.ridge import RidgeProblem

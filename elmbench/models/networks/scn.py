@@ -4,11 +4,11 @@ from typing import Self
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.base import Training
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.networks.network import Network
 from elmbench.models.one_vs_rest import OneVsRest
 from elmbench.models.options import Count, Neurons
+from elmbench.models.training import Training
 from elmbench.numerics.activations import activate
 from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.numerics.least_squares import load_solver

@@ -3,10 +3,10 @@ from typing import Self
 
 import numpy as np
 
-from elmbench.models.base import Training
 from elmbench.models.networks.network import Network
 from elmbench.models.networks.readout import layer_features
 from elmbench.models.networks.resistant import ResistantNetwork
+from elmbench.models.training import Training
 from elmbench.numerics.ridge import RidgeProblem
 from elmbench.numerics.robust import scaled_errors
 

@@ -6,10 +6,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
 from elmbench.models.classifiers import Classifying
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Neurons, RowLimit
+from elmbench.models.training import Training
 from elmbench.seeds import Streams
 
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.base import Training
 from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
 from elmbench.models.networks.bayesian_network import BayesianNetwork, fit_weighted
+from elmbench.models.training import Training
 from elmbench.numerics.evidence import Posterior, maximise_evidence
 from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
 from elmbench.numerics.least_squares import Spectrum, normal_equations

@@ -6,7 +6,8 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
-from elmbench.models.base import Fitted, Refit, Training
+from elmbench.models.base import Fitted, Refit
+from elmbench.models.training import Training
 from elmbench.numerics.partitions import rows_by_group
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from elmbench.arrays import Matrix
-from elmbench.models.base import Fitted, Training
+from elmbench.models.base import Fitted
+from elmbench.models.training import Training
 from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction, error_count, fit_gain, softmax
 from elmbench.numerics.scaling import Scaler

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field, InstanceOf
 
 from elmbench.arrays import Vector
-from elmbench.models.base import Fitted, Model, NeedsTestRowsError, Training
+from elmbench.models.base import Fitted, Model, NeedsTestRowsError
 from elmbench.models.classifiers import Classifier
 from elmbench.models.folds import at_most, training_folds, validation_rows
 from elmbench.models.memory import FLOAT, Need
@@ -21,7 +21,7 @@ from elmbench.models.networks.sweep import Folds, Sweep
 from elmbench.models.options import RowLimit
 from elmbench.models.out_of_fold import ready_for, refits, with_shared_work
 from elmbench.models.sharing import sharing_groups
-from elmbench.models.training import ignore_progress
+from elmbench.models.training import Training, ignore_progress
 from elmbench.models.wrapper import FittedWrapper, Wrapper
 from elmbench.numerics.partitions import Division
 from elmbench.protocol.evaluation.judging import Judge

@@ -7,8 +7,8 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix
 from elmbench.data.dataset import Dataset, Series
-from elmbench.models.base import Fitted, Training
-from elmbench.models.training import Clock, ColumnRoles, FoldRule, SeriesColumns
+from elmbench.models.base import Fitted
+from elmbench.models.training import Clock, ColumnRoles, FoldRule, SeriesColumns, Training
 from elmbench.numerics.scaling import Scaler
 from elmbench.protocol.preprocessing.encoding import Encoder, most_levels
 from elmbench.protocol.preprocessing.gaps import Copula, KnownLevels

@@ -5,7 +5,6 @@ import pytest
 from scipy import stats
 from scipy.optimize import minimize
 
-from elmbench.models.base import Training
 from elmbench.models.gp.sample import Sample
 from elmbench.models.stacked.committee import StackedCommittee
 from elmbench.models.stacked.member_table import Candidate, Effort, Member, Problem, fit_members
@@ -13,7 +12,7 @@ from elmbench.models.stacked.noise import fit_log_scales
 from elmbench.models.stacked.number_combiner import PULL_ROWS, stacking_weights
 from elmbench.models.stacked.number_members import _target_warp, _unwarped
 from elmbench.models.stacked.pieces import Readout
-from elmbench.models.training import Context
+from elmbench.models.training import Context, Training
 from elmbench.numerics.calibrator import Calibrator
 from elmbench.seeds import Streams
 

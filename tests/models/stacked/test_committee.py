@@ -8,12 +8,11 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from elmbench import StackedCommitteeRegressor
 from elmbench.errors import ConvergenceWarning
-from elmbench.models.base import Training
 from elmbench.models.committees.tuned import TunedCommittee
 from elmbench.models.gp.kernels.city_block import CityBlockKernel
 from elmbench.models.stacked import second_stage
 from elmbench.models.stacked.committee import StackedCommittee
-from elmbench.models.training import FoldRule
+from elmbench.models.training import FoldRule, Training
 from elmbench.seeds import Streams
 from tests.helpers import curved_data, curved_trial, evaluate
 
