@@ -132,6 +132,8 @@ class Dataset:
     """The code of the class that the key `positive` names."""
     folds: tuple[tuple[Indices, Indices], ...] = ()
     """The training rows and the test rows of each pair of fold files, if it was read from such."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """The columns that are no inputs although no key says so, each with its reason."""
 
     @cached_property
     def positive(self) -> int | None:
