@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from elmbench.data.assemble.fold_files import of_fold_files
-from elmbench.data.assemble.roles import assemble
+from elmbench.data.assemble.roles import NO_GUESSES, Guesses, assemble
 from elmbench.data.assemble.series import in_time_order, with_lags
 from elmbench.data.dataset import Dataset
 from elmbench.data.file_names import located, paired_files
@@ -18,7 +18,9 @@ from elmbench.data.wording import listed, setting
 from elmbench.errors import ConfigError, suggest
 
 
-def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> Dataset:
+def load_dataset(
+    spec: DataSpec, base: Path, table: RawTable | None = None, guesses: Guesses = NO_GUESSES
+) -> Dataset:
     """Read, check and assemble the data set. Its paths are relative to `base`. `table` stands for its file.
 
     Raises DataError for a wrong or ambiguous file, and DataUnavailableError for data that cannot be had.
@@ -27,7 +29,7 @@ def load_dataset(spec: DataSpec, base: Path, table: RawTable | None = None) -> D
         raise ConfigError(
             f"{spec.name} has several targets or horizons: load each entry of its each_target()"
         )
-    dataset = _from_fold_files(spec, base) if spec.has_fold_files else _from_table(spec, base, table)
+    dataset = _from_fold_files(spec, base) if spec.has_fold_files else _from_table(spec, base, table, guesses)
     return dataset if spec.positive is None else replace(dataset, named_positive=_positive(spec, dataset))
 
 
@@ -52,10 +54,10 @@ def _from_fold_files(spec: DataSpec, base: Path) -> Dataset:
         raise ConfigError(f"{spec.name}: its pairs of files fix the folds, so `{key}` cannot apply.")
     pairs = paired_files(str(spec.path), str(spec.test_path), base)
     specs = (spec.model_copy(update={"path": path, "test_path": test_path}) for path, test_path in pairs)
-    return of_fold_files([_from_table(one, base, None) for one in specs])
+    return of_fold_files([_from_table(one, base, None, NO_GUESSES) for one in specs])
 
 
-def _from_table(spec: DataSpec, base: Path, table: RawTable | None) -> Dataset:
+def _from_table(spec: DataSpec, base: Path, table: RawTable | None, guesses: Guesses) -> Dataset:
     keys: TableSpec = spec
     test = None
     if spec.path is not None:
@@ -77,7 +79,7 @@ def _from_table(spec: DataSpec, base: Path, table: RawTable | None) -> Dataset:
             raise ConfigError(f"{spec.name}: `{given[0]}` needs `time` and `lags`.")
         if spec.horizon:
             raise ConfigError(f"{spec.name}: `horizon` needs `lags`, such as {setting('lags', 12)}.")
-        return in_time_order(assemble(renamed(table, spec.columns), keys, test))
+        return in_time_order(assemble(renamed(table, spec.columns), keys, test, guesses))
     # A row that lacks an input still serves later rows' lags, so it is dropped only after they are made.
     whole = assemble(
         renamed(table, spec.columns),

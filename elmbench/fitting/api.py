@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from elmbench.data.assemble.roles import Guesses
 from elmbench.data.dataset import Dataset
 from elmbench.data.load import load_dataset
 from elmbench.data.readers.frame import read_frame
@@ -16,7 +17,7 @@ from elmbench.errors import ConfigError
 from elmbench.experiment.load import Experiment
 from elmbench.experiment.variants import Variant
 from elmbench.fitting.assessment import assess
-from elmbench.fitting.choice import named_model, source_entry
+from elmbench.fitting.choice import named_model, source_entry, takes_classes
 from elmbench.fitting.fit import Fit
 from elmbench.fitting.kept_rows import pasted_once, subsampled
 from elmbench.process_state import keeping_warning_filters
@@ -33,7 +34,8 @@ logger = logging.getLogger(__name__)
 def training_data(experiment: Experiment, frame: pd.DataFrame | None = None) -> Dataset:
     """Read the experiment's one data set, from `frame` if that is given, and warn of what is doubtful."""
     entry = experiment.datasets[0]
-    dataset = load_dataset(entry, Path.cwd(), None if frame is None else read_frame(frame))
+    guesses = Guesses(two_classes=takes_classes(experiment), without_ids=True)
+    dataset = load_dataset(entry, Path.cwd(), None if frame is None else read_frame(frame), guesses)
     check_magnitudes(entry.name, dataset)
     if dataset.series:
         raise ConfigError("a saved model cannot have lags. `elmbench forecast` forecasts a series.")

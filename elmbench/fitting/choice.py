@@ -64,6 +64,16 @@ def _with_defaults(data: Mapping[str, Any]) -> dict[str, Any]:
     )
 
 
+def takes_classes(experiment: Experiment) -> bool:
+    """Tell whether the experiment's model can predict classes."""
+    try:
+        for variant in experiment.variants:
+            variant.model.for_classes()
+    except ValueError:
+        return False
+    return True
+
+
 def source_entry(data: str | PathLike[str] | pd.DataFrame) -> tuple[pd.DataFrame | None, dict[str, Any]]:
     """Return the DataFrame if that is what a Python caller gave, and the config entry for the data."""
     if isinstance(data, pd.DataFrame):

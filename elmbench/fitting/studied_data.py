@@ -120,6 +120,8 @@ def as_studied(run: Run, data: Mapping[str, Any]) -> tuple[Entry, str]:
         entry["other_targets"] = list(dict.fromkeys([*_references(entry, "other_targets"), *others]))
     if _position(str(info.target), names) == _position(target, names):
         entry = _keys_of(info, ("classes", "positive")) | entry
+        if not info.classes:  # even a target of two values stays a number
+            entry.setdefault("classes", False)
         studied_text = {_position(ref, names) for ref in _references(info.entry, "text")}
         if _position(target, names) in studied_text:  # its labels were taken as they are spelt
             entry["text"] = [*_references(entry, "text"), target]

@@ -42,13 +42,29 @@ class Roles:
     """The positions of the target and the other targets."""
 
 
-def assemble(table: RawTable, spec: TableSpec, test: RawTable | None = None) -> Dataset:
+@dataclass(frozen=True)
+class Guesses:
+    """What `fit` decides about a table by itself. A study decides neither, and only warns."""
+
+    two_classes: bool = False
+    """Whether a target of exactly two numbers holds classes."""
+    without_ids: bool = False
+    """Whether text that differs in nearly every row is left out."""
+
+
+NO_GUESSES = Guesses()
+
+
+def assemble(
+    table: RawTable, spec: TableSpec, test: RawTable | None = None, guesses: Guesses = NO_GUESSES
+) -> Dataset:
     """Make a data set of `table` by the keys of `spec`, with the rows of `test` as its fixed test set."""
     # Reading adds notes and warnings, which must not pile up in the caller's table.
     table = replace(table, notes=list(table.notes), warnings=list(table.warnings))
     roles, names = _roles(table, spec), table.names
     reader = ColumnReader(table, spec)
-    columns = {roles.target: reader.target(roles.target)} | _inputs(table, reader, roles.inputs)
+    columns = {roles.target: reader.target(roles.target, guesses.two_classes)}
+    columns |= _inputs(table, reader, roles.inputs)
     if roles.group is not None:
         columns[roles.group] = reader.categories(roles.group)
     reading = _reading(table, spec, roles, reader)

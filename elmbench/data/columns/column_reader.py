@@ -14,7 +14,7 @@ import pandas as pd
 
 from elmbench.arrays import Indices
 from elmbench.data.columns.dates import read_dates
-from elmbench.data.columns.labels import with_spellings_merged
+from elmbench.data.columns.labels import numbers_as_labels, with_spellings_merged
 from elmbench.data.columns.notation import (
     ALWAYS_MISSING,
     GAP,
@@ -56,8 +56,11 @@ class ColumnReader:
             for ref, codes in (spec.codes or {}).items()
         }
 
-    def target(self, position: int) -> Values:
-        """Read the column to predict. The result has `levels` if the column holds classes."""
+    def target(self, position: int, two_are_classes: bool = False) -> Values:
+        """Read the column to predict. The result has `levels` if the column holds classes.
+
+        With `two_are_classes`, so does a column of exactly two numbers, unless the keys ask for numbers.
+        """
         column = self._column(position)
         is_numeric = self._classes is False or position in self._numeric or position in self.codes
         if self._classes or (self.is_declared_text(position) and not is_numeric):
@@ -80,7 +83,10 @@ class ColumnReader:
         as_classes = f" If the column holds classes, set {setting('classes', 'true')}."
         is_few = len(pd.unique(column.cells)) <= 2 * _FEW_LEVELS
         hint = f"{as_classes if is_few else ''} {advice if _mostly_words(column, values) else ''}".rstrip()
-        return self._only_numbers(column, values, hint)
+        values = self._only_numbers(column, values, hint)
+        if two_are_classes and not is_numeric and len(pd.unique(values.numbers[~values.gaps])) == 2:
+            return numbers_as_labels(column, values)
+        return values
 
     def _labels(self, position: int, declared: bool) -> Values:
         column = self._table.columns[position]

@@ -39,6 +39,13 @@ def with_spellings_merged(table: RawTable, name: str, values: Values, as_declare
     return replace(values, numbers=new_codes[codes].astype(np.float64))
 
 
+def numbers_as_labels(column: RawColumn, values: Values) -> Values:
+    """Make a class of each different number, and name it by its first cell."""
+    _, first, codes = np.unique(values.numbers, return_index=True, return_inverse=True)
+    levels = (GAP if values.gaps[row] else label(column.cells[row]) for row in first)
+    return Values(codes.astype(np.float64), levels=tuple(map(without_trailing_zeros, levels)))
+
+
 def in_order(values: Values) -> Values:
     """Sort a target's labels, by their values if all are numbers, and recode its rows to match."""
     levels = values.levels or ()
