@@ -3,6 +3,7 @@ site_dir: build/docs
 strict: true
 use_directory_urls: false  # so that the pages open from the disk
 theme: {name: readthedocs, highlightjs: false}
+extra_css: [tables.css]
 validation: {omitted_files: warn, unrecognized_links: warn, anchors: warn}
 
 nav:
