@@ -38,7 +38,7 @@ import elmbench
 
 LEAST_ROWS, MOST_ROWS, MOST_CLASSES = 200, 4000, 8
 BEHIND, COVERED, MOST_FAULTY = 1.1, 0.88, 0.02
-DATE = r"\d{4}-\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d{4} ?Q[1-4]"
+DATE = r"\d{4}-\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d{4} ?(?:Q[1-4]|W\d\d|[A-Z][a-z]{2})$"
 
 
 class Table(NamedTuple):

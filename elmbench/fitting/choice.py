@@ -15,6 +15,9 @@ from elmbench.experiment.keys import identity
 from elmbench.experiment.load import Experiment, load_experiment
 from elmbench.experiment.variants import Variant
 from elmbench.fitting.studied_data import as_studied
+from elmbench.models.base import Model
+from elmbench.models.external import UserModel
+from elmbench.protocol.evaluation.selection import Selected
 from elmbench.results.own_files import read_own_files
 from elmbench.results.run import Run
 from elmbench.seeds import stable_hash
@@ -64,14 +67,23 @@ def _with_defaults(data: Mapping[str, Any]) -> dict[str, Any]:
     )
 
 
-def takes_classes(experiment: Experiment) -> bool:
-    """Tell whether the experiment's model can predict classes."""
+def _classifies(model: Model) -> bool:
+    """A user's class would be handed classes without protest, so it has to look like a classifier."""
+    if isinstance(model, Selected):
+        return all(map(_classifies, model.candidates))
+    if isinstance(model, UserModel):
+        own = model.part.load()
+        return any(hasattr(own, name) for name in ("predict_proba", "decision_function"))
     try:
-        for variant in experiment.variants:
-            variant.model.for_classes()
+        model.for_classes()
     except ValueError:
         return False
     return True
+
+
+def takes_classes(experiment: Experiment) -> bool:
+    """Tell whether the experiment's model can predict classes."""
+    return all(_classifies(variant.model) for variant in experiment.variants)
 
 
 def source_entry(data: str | PathLike[str] | pd.DataFrame) -> tuple[pd.DataFrame | None, dict[str, Any]]:

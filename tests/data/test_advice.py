@@ -12,7 +12,6 @@ import pytest
 import scipy.io
 
 from elmbench.cli.reading import data_entry
-from elmbench.data import limits
 from elmbench.data.load import load_dataset
 from elmbench.data.spec import DataSpec
 from elmbench.errors import DataError
@@ -64,7 +63,10 @@ KEYS = [
     ),
     ("missing value set", table(1, "lost", 6, "inf", 7, "?!"), "missing_marks", {"missing": "impute"}),
     ("lies far from", table(1, 2, 6, 3, 7, -999), "missing_marks", {"missing": "impute"}),
-    *(("holds categories", table(1, 2, "5more", name=name), "text", {}) for name in ("a, b", "on", "1.5 m")),
+    *(
+        ("holds categories", table(1, 2, 6, "5more", name=name), "text", {})
+        for name in ("a, b", "on", "1.5 m")
+    ),
     ("is read as text", table("golf", "polo", 504), "text", {}),
     ("with units or other marks", table("36 months", "60 months"), "numeric text", {}),
     ("To leave the column out", table("red", "green"), "drop", {"numeric": ["a"]}),
@@ -79,7 +81,7 @@ KEYS = [
     ("cannot be dropped", SOUND, "target=y", {"target": "a", "drop": ["2"]}),
     ("several outputs", KEEL, "target", {}),
     ("neither single numbers", LISTS, "drop", {}),
-    ("over 5 categories", table(*"pqrstu"), "drop text", {}),
+    ("read as categories", table(1, 2, "b"), "missing_marks text", {"missing": "impute"}),
     ("like a name or an id", table(*"pqrstu"), "drop", {"text": ["a"]}),
     ("like a row number", table(1, 2, 3, 4, 5, 6), "drop", {}),
     ("copy of the target", table(*(2.5 * y for y in Y)), "drop", {}),
@@ -139,7 +141,6 @@ def followed_on_the_command_line(keys, advice):
 @pytest.fixture
 def first_outcome(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(limits, "MAX_LEVELS", 5)
 
     def first_outcome(content, keys):
         Path("data").write_bytes(content.encode() if isinstance(content, str) else content)
@@ -171,7 +172,7 @@ SUM = "x,a,y\n" + "".join(f"{x},{y - x},{y}\n" for x, y in zip([3, 7, 7, 1, 2, 9
 # What the message says to do, and the file and its keys before and after that is done.
 EDITS = [
     ("Correct it", (table(1, 2, 6, 3, 7, "about 5"), {}), (table(1, 2, 6, 3, 7, 5), {})),
-    ("minus is put first", (table(1, 6, "2-"), {}), (table(1, 6, -2), {})),
+    ("minus is put first", (table(1, 6, 3, "2-"), {}), (table(1, 6, 3, -2), {})),
     ("wrongly set", (table(1.5, 2.5), {"decimal": ","}), (table(1.5, 2.5), {"decimal": "."})),
     ("needs quotes", (table(1, 3, "2,5", separator=","), {}), (table(1, 3, '"2,5"', separator=","), {})),
     ("quotes around such", ("x,y,\n" + BODY, {}), ("x,y\n" + "".join(f'1,"{y},0"\n' for y in Y), {})),

@@ -1,7 +1,5 @@
 import pytest
 
-from elmbench.data import limits
-
 
 def column(*cells):
     return "x\ty\n" + "".join(f"{cell}\t{row * row}\n" for row, cell in enumerate(cells))
@@ -105,9 +103,3 @@ def test_dates_become_days_when_asked(read, refusal):
 
 def test_a_target_of_text_is_refused_where_numbers_are_asked_for(refusal):
     assert "'a' in column 'kind' is text, but the target" in refusal("x,kind\n1,a\n2,b\n", classes=False)
-
-
-def test_too_many_levels_need_asking_for(read, refusal, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_LEVELS", 2)
-    assert "--drop x" in refusal(column("a", "b", "c"))
-    assert read(column("a", "b", "c"), text="x").levels == {0: ("a", "b", "c")}

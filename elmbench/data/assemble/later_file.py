@@ -45,6 +45,8 @@ def read_like_training(
                     f"{each['name']!r} is in {listed(sorted(others))}, and was in {listed(known)} "
                     "for training. The hours are read as written, so write them by the same local clock."
                 )
+        elif each.get("few_numbers"):
+            values = reader.few_numbers(position)
         elif each["levels"] is None:
             values = reader.quantity(position, dates=each["unit"] == "dates", units=bool(each["unit"]))
             if values.unit and each["unit"] and values.unit != each["unit"]:
@@ -120,11 +122,12 @@ def _matching_columns(table: RawTable, layout: dict[str, Any], needed: list[int]
 
 
 def _by_position(table: RawTable, layout: dict[str, Any], needed: list[int]) -> list[RawColumn]:
-    """Find training columns by position. The table must have all of them, or all but the targets."""
+    """Find training columns by position. The table may lack the targets, and then those left out too."""
     columns, every = table.columns[table.index_columns :], list(range(len(layout["names"])))
     for position in table.empty_fields if len(columns) != len(every) else ():
         columns.insert(position, RawColumn("", np.full(table.main_rows, "", dtype=object)))
-    for order in (every, [position for position in every if position not in layout["targets"]]):
+    for absent in ([], layout["targets"], [*layout["targets"], *layout.get("left_out", ())]):
+        order = [position for position in every if position not in absent]
         if len(order) == len(columns) and set(needed) <= set(order):
             return [columns[order.index(position)] for position in needed]
     raise table.error(f"has {counted(len(columns), 'column')}, but training had {len(every)}.")

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from elmbench.arrays import Indices
-from elmbench.data import limits
+from elmbench.data.assemble.ids import id_columns
 from elmbench.data.assemble.later_file import described
 from elmbench.data.assemble.suspects import class_hint, suspicions
 from elmbench.data.assemble.testfile import with_test_rows
 from elmbench.data.assemble.timeline import time_position
+from elmbench.data.columns.codes import are_few_and_whole
 from elmbench.data.columns.column_reader import ColumnReader
 from elmbench.data.columns.label_types import label_types
 from elmbench.data.columns.labels import as_spelt, check_classes, in_order
@@ -23,6 +24,9 @@ from elmbench.data.raw import RawTable, filled
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import counted, listed, setting
 from elmbench.errors import DataError
+
+_EMPTY = "it has no values"
+_ID = "its text differs from row to row, like an id, a name or free text"
 
 
 class SeveralOutputsError(DataError):
@@ -40,6 +44,8 @@ class Roles:
     inputs: list[int]
     outputs: list[int]
     """The positions of the target and the other targets."""
+    empty: list[int]
+    """The positions of the columns that have no filled cell."""
 
 
 @dataclass(frozen=True)
@@ -64,10 +70,16 @@ def assemble(
     roles, names = _roles(table, spec), table.names
     reader = ColumnReader(table, spec)
     columns = {roles.target: reader.target(roles.target, guesses.two_classes)}
-    columns |= _inputs(table, reader, roles.inputs)
+    inputs, left_out = _inputs(table, reader, roles.inputs)
+    if guesses.without_ids:
+        left_out |= _ids(table, reader, inputs, columns[roles.target])
+    columns |= {position: values for position, values in inputs.items() if position not in left_out}
+    del inputs  # each column is freed as it is copied into the matrix
+    left_out |= dict.fromkeys(roles.empty, _EMPTY)
     if roles.group is not None:
         columns[roles.group] = reader.categories(roles.group)
     reading = _reading(table, spec, roles, reader)
+    reading["layout"]["left_out"] = sorted(left_out)
     if test is not None:
         needed = [(described(names[p], p, values, reader), values) for p, values in columns.items()]
         columns = dict(zip(columns, with_test_rows(table, test, needed, reading, spec), strict=True))
@@ -105,6 +117,8 @@ def assemble(
         values = _kept(columns.pop(position), keep)
         matrix[:, index] = values.numbers
         each.append(described(names[position], position, values, reader))
+        if values.levels is None and not values.unit and are_few_and_whole(matrix[:, index]):
+            each[-1]["few_numbers"] = not each[-1]["codes"]
         if GAP in (values.levels or ()):
             table.notes.append(f"the gaps in {names[position]!r} are a category of their own")
     dataset = Dataset(
@@ -122,6 +136,7 @@ def assemble(
         groups=None if roles.group is None else pd.factorize(groups.numbers[keep])[0],
         fixed_test_rows=int(keep[table.main_rows :].sum()),
         dropped_rows=tuple((np.flatnonzero(~keep) + 1).tolist()),
+        left_out={names[position]: reason for position, reason in sorted(left_out.items())},
         origins=tuple(map(Origin.kept, table.origins, np.split(keep, [table.main_rows]))),
     )
     for suspicion in suspicions(dataset, table.footer_rows):
@@ -174,7 +189,13 @@ def _roles(table: RawTable, spec: TableSpec) -> Roles:
         table.warn(f"left out for having no values: {listed(left_out)}; the target is {names[target]!r}")
     if repeated := [repr(name) for name, count in Counter(names[p] for p in free).items() if count > 1]:
         table.warn(f"more than one column is named {listed(repeated)}; all are used")
-    return Roles(target, group, [p for p in free if p != target], sorted(outputs | {target}))
+    return Roles(
+        target,
+        group,
+        [p for p in free if p != target],
+        sorted(outputs | {target}),
+        [p for p in empty if p != target],
+    )
 
 
 def _target(table: RawTable, spec: TableSpec, free: list[int]) -> int:
@@ -195,25 +216,34 @@ def _target(table: RawTable, spec: TableSpec, free: list[int]) -> int:
     return free[-1]
 
 
-def _inputs(table: RawTable, reader: ColumnReader, positions: list[int]) -> dict[int, Values]:
-    inputs = {}
+def _inputs(
+    table: RawTable, reader: ColumnReader, positions: list[int]
+) -> tuple[dict[int, Values], dict[int, str]]:
+    """Read the inputs. Also return the reason for each column that cannot be one."""
+    inputs, left_out = {}, {}
     for position in positions:
-        name = table.columns[position].name
         if (values := reader.input(position)) is None:
-            continue
-        if values.gaps.all():
-            table.warn(f"left out for having no values: {name!r}")
-            continue
-        levels = len(values.levels or ())
-        if levels > max(limits.MAX_LEVELS, len(values.numbers) / 2) and position not in reader.text:
-            raise table.error(
-                f"{name!r} has over {limits.MAX_LEVELS:,} categories, with under two rows for each. "
-                f"Leave it out with {setting('drop', name)}, or insist with {setting('text', name)}."
-            )
-        inputs[position] = values
+            left_out[position] = "it holds times of day or durations"
+        elif values.gaps.all():
+            table.warn(f"left out for having no values: {table.names[position]!r}")
+            left_out[position] = _EMPTY
+        else:
+            inputs[position] = values
     if not inputs:
         raise table.error("\n".join(["no column is left to be an input.", *table.warnings]))
-    return inputs
+    return inputs, left_out
+
+
+def _ids(table: RawTable, reader: ColumnReader, inputs: dict[int, Values], target: Values) -> dict[int, str]:
+    """Give the reason for each id that is to be left out. None is, if no other input would remain."""
+    ids = [position for position in id_columns(inputs, target) if position not in reader.text]
+    if len(ids) == len(inputs):
+        return {}
+    names = {position: table.names[position] for position in ids}
+    # How its cells were read no longer matters once a column is left out.
+    mentions = [f"in {word}{name!r}" for name in names.values() for word in ("", "column ")]
+    table.warnings[:] = [text for text in table.warnings if not any(one in text for one in mentions)]
+    return {position: f"{_ID}. To keep it, set {setting('text', name)}" for position, name in names.items()}
 
 
 def _rows_with(table: RawTable, values: Values, what: str, keep: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.data.assemble.ids import is_id
 from elmbench.data.columns.spellings import without_trailing_zeros
 from elmbench.data.dataset import Dataset
 from elmbench.data.raw import folded, label
@@ -47,7 +48,7 @@ def suspicions(dataset: Dataset, footer_rows: int | None) -> Iterator[str]:
         values = dataset.inputs[:rows, position].copy()
         marks[name] = _missing_mark(values)
         if position in dataset.levels:
-            yield from _text_suspicions(name, dataset.levels[position], rows)
+            yield from _text_suspicions(name, dataset.levels[position], values)
         elif _is_copy(values[sample], target[sample]):
             yield f"{name!r} looks like a copy of the target. Leave it out with {setting('drop', name)}."
         elif _is_row_number(name, values, row_numbers):
@@ -136,8 +137,8 @@ def _is_total(target: Vector) -> bool:
     return bool(is_sum and target[-1] and np.count_nonzero(target) >= _ENOUGH_ROWS)
 
 
-def _text_suspicions(name: str, levels: tuple[str, ...], rows: int) -> Iterator[str]:
-    if len(levels) >= rows or len(levels) > max(rows / 2, 20):
+def _text_suspicions(name: str, levels: tuple[str, ...], codes: Vector) -> Iterator[str]:
+    if len(levels) >= (rows := len(codes)) or is_id(codes, levels):
         yield (
             f"{name!r} has {len(levels):,} different values in {rows:,} rows, like a name or an id. "
             f"Leave it out with {setting('drop', name)}."

@@ -13,6 +13,14 @@ import numpy as np
 import pandas as pd
 
 from elmbench.arrays import Indices
+from elmbench.data.columns.codes import (
+    FEW_VALUES,
+    are_codes,
+    are_few_and_whole,
+    are_meant,
+    are_measurements,
+    share_a_unit,
+)
 from elmbench.data.columns.dates import read_dates
 from elmbench.data.columns.labels import numbers_as_labels, with_spellings_merged
 from elmbench.data.columns.notation import (
@@ -34,9 +42,7 @@ from elmbench.data.wording import counted, quoted, setting
 from elmbench.errors import DataError
 
 _BOOLEANS = {"false": 0.0, "true": 1.0}
-_MEASUREMENT = re.compile(r"[^\w\s]{0,2} ?[0-9][0-9.,]* ?[^0-9]{0,12}[23]?")
 _BOUND = re.compile(r"([<>≤≥])=? ?([0-9]+(?:\.[0-9]+)?)")
-_FEW_LEVELS = 10
 _FEW_MARKS = 4
 _DATES_TRIED = 200
 
@@ -67,7 +73,7 @@ class ColumnReader:
             return self._labels(position, declared=True)
         values = self._numbers(column, units=position in self._numeric, booleans=is_numeric)
         words = pd.unique(column.cells[values.word_rows]).tolist() if values.word_rows.size else []
-        if len(words) > _FEW_LEVELS and _are_measurements(words) and not values.unit:
+        if len(words) > FEW_VALUES and are_measurements(words) and not values.unit:
             values = self._numbers(column, units=True)
         advice = f"Name the column to predict with {setting('target', 'COLUMN')}."
         if _has_only_words(values):
@@ -80,8 +86,16 @@ class ColumnReader:
         # Numbers among mostly words are labels too, as 007 is beside cat and dog.
         if words and not is_numeric and (_mostly_words(column, values) or len(pd.unique(column.cells)) == 2):
             return self._labels(position, declared=False)
+        if (
+            len(values.word_rows) > 1
+            and not is_numeric
+            and are_few_and_whole(values.numbers)
+            and are_codes(column, values)
+        ):
+            self._warn_of_codes(column, values, "classes", setting("classes", "true"))
+            return self._labels(position, declared=False)
         as_classes = f" If the column holds classes, set {setting('classes', 'true')}."
-        is_few = len(pd.unique(column.cells)) <= 2 * _FEW_LEVELS
+        is_few = len(pd.unique(column.cells)) <= 2 * FEW_VALUES
         hint = f"{as_classes if is_few else ''} {advice if _mostly_words(column, values) else ''}".rstrip()
         values = self._only_numbers(column, values, hint)
         if two_are_classes and not is_numeric and len(pd.unique(values.numbers[~values.gaps])) == 2:
@@ -121,17 +135,28 @@ class ColumnReader:
         values = self._numbers(column)
         advice = f" If the column holds categories, set {setting('text', column.name)}."
         if column.kind == "number" or not _mostly_words(column, values):
-            return self._only_numbers(column, values, advice)
+            if not are_codes(column, values):
+                return self._only_numbers(column, values, advice)
+            self._warn_of_codes(column, values, "categories", setting("text", column.name))
+            return self.categories(position)
         categories = self.categories(position)
         levels = [level for level in categories.levels or () if level != GAP]
-        if _are_measurements(levels):
-            if len(levels) > _FEW_LEVELS or all(map(is_number, levels)):
+        if are_measurements(levels):
+            if all(map(is_number, levels)) or (len(levels) > FEW_VALUES and share_a_unit(levels)):
                 return self.quantity(position, dates=False, units=True, advice=advice)
             self._warn_of_units(column, values)
         elif (rows := np.flatnonzero(~np.isnan(values.numbers))).size:
             cell = self._table.cell(column, rows[0])
             self._table.warnings.append(f"{cell} is a number, but is read as text.{advice}")
         return categories
+
+    def _warn_of_codes(self, column: RawColumn, values: Values, noun: str, confirmation: str) -> None:
+        marks = _possible_marks(column, values, values.word_rows)
+        as_gaps = f" If it means a missing value, set {setting('missing_marks', *marks)}." if marks else ""
+        self._table.warnings.append(
+            f"{self._table.cell(column, values.word_rows[0])} is not a number, so the column is read as "
+            f"{noun}.{as_gaps} To keep the {noun}, set {confirmation}."
+        )
 
     def _filled(self, position: int) -> pd.Series:
         texts = pd.Series(mapped(self._table.columns[position].cells, label, object), dtype=object)
@@ -179,6 +204,17 @@ class ColumnReader:
         """Read a column that must hold numbers. `dates` also admits ISO dates, and `units` one unit."""
         column = self._column(position)
         return self._only_numbers(column, self._numbers(column, dates, units), advice)
+
+    def few_numbers(self, position: int) -> Values:
+        """Read a column that had a few whole numbers in training. A code that is new counts as a gap."""
+        column = self._column(position)
+        if are_meant(column, values := self._numbers(column)):
+            self._table.warnings.append(
+                f"{self._table.cell(column, values.word_rows[0])} is not a number, as all were in training. "
+                f"It is taken as a gap, in {counted(len(values.word_rows), 'row')}."
+            )
+            values = Values(values.numbers, unit=values.unit)
+        return self._only_numbers(column, values)
 
     def categories(self, position: int, declared: bool = False, known: Sequence[str] = ()) -> Values:
         """Read a column as codes into its levels: the `known` ones, and then the others in order.
@@ -309,11 +345,6 @@ def _possible_marks(column: RawColumn, values: Values, rows: Indices) -> list[st
     are_values = len(rows) > numbers and any(character.isdigit() for mark in marks for character in mark)
     are_short = all(len(mark) <= 60 and "\n" not in mark for mark in marks)
     return marks if len(marks) <= _FEW_MARKS and are_short and numbers >= 2 and not are_values else []
-
-
-def _are_measurements(words: list[str]) -> bool:
-    """Tell whether nearly all of a column's different words are numbers with a unit or another mark."""
-    return sum(bool(_MEASUREMENT.fullmatch(label(word))) for word in words) > 0.8 * len(words)
 
 
 def _has_only_words(values: Values) -> bool:

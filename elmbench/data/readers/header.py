@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from elmbench.data.columns.notation import is_date, is_missing, is_number
-from elmbench.data.raw import RawCell, label
+from elmbench.data.raw import RawCell, folded, label
 from elmbench.data.readers.grid import SAMPLE_ROWS, Grid
 from elmbench.data.spec import TableSpec
 from elmbench.data.wording import quoted, setting
@@ -42,9 +42,19 @@ def find_start(grid: Grid, spec: TableSpec, warnings: list[str]) -> tuple[int | 
     data = next((row for row in with_numbers if not rows[row].words), min(with_numbers, default=0))
     if names := [row for row in starts if row < data and rows[row].words and not rows[row].numbers]:
         return *_header_among(top, rows, names, warnings), width
-    if spec.header or not with_numbers:
+    if spec.header or not with_numbers or _names_the_target(top, starts[0], spec):
         return starts[0], starts[0] + 1, width
     return None, _start_without_header(top, rows, starts[0], warnings), width
+
+
+def _names_the_target(top: Grid, row: int, spec: TableSpec) -> bool:
+    """Tell whether a row holds the target's name, which makes it the header even if its names are years."""
+    if spec.columns or not isinstance(target := spec.target, int | str):
+        return False
+    if str(target).isdecimal() and int(target) <= len(top.columns):  # that is a column's number
+        return False
+    columns = (list(map(folded, cells[row:].tolist())) for cells in top.columns)
+    return any(cells[0] == folded(str(target)) and cells[0] not in cells[1:] for cells in columns)
 
 
 def _profile(top: Grid, missing_marks: tuple[str, ...]) -> tuple[list[_Row], list[int], int]:

@@ -1,0 +1,87 @@
+"""Telling codes, such as 136A among family numbers, from measurements that have a stray word among them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from elmbench.arrays import Vector
+from elmbench.data.columns.notation import is_date, is_number, split_unit
+from elmbench.data.columns.numbers import Values
+from elmbench.data.raw import RawColumn, folded, label
+
+FEW_VALUES = 10
+_MEASUREMENT = re.compile(r"[^\w\s]{0,2} ?[0-9][0-9.,]* ?[^0-9]{0,12}[23]?")
+_LETTERED = re.compile(r"[0-9]+(?:[^\W\d_]|st|nd|rd|th)")
+_DIGIT, _PADDED = re.compile("[0-9]"), re.compile("0[0-9]")
+_FAULT = re.compile(r"(?i)[-+]?inf(inity)?|#[a-z].*[!?]")
+
+
+def are_measurements(words: Sequence[str]) -> bool:
+    """Tell whether nearly all of a column's different words are numbers with a unit or another mark."""
+    return sum(bool(_MEASUREMENT.fullmatch(label(word))) for word in words) > 0.8 * len(words)
+
+
+def share_a_unit(words: Sequence[str]) -> bool:
+    """Tell whether half of the different words have one unit, unlike addresses and seats such as 12A."""
+    units = pd.Series([split_unit(word)[1] for word in words]).value_counts()
+    if len(units) > 1 and all(map(_LETTERED.fullmatch, words)):
+        return False
+    return bool(2 * units.drop("", errors="ignore").max() >= len(words))
+
+
+def are_few_and_whole(numbers: Vector) -> bool:
+    """Tell whether a column only repeats a few whole numbers, so that they may as well be categories."""
+    different = pd.unique(known := numbers[~np.isnan(numbers)])
+    return 0 < len(different) <= min(FEW_VALUES, len(known) / 2) and _are_whole(different)
+
+
+def are_meant(column: RawColumn, values: Values) -> bool:
+    """Tell whether the words among a column's numbers may be meant as values.
+
+    A lone word is a slip, unless it is a letter or has a digit, as `a` and `3+` do. A number in another
+    notation, an infinity, a spreadsheet's error and a repeated header are always faults.
+    """
+    words = _words(column, values)
+    if any(
+        is_number(word) or _FAULT.fullmatch(word) or folded(word) == folded(column.name) for word in words
+    ):
+        return False
+    return len(values.word_rows) > 1 or any(len(word) == 1 or _DIGIT.search(word) for word in words)
+
+
+def are_codes(column: RawColumn, values: Values) -> bool:
+    """Tell whether a column of numbers and some words holds categories.
+
+    It does if the numbers are few and whole. With two words or more, it also does if some numbers start
+    with a zero, or if all are whole and the words are codes too.
+    """
+    if column.kind == "number" or values.unit or np.isinf(values.numbers).any():
+        return False
+    if not are_meant(column, values):
+        return False
+    if are_few_and_whole(values.numbers):
+        return True
+    if len(values.word_rows) < 2:
+        return False
+    is_known, words = ~np.isnan(values.numbers), _words(column, values)
+    if any(_PADDED.match(str(cell)) for cell in pd.unique(column.cells[is_known]).tolist()):
+        return True
+    return _are_whole(values.numbers[is_known]) and 2 * sum(map(_is_code, words)) > len(words)
+
+
+def _words(column: RawColumn, values: Values) -> list[str]:
+    return [label(word) for word in pd.unique(column.cells[values.word_rows]).tolist()]
+
+
+def _are_whole(numbers: Vector) -> bool:
+    return bool((numbers == np.round(numbers)).all())
+
+
+def _is_code(word: str) -> bool:
+    """Tell 136A, M105 and A/5 21171 from a word, a date, 72 kg, <5 and "about 50"."""
+    if _LETTERED.fullmatch(word):
+        return True
+    is_remark = _MEASUREMENT.fullmatch(word) or is_date(word) or re.search(r"[a-z]{2}\.? ", word)
+    return bool(_DIGIT.search(word)) and not is_remark
