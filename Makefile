@@ -45,8 +45,10 @@ untidy: $(INSTALLED)
 	$(BIN)/python checks/stated_forecasts.py
 
 # `fit` on 200 tables of Rdatasets. SURVEY_ARGS="--seed 2 --jobs 4" draws others, four at a time.
-survey: $(INSTALLED)-survey
-	$(BIN)/python checks/survey.py $(SURVEY_ARGS)
+# It has its own environment, because rdatasets installs a package named `tests`, which would hide ours.
+survey:
+	$(MAKE) build/survey/.installed-survey VENV=build/survey
+	build/survey/bin/python checks/survey.py $(SURVEY_ARGS)
 
 # Needs Chromium, pdflatex and pdftoppm.
 visual: $(INSTALLED)-dev
