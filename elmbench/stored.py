@@ -53,6 +53,8 @@ CLASSES = {
     "Encoder": "protocol.preprocessing.encoding:Encoder",
     "NumericTarget": "protocol.targets:NumericTarget",
     "Preprocessor": "protocol.preprocessing.preprocessor:Preprocessor",
+    "Profile": "saved.profile:Profile",
+    "Spread": "saved.profile:Spread",
     "StudentShape": "numerics.calibrator:StudentShape",
     # A stacked committee's members are made of these pieces, so members can come and go.
     "Bend": "models.gp.warps:AsinhWarp",

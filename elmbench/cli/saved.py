@@ -50,7 +50,7 @@ def fit(
     report: Annotated[
         Path | None, Option(metavar="FILE.html", help="Also write a page with pictures.")
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the scores and the importance as JSON.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print what it says of the model as JSON.")] = False,
     jobs: Jobs = None,
     debug: Debug = False,
     force: Force = False,
@@ -101,13 +101,17 @@ def fit(
     if needs_trust:
         logger.info("The file holds a pickle, so `elmbench predict` will need --trust.")
     if report:
-        write_page(report, fitting, card, list(inputs))
+        write_page(report, fitting, saved, list(inputs))
 
 
 def predict(
     file: Annotated[Path, Argument(help="A model that `elmbench fit` saved.")],
     new: Annotated[str, Argument(help="A data file with the model's input columns.")],
     level: Level = None,
+    threshold: Annotated[
+        float | None, Option(metavar="P", help="Predict the positive class from this probability on.")
+    ] = None,
+    why: Annotated[bool, Option("--why", help="Add what each input does to each prediction.")] = False,
     keep: Annotated[
         list[str] | None, Option(metavar="COL", help="Copy this column to the output. Repeatable.")
     ] = None,
@@ -143,7 +147,7 @@ def predict(
     model = load_model(file, trust)
     rows = read_new_rows(path, model.reading, spec)
     try:
-        answers = model.answers(rows, share, keep or ())
+        answers = model.answers(rows, share, keep or (), threshold, why)
     except ElmbenchError:
         raise
     except Exception as error:

@@ -20,6 +20,7 @@ from elmbench.fitting.assessment import assess
 from elmbench.fitting.choice import named_model, source_entry, takes_classes
 from elmbench.fitting.fit import Fit
 from elmbench.fitting.kept_rows import pasted_once, subsampled
+from elmbench.fitting.profiling import profile_of
 from elmbench.process_state import keeping_warning_filters
 from elmbench.protocol.checks import check_magnitudes
 from elmbench.results.inputs import experiment_inputs
@@ -76,7 +77,8 @@ def fit_model(
         "versions": {name: software[name] for name in ("elmbench", "python")} | software["libraries"],
     }
     sources = list(experiment_inputs(experiment))
-    return SavedModel(about, dataset.reading, ranges, fit.preprocessor, fit.fitted, sources), fit
+    profile = profile_of(fit, card.unseen)
+    return SavedModel(about, dataset.reading, ranges, fit.preprocessor, fit.fitted, profile, sources), fit
 
 
 @keeping_warning_filters

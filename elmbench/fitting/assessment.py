@@ -1,28 +1,23 @@
 """Working out a model card from predictions for rows that the model had not seen."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from elmbench.arrays import Indices, Vector
+from elmbench.arrays import Vector
 from elmbench.fitting.fit import Fit
+from elmbench.fitting.gives_away import giving_away, without
+from elmbench.fitting.recognition import recognition
+from elmbench.fitting.verdict import is_useful
+from elmbench.models.base import OutOfFold
 from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
-from elmbench.numerics.repeats import row_codes
 from elmbench.protocol.evaluation.importance import alike_inputs, importance
 from elmbench.protocol.evaluation.metrics import LEVEL
+from elmbench.protocol.evaluation.threshold import Alarms
 from elmbench.saved.model_card import ModelCard
 
-_LEAST_GAIN, _STANDARD_ERRORS = 0.02, 2.0  # by which a model must beat the guess to be of use
-
-
-def _beats(own: Vector, guess: Vector, groups: Indices | None) -> bool:
-    """Say whether the rows' losses are lower than the guess's by more than chance. A group counts once."""
-    gain, gains = np.mean(guess - own), guess - own
-    spreads = gains - gain if groups is None else np.bincount(row_codes(groups), gains - gain)
-    error = np.linalg.norm(spreads) / len(gains)
-    # A few huge targets can make a large gain uncertain, so one of a quarter is taken as it is.
-    is_clear = gain > _STANDARD_ERRORS * error or gain > guess.mean() / 4
-    return bool(is_clear and gain > _LEAST_GAIN * guess.mean())
+_COPIES = 0.99  # from this rank correlation on, two inputs are shuffled as one
 
 
 def _judged_on(fit: Fit) -> str:
@@ -49,35 +44,70 @@ def _about_the_errors(fit: Fit, truth: Vector, found: AnyPrediction) -> dict[str
     return {"confusion": [*(fit.dataset.classes[code] for code in pairs[counts.argmax()]), int(counts.max())]}
 
 
-def assess(fit: Fit) -> ModelCard:
-    dataset, training, target = fit.dataset, fit.training, fit.preprocessor.target
-    rows, found = fit.unseen.rows, fit.unseen.prediction
-    counted = ~np.isin(np.arange(dataset.rows), fit.fitted.ignored_rows())
-    guess = target.plain_guess(dataset.target, counted, training.folds.ordered).points_of(rows)
-    truth, names, sets = dataset.target[rows], dataset.input_names, alike_inputs(dataset)
+def alarms_of(fit: Fit, found: OutOfFold) -> Alarms | None:
+    """Return what each threshold finds, if there are two classes, probabilities, and rows of both classes."""
+    positive, probabilities = fit.dataset.positive, found.prediction.arrays().get("probabilities")
+    if len(fit.dataset.classes) != 2 or probabilities is None:
+        return None
+    is_positive = fit.dataset.target[found.rows] == positive
+    return Alarms.of(is_positive, probabilities[:, positive]) if 0 < is_positive.mean() < 1 else None
+
+
+def _scores(fit: Fit, found: OutOfFold) -> dict[str, float]:
+    scores = fit.preprocessor.target.scores(fit.dataset.target[found.rows], found.prediction)
+    if alarms := alarms_of(fit, found):
+        scores["threshold"] = alarms.short_threshold(best := alarms.best)
+        scores |= {"precision": float(alarms.precision[best]), "recall": float(alarms.recall[best])}
+    return scores
+
+
+def _about_the_alarms(fit: Fit) -> dict[str, Any]:
+    if not (alarms := alarms_of(fit, fit.unseen)) or fit.dataset.positive is None:
+        return {}
+    hits, called = int(alarms.hits[alarms.best]), int(alarms.called[alarms.best])
+    return {"alarms": [fit.dataset.classes[fit.dataset.positive], int(alarms.hits[-1]), hits, called - hits]}
+
+
+def _doubts(fit: Fit) -> dict[str, Any]:
+    """Return the card's fields for the columns that may flatter its scores. Each costs a refit."""
+    names, found = fit.dataset.input_names, dict[str, Any]()
+    if recognised := recognition(fit):
+        found["unseen"] = {names[recognised.position]: _scores(fit, recognised.unseen)}
+    if positions := giving_away(fit, recognised.groups if recognised else None):
+        found["gives_away"] = [names[at] for at in positions]
+    if 0 < len(positions) < len(names):
+        refit = fit.again(without(fit.dataset, positions))
+        found["scores_without"] = _scores(refit, refit.unseen)
+    return found
+
+
+def _importance(fit: Fit) -> dict[str, float]:
+    refits, sets = fit.unseen.refits, alike_inputs(fit.dataset, _COPIES)
     with fit.running():
-        refits = fit.unseen.refits or fit.fitted.stand_ins(training)
-        shares = importance(refits, training, fit.preprocessor, sets)
-    by_name = dict.fromkeys(names, 0.0)
-    for name, share in zip(names, shares.tolist(), strict=True):
+        shares = importance(
+            refits or fit.fitted.stand_ins(fit.training), fit.training, fit.preprocessor, sets
+        )
+    by_name = dict.fromkeys(fit.dataset.input_names, 0.0)
+    for name, share in zip(fit.dataset.input_names, shares.tolist(), strict=True):
         by_name[name] += share
+    return by_name
+
+
+def assess(fit: Fit) -> ModelCard:
+    dataset, rows, sets = fit.dataset, fit.unseen.rows, alike_inputs(fit.dataset)
+    card = ModelCard(dataset.target_name, dataset.rows, _judged_on(fit), {}, {}, False, _importance(fit))
+    card = replace(card, left_out=dict(dataset.left_out))
     if not len(rows):
-        return ModelCard(dataset.target_name, dataset.rows, _judged_on(fit), {}, {}, False, by_name)
-    # A model that gives no probabilities is set beside a guess that gives none either.
-    rival = (
-        guess
-        if guess.arrays().keys() <= found.arrays().keys()
-        else target.restored({"predictions": guess.points})
-    )
-    own_losses, rival_losses = (target.row_losses(truth, one) for one in (found, rival))
-    return ModelCard(
-        target=dataset.target_name,
-        rows=dataset.rows,
-        judged_on=_judged_on(fit),
-        scores=target.scores(truth, found),
-        baseline={name: value for name, value in target.scores(truth, guess).items() if name != "r2"},
-        is_useful=_beats(own_losses, rival_losses, training.folds.subset(rows).groups),
-        importance=by_name,
-        alike=[[names[at] for at in inputs] for inputs in sets if len(inputs) > 1],
-        **_about_the_errors(fit, truth, found),
+        return card
+    truth = dataset.target[rows]
+    baseline = fit.preprocessor.target.scores(truth, fit.guess.points_of(rows))
+    return replace(
+        card,
+        scores=_scores(fit, fit.unseen),
+        baseline={name: value for name, value in baseline.items() if name not in ("r2", "auc")},
+        is_useful=is_useful(fit),
+        alike=[[dataset.input_names[at] for at in inputs] for inputs in sets if len(inputs) > 1],
+        **_about_the_errors(fit, truth, fit.unseen.prediction),
+        **_about_the_alarms(fit),
+        **_doubts(fit),
     )

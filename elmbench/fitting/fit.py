@@ -1,9 +1,10 @@
 """Fitting one model to all the rows of a data set."""
 
 import logging
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from elmbench.experiment.variants import Variant, fitted_as
 from elmbench.models.base import Fitted, Model, NeedsTestRowsError, OutOfFold
 from elmbench.models.out_of_fold import out_of_fold
 from elmbench.models.training import Training
+from elmbench.numerics.probabilities import AnyPrediction
 from elmbench.protocol.checks import check_order
 from elmbench.protocol.copies import kept_together
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
@@ -35,9 +37,13 @@ class Fit:
     training: Training
     fitted: Fitted
     label: str
+    again: Callable[[Dataset], "Fit"]
+    """It fits the same model to other rows or columns, and reports neither progress nor warnings."""
 
     @classmethod
-    def of(cls, experiment: Experiment, variant: Variant, dataset: Dataset, **context: Any) -> "Fit":
+    def of(
+        cls, experiment: Experiment, variant: Variant, dataset: Dataset, warn: bool = True, **context: Any
+    ) -> "Fit":
         """Fit it. Of the experiment's protocol, only the scaling, `copies` and the order of the rows count.
 
         `context` holds fields of the model's `Context`, such as `progress`.
@@ -64,9 +70,10 @@ class Fit:
             fitted = model.fit(training.with_context(**context))
             if not np.isfinite(fitted.predict_mean(training.x[:10])).all():
                 raise ValueError("its predictions are NaN or infinite")
-        for warning in dict.fromkeys(warnings):
+        for warning in dict.fromkeys(warnings if warn else ()):
             logger.warning("%s did not converge: %s", variant.label, warning)
-        return cls(dataset, preprocessor, model, training, fitted, variant.label)
+        again = partial(cls.of, experiment, variant, warn=False, map=context.get("map", map))
+        return cls(dataset, preprocessor, model, training, fitted, variant.label, again)
 
     def running(self) -> AbstractContextManager[list[str]]:
         return running(self.model, self.label, self.training.streams)
@@ -77,3 +84,9 @@ class Fit:
         with self.running():
             found = out_of_fold(self.model, self.training, fitted=self.fitted)
         return replace(found, prediction=self.preprocessor.target.decode(found.prediction))
+
+    @cached_property
+    def guess(self) -> AnyPrediction:
+        """The plain guess for every row, in the data set's units."""
+        counted = ~np.isin(np.arange(self.dataset.rows), self.fitted.ignored_rows())
+        return self.preprocessor.target.plain_guess(self.dataset.target, counted, self.training.folds.ordered)

@@ -6,13 +6,16 @@ from pathlib import Path
 import numpy as np
 
 import elmbench
-from elmbench.data.columns.dates import iso_texts
-from elmbench.data.dataset import Dataset
 from elmbench.files import write_atomically
+from elmbench.fitting.assessment import alarms_of
 from elmbench.fitting.fit import Fit
+from elmbench.fitting.worst_rows import reasons_table, worst_table
+from elmbench.protocol.evaluation.metrics import METRICS
 from elmbench.report.figures.fitted import (
     Response,
     agreement_chart,
+    alarms_chart,
+    calibration_chart,
     confusion_chart,
     importance_chart,
     response_chart,
@@ -20,10 +23,10 @@ from elmbench.report.figures.fitted import (
 from elmbench.report.figures.gallery import Gallery, make_folder
 from elmbench.report.figures.style import Chart
 from elmbench.report.page import template
-from elmbench.report.tables.table import Entry, Table
+from elmbench.saved.model import SavedModel
 from elmbench.saved.model_card import ModelCard
 
-_MOST_RESPONSES, _GRID, _MOST_LEVELS, _AVERAGED_ROWS, _WORST_ROWS, _MOST_CURVES = 4, 20, 8, 60, 10, 6
+_MOST_RESPONSES, _GRID, _MOST_LEVELS, _AVERAGED_ROWS, _MOST_CURVES = 4, 20, 8, 60, 6
 
 
 def _response(fit: Fit, position: int) -> Response:
@@ -52,10 +55,26 @@ def _response(fit: Fit, position: int) -> Response:
     return Response(dataset.input_names[position], grid.astype(float), means, labels, is_date)
 
 
+def _probability_charts(fit: Fit) -> Iterator[Chart]:
+    dataset, found = fit.dataset, fit.unseen.prediction
+    codes, is_of_two = fit.preprocessor.target.explained(found), len(dataset.classes) == 2
+    if alarms := alarms_of(fit, fit.unseen):
+        yield alarms_chart(
+            alarms, dataset.classes[codes[0]], (METRICS["recall"].title, METRICS["precision"].title)
+        )
+    if found.probabilities is not None:
+        yield calibration_chart(
+            found.probabilities[np.arange(len(codes)), codes],
+            dataset.target[fit.unseen.rows] == codes,
+            repr(dataset.classes[codes[0]]) if is_of_two else "the predicted class",
+        )
+
+
 def _charts(fit: Fit, card: ModelCard) -> Iterator[Chart]:
     dataset, rows, found = fit.dataset, fit.unseen.rows, fit.unseen.prediction
     if len(rows) and dataset.classes:
         yield confusion_chart(dataset.target[rows], found.points, dataset.classes)
+        yield from _probability_charts(fit)
     elif len(rows):
         times = dataset.time.taken(rows) if dataset.time else None
         yield agreement_chart(dataset.target_name, dataset.target[rows], found.points, times)
@@ -65,54 +84,16 @@ def _charts(fit: Fit, card: ModelCard) -> Iterator[Chart]:
         yield response_chart(responses, "Probability" if dataset.classes else dataset.target_name)
 
 
-def _number_text(value: float) -> str:
-    return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
-
-
-def _cell_text(dataset: Dataset, row: int, position: int) -> str:
-    value = dataset.inputs[row, position]
-    if np.isnan(value):
-        return ""
-    if position in dataset.levels:
-        return dataset.levels[position][int(value)]
-    return iso_texts(np.array([value]))[0] if position in dataset.dates else _number_text(value)
-
-
-def _worst_rows(fit: Fit, card: ModelCard) -> Table:
-    dataset, rows, found = fit.dataset, fit.unseen.rows, fit.unseen.prediction
-    truth, probabilities = dataset.target[rows], found.arrays().get("probabilities")
-    misses = (truth != found.points) * 1.0 if dataset.classes else np.abs(truth - found.points)
-    if probabilities is not None:
-        misses *= 1 - probabilities[np.arange(len(rows)), truth.astype(int)]
-    shown = [dataset.input_names.index(name) for name in card.leading_inputs()[:_MOST_RESPONSES]]
-
-    def line(row: int, predicted: float | None) -> list[Entry]:
-        values = [dataset.target[row], *([] if predicted is None else [predicted])]
-        texts = [dataset.classes[int(value)] if dataset.classes else _number_text(value) for value in values]
-        cells = (_cell_text(dataset, row, position) for position in shown)
-        return list(map(Entry, [dataset.place(row).rpartition(", ")[2], *[*texts, "left out"][:2], *cells]))
-
-    worst = [at for at in np.argsort(-misses, kind="stable")[:_WORST_ROWS] if misses[at] > 0]
-    lines = [line(row, None) for row in fit.fitted.ignored_rows()] + [
-        line(rows[at], found.points[at]) for at in worst
-    ]
-    header = [
-        "Place in the file",
-        dataset.target_name,
-        "Predicted",
-        *(dataset.input_names[at] for at in shown),
-    ]
-    notes = ["Each was predicted by a model that had not seen it. A row here may hold a mistake."]
-    return Table("", header, lines, notes=notes if lines else ["No row was predicted wrongly."])
-
-
-def write_page(path: Path, fit: Fit, card: ModelCard, private_as: list[Path]) -> None:
+def write_page(path: Path, fit: Fit, model: SavedModel, private_as: list[Path]) -> None:
     """The page quotes rows, so it is no more readable than the files `private_as`."""
+    card = model.card
+    assert card
     html = template("fit.html").render(
         card=card,
         model=fit.label,
         pictures=Gallery(path.parent, check=lambda _: None).add(_charts(fit, card)),
-        worst=_worst_rows(fit, card),
+        worst=worst_table(fit, card.leading_inputs()[:_MOST_RESPONSES]),
+        reasons=reasons_table(fit, model),
         version=elmbench.__version__,
     )
     make_folder(path.parent)

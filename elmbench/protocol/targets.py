@@ -85,6 +85,10 @@ class Target(ABC):
     def quick_prediction(self, fitted: Fitted, x: Matrix) -> AnyPrediction:
         """Ask `fitted` for as little as `row_losses` needs."""
 
+    def explained(self, prediction: Any) -> Indices:
+        """Return which output of each row `predict --why` explains. A number has only one."""
+        return np.zeros(len(prediction.points), dtype=np.intp)
+
     @abstractmethod
     def plain_guess(self, values: Vector, counted: np.ndarray, ordered: bool) -> AnyPrediction:
         """Predict each row without its inputs, from the other `counted` rows or from the earlier ones."""
@@ -215,15 +219,17 @@ class NumericTarget(Target):
 @dataclass(frozen=True)
 class ClassTarget(Target):
     labels: tuple[str, ...]
+    positive: int | None = None
+    """See `Dataset.positive`. Models that version 0.3.0 saved have none."""
 
     metrics = ("accuracy", "balanced_accuracy", "f1")
-    card_metrics = ("accuracy", "balanced_accuracy", "log_loss")
+    card_metrics = ("accuracy", "balanced_accuracy", "log_loss", "auc")
     holds = "classes"
     corruptions = ("label_noise",)
 
     @classmethod
     def fit(cls, dataset: Dataset, rows: Indices, protocol: Protocol) -> Self:
-        return cls(dataset.classes)
+        return cls(dataset.classes, dataset.positive)
 
     @staticmethod
     def adapt(model: Model) -> Model:
@@ -246,6 +252,10 @@ class ClassTarget(Target):
 
     def quick_prediction(self, fitted: Fitted, x: Matrix) -> ClassPrediction:
         return fitted.predict(x)
+
+    def explained(self, prediction: ClassPrediction) -> Indices:
+        is_of_positive = len(self.labels) == 2 and self.positive is not None
+        return np.full_like(prediction.labels, self.positive) if is_of_positive else prediction.labels
 
     def plain_guess(self, values: Vector, counted: np.ndarray, ordered: bool) -> ClassPrediction:
         """Without its own row, the commonest of even classes would always be another, so that row counts."""

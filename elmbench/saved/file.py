@@ -21,7 +21,7 @@ from elmbench.stored import Packer, unpack
 
 FORMAT, FORMAT_VERSION = "elmbench model", 3
 _INDEX, _ARRAY, _OBJECTS = "model.json", "arrays/{}.npy", "objects.pickle"
-VALUES = ("ranges", "preprocessor", "fitted")
+VALUES = ("ranges", "preprocessor", "fitted", "profile")
 """The names of the values that JSON cannot hold as they are, and that `stored.py` packs."""
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -136,7 +136,8 @@ def read_model_file(path: Path, trust: bool) -> Contents:
             objects = (
                 _objects(archive.read(_OBJECTS), path, index["about"], trust) if index["needs_trust"] else []
             )
-        values = {name: unpack(index["values"][name], arrays, objects) for name in VALUES}
+        stored = {"profile": None} | index["values"]  # earlier files have none
+        values = {name: unpack(stored[name], arrays, objects) for name in VALUES}
         return Contents(index["about"], index["reading"], values)
     except _DAMAGE as error:
         raise SavedModelError(

@@ -85,7 +85,7 @@ def test_the_commands_and_python_give_the_same_for_any_number_of_jobs(tmp_path):
     ]
     own = fitted(tmp_path / "old.csv")
     own.save(tmp_path / "own.elm")
-    assert cards[0] == cards[1] and list(cards[0]) == ["rows", "scores", "baseline", "importance"]
+    assert cards[0] == cards[1] and list(cards[0])[:4] == ["rows", "scores", "baseline", "importance"]
     assert elmbench.load_model(tmp_path / "own.elm").scores == own.scores == cards[0]["scores"]
     printed = read_csv(cli("predict", "2.elm", "old.csv", cwd=tmp_path).stdout)
     np.testing.assert_allclose(
@@ -134,7 +134,7 @@ def test_the_page_shows_classes_and_keeps_markup_as_text(tmp_path):
     printed = cli("fit", "iris.csv", "--out", "m.elm", "--report", "m.html", cwd=tmp_path).stdout
     page = (tmp_path / "m.html").read_text()
     assert "commonest mistake" in printed and "33.3%" in printed
-    assert page.count("<img") == 3 and "line " in page and "<script>" not in page and "<b>" not in page
+    assert page.count("<img") == 4 and "line " in page and "<script>" not in page and "<b>" not in page
     assert (
         "is an input"
         in cli("fit", "iris.csv", "--out", "m.elm", "--report", "iris.csv", cwd=tmp_path, status=2).stderr

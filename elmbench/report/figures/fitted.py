@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from elmbench.arrays import Vector
 from elmbench.data.dataset import Timeline
+from elmbench.protocol.evaluation.threshold import Alarms
 from elmbench.report.figures.classes import draw_confusion
 from elmbench.report.figures.forecasts import time_axis
 from elmbench.report.figures.style import COLOURS, Chart, add_legend, panels, series_style, wrapped_label
 
 _WIDTH, _MOST_BARS, _MOST_TIMES = 5.0, 15, 300
+_MOST_BINS, _ROWS_IN_A_BIN = 10, 20
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,62 @@ def confusion_chart(truth: Vector, predicted: Vector, labels: Sequence[str]) -> 
     draw_confusion(axes, np.bincount(cells, minlength=len(labels) ** 2).reshape(len(labels), -1), labels)
     caption = "How the rows of each class were classed, in percent, by a model that had not seen them."
     return Chart("confusion", caption, figure, "Predicted against actual")
+
+
+def _as_shares(axes: Axes, top: float, **labels: str) -> None:
+    axes.set(xlim=(0, top), ylim=(0, top), **labels)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+
+
+def alarms_chart(alarms: Alarms, label: str, titles: tuple[str, str]) -> Chart:
+    """`titles` name the share of the positive rows that are found, and that of the alarms that are right."""
+    figure, (axes,) = panels([""], 1, 2.5, _WIDTH)
+    best = alarms.best
+    styles: dict[str, dict] = {
+        "The model": {"color": COLOURS[0]},
+        "A guess": {"color": "0.6", "linestyle": "--"},
+        f"Threshold {alarms.short_threshold(best)}": {
+            "color": COLOURS[4],
+            "marker": "o",
+            "linestyle": "none",
+        },
+    }
+    model, guess, chosen = styles.values()
+    curve = np.r_[0, alarms.recall], np.r_[alarms.precision[0], alarms.precision]
+    axes.plot(*curve, drawstyle="steps-pre", clip_on=False, **model)
+    axes.axhline(alarms.precision[-1], **guess)
+    axes.plot(alarms.recall[best], alarms.precision[best], clip_on=False, **chosen)
+    found, right = titles
+    _as_shares(axes, 1, xlabel=f"Share that is found ({found})", ylabel=f"Alarms that are right ({right})")
+    add_legend(figure, styles)
+    caption = f"A lower threshold finds more of the rows that are {label!r}, and raises more false alarms."
+    return Chart("alarms", caption, figure, f"{right.capitalize()} against {found}")
+
+
+def calibration_chart(stated: Vector, came_true: np.ndarray, event: str) -> Chart:
+    """Set each row's `stated` probability of the `event` beside whether that came true."""
+    figure, (axes,) = panels([""], 1, 2.5, _WIDTH)
+    # Bins have equal sums of the stated deviation, so those of a rare event lie where its rows are.
+    which = np.unique(stated, return_inverse=True)[1]
+    weights = np.bincount(which, np.sqrt(stated * (1 - stated)) + 0.02)
+    count = min(max(len(stated) // _ROWS_IN_A_BIN, 2), _MOST_BINS)
+    places = ((weights.cumsum() - weights / 2) / weights.sum() * count).astype(np.intp)
+    bins = np.unique(places, return_inverse=True)[1][which]
+    rows = np.bincount(bins)
+    said, seen = (np.bincount(bins, own) / rows for own in (stated, came_true))
+    # Wilson's interval, of two standard errors, has a width even where a share is 0 or 1.
+    centre, reach = (rows * seen + 2) / (rows + 4), 2 * np.sqrt(rows * seen * (1 - seen) + 1) / (rows + 4)
+    axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.8)
+    axes.vlines(said, centre - reach, centre + reach, color=COLOURS[0], linewidth=0.8)
+    axes.plot(said, seen, color=COLOURS[0], marker="o", linestyle="none", clip_on=False)
+    top = min(1.1 * max(said.max(), (centre + reach).max()), 1)
+    _as_shares(axes, top, xlabel="Stated probability", ylabel="Share that came true")
+    caption = (
+        f"Rows that it had not seen, grouped by their probability of {event}. The probabilities are "
+        "calibrated if the bars, which show what chance allows, reach the line."
+    )
+    return Chart("calibration", caption, figure, "Whether the probabilities are calibrated")
 
 
 def importance_chart(shares: Mapping[str, float]) -> Chart:
