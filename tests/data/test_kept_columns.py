@@ -99,6 +99,7 @@ def test_codes_of_digits_and_letters_are_categories(read, seed):
         (many % 5, ["don't know"] * 2),
         (many, ["136A"] * 4),
         (many, ["M105", "4, 6"]),
+        (many % 16, ["A", "B", "C", "C D"]),
         ([f"{number:03}" for number in many], ["D", "E"]),
         ([], [f"{number % 30}{rng.choice(list('AAAB'))}" for number in many]),
         ([], ["1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 20))] * 3),
@@ -117,7 +118,7 @@ def test_a_stray_word_among_measurements_is_an_error(refusal, seed):
         (whole / 10, ["136A"] * 4),
         (whole % 5, ["three"]),
         *((whole % 5, [word] * 3) for word in ("#DIV/0!", "inf")),
-        *((whole, [word] * 3) for word in ("lost", "72 kg", "72kg", "<5", "about 50", "2024-01-31")),
+        *((whole, [word] * 3) for word in ("lost", "T", "72 kg", "72kg", "<5", "about 50", "2024-01-31")),
     ]:
         assert f"{words[0]!r} in column 'kept'" in refusal(
             table(among(numbers, words, rng)).to_csv(index=False)
@@ -137,7 +138,12 @@ def test_a_target_of_a_few_numbers_and_a_code_holds_classes(read, refusal):
 def test_a_code_that_training_lacked_is_a_gap():
     model = elmbench.fit(table([0, 1, 2] * 20), model="ridge", jobs=1, progress=False)
     assert model.predict(table(["1", "3+"]))["note"].tolist() == ["", "gap in kept"]
-    for wrong in (table(["1", "three"]), table([1, 2]).assign(x=["1.5", "3+"])):
+    for wrong in (
+        table(["1", "three"]),
+        table(["T", "F"]),
+        table(["yes"] * 3),
+        table([1, 2]).assign(x=["1.5", "3+"]),
+    ):
         with pytest.raises(DataError, match="is not a number"):
             model.predict(wrong)
 

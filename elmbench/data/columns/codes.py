@@ -12,6 +12,7 @@ from elmbench.data.columns.numbers import Values
 from elmbench.data.raw import RawColumn, folded, label
 
 FEW_VALUES = 10
+_SHORT = 6  # characters, as in "5more" or ">= 10"
 _MEASUREMENT = re.compile(r"[^\w\s]{0,2} ?[0-9][0-9.,]* ?[^0-9]{0,12}[23]?")
 _LETTERED = re.compile(r"[0-9]+(?:[^\W\d_]|st|nd|rd|th)")
 _DIGIT, _PADDED = re.compile("[0-9]"), re.compile("0[0-9]")
@@ -37,38 +38,52 @@ def are_few_and_whole(numbers: Vector) -> bool:
     return 0 < len(different) <= min(FEW_VALUES, len(known) / 2) and _are_whole(different)
 
 
-def are_meant(column: RawColumn, values: Values) -> bool:
-    """Tell whether the words among a column's numbers may be meant as values.
-
-    A lone word is a slip, unless it is a letter or has a digit, as `a` and `3+` do. A number in another
-    notation, an infinity, a spreadsheet's error and a repeated header are always faults.
-    """
-    words = _words(column, values)
-    if any(
-        is_number(word) or _FAULT.fullmatch(word) or folded(word) == folded(column.name) for word in words
-    ):
-        return False
-    return len(values.word_rows) > 1 or any(len(word) == 1 or _DIGIT.search(word) for word in words)
-
-
 def are_codes(column: RawColumn, values: Values) -> bool:
     """Tell whether a column of numbers and some words holds categories.
 
-    It does if the numbers are few and whole. With two words or more, it also does if some numbers start
-    with a zero, or if all are whole and the words are codes too.
+    It does if the numbers are few and whole, if some start with a zero, or if they are whole and the words
+    are codes too. A lone word is taken for a slip, unless it is like `a` or `3+` and the numbers are few.
+    """
+    words, is_known = _words(column, values), ~np.isnan(values.numbers)
+    if not words or _has_fault(column, values):
+        return False
+    is_few = are_few_and_whole(values.numbers)
+    if len(values.word_rows) == 1:
+        return is_few and _is_short_code(words[0])
+    if is_few or any(_PADDED.match(str(cell)) for cell in pd.unique(column.cells[is_known]).tolist()):
+        return True
+    codes = sum(map(_is_code, words))
+    if len(words) > 2:  # one or two capitals are more often marks, as T is for a trace of rain
+        codes += sum(len(word) == 1 and word.isupper() for word in words)
+    return _are_whole(values.numbers[is_known]) and 2 * codes > len(words)
+
+
+def are_new_codes(column: RawColumn, values: Values) -> bool:
+    """Tell whether the words in new rows are further codes, where training had a few whole numbers.
+
+    Several words without a number, such as Y and N, are more likely the old values in another spelling.
+    """
+    words = _words(column, values)
+    if not words or _has_fault(column, values) or (len(words) > 1 and np.isnan(values.numbers).all()):
+        return False
+    return all(map(_is_short_code, words))
+
+
+def _has_fault(column: RawColumn, values: Values) -> bool:
+    """Tell whether a column is meant as numbers whatever its words are, or has a word that is never a code.
+
+    Those are a number in another notation, an infinity, a spreadsheet's error and a repeated header.
     """
     if column.kind == "number" or values.unit or np.isinf(values.numbers).any():
-        return False
-    if not are_meant(column, values):
-        return False
-    if are_few_and_whole(values.numbers):
         return True
-    if len(values.word_rows) < 2:
-        return False
-    is_known, words = ~np.isnan(values.numbers), _words(column, values)
-    if any(_PADDED.match(str(cell)) for cell in pd.unique(column.cells[is_known]).tolist()):
-        return True
-    return _are_whole(values.numbers[is_known]) and 2 * sum(map(_is_code, words)) > len(words)
+    name = folded(column.name)
+    return any(
+        is_number(one) or _FAULT.fullmatch(one) or folded(one) == name for one in _words(column, values)
+    )
+
+
+def _is_short_code(word: str) -> bool:
+    return len(word) == 1 or bool(_DIGIT.search(word) and len(word) <= _SHORT)
 
 
 def _words(column: RawColumn, values: Values) -> list[str]:

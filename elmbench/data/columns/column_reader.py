@@ -17,8 +17,8 @@ from elmbench.data.columns.codes import (
     FEW_VALUES,
     are_codes,
     are_few_and_whole,
-    are_meant,
     are_measurements,
+    are_new_codes,
     share_a_unit,
 )
 from elmbench.data.columns.dates import read_dates
@@ -208,7 +208,7 @@ class ColumnReader:
     def few_numbers(self, position: int) -> Values:
         """Read a column that had a few whole numbers in training. A code that is new counts as a gap."""
         column = self._column(position)
-        if are_meant(column, values := self._numbers(column)):
+        if are_new_codes(column, values := self._numbers(column)):
             self._table.warnings.append(
                 f"{self._table.cell(column, values.word_rows[0])} is not a number, as all were in training. "
                 f"It is taken as a gap, in {counted(len(values.word_rows), 'row')}."
