@@ -78,6 +78,12 @@ class Fit:
     def running(self) -> AbstractContextManager[list[str]]:
         return running(self.model, self.label, self.training.streams)
 
+    @property
+    def time_input(self) -> int | None:
+        """The position of the input that orders the rows, if one does."""
+        names, time = self.dataset.input_names, self.dataset.time
+        return names.index(time.name) if time and time.name in names else None
+
     @cached_property
     def unseen(self) -> OutOfFold:
         """Predictions, in the data set's units, for rows that set neither weights nor widths."""

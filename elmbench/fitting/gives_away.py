@@ -8,14 +8,15 @@ import numpy as np
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
 from elmbench.fitting.fit import Fit
+from elmbench.fitting.suspected_ids import value_groups
 from elmbench.models.folds import at_most, judging_folds
 from elmbench.models.out_of_fold import FOLDS
-from elmbench.models.training import Training
+from elmbench.models.training import FoldRule, Training
 from elmbench.numerics.partitions import Division
 
 _LEFT = 0.1  # an input gives the target away if it leaves less than this share of the guess's loss
 _MOST_ROWS = 5000
-_FEWEST_ROWS, _FEWEST_MISTAKES = 20, 5  # with fewer, some column would do it by chance
+_FEWEST_ROWS, _FEW_MISTAKES = 20, 4  # on less, some column would do it by chance
 
 Rule = Callable[[Vector, Matrix, Vector], Matrix]
 """It takes an input's known values in order, their targets as columns, and the values to answer for."""
@@ -70,8 +71,25 @@ def _loss(rows: Training, held: Indices, answers: Matrix) -> Vector:
     return np.sum((answers[..., 0] - rows.y[held]) ** 2, axis=-1)
 
 
-def _rules(dataset: Dataset, at: int) -> list[Rule]:
-    return [_by_category] if at in dataset.levels else [_by_nearest, _by_stretch, _by_line]
+def _judge(rows: Training) -> Callable[[Sequence[Rule], int], bool]:
+    """Return a function that says whether an input gives the target away, under these rows' fold rule."""
+    divisions = judging_folds(rows, FOLDS, _MOST_ROWS)
+    targets = np.eye(rows.classes)[rows.labels] if rows.classes else rows.y[:, None]
+    guesses = ((held, np.tile(targets[known].mean(axis=0), (len(held), 1))) for known, held in divisions)
+    guess = sum(float(_loss(rows, held, answers)) for held, answers in guesses)
+    can_tell = (
+        len(rows.y) >= _FEWEST_ROWS and np.ptp(rows.y) > 0 and guess > (_FEW_MISTAKES if rows.classes else 0)
+    )
+
+    def is_enough(rules: Sequence[Rule], at: int) -> bool:
+        losses = np.zeros(1)
+        for division in divisions:  # most inputs have lost too much after one fold
+            losses = losses + _loss(rows, division[1], _answers(rules, rows.x[:, at], targets, division))
+            if not (losses < _LEFT * guess).any():
+                return False
+        return bool(can_tell)
+
+    return is_enough
 
 
 def giving_away(fit: Fit, groups: Indices | None) -> list[int]:
@@ -81,29 +99,23 @@ def giving_away(fit: Fit, groups: Indices | None) -> list[int]:
         fit: The fit whose rows and fold rule to use.
         groups: If the model recognises rows, their groups. To recognise a row is not to give it away.
     """
-    dataset, training = fit.dataset, fit.training
-    if groups is not None:
-        training = replace(training, folds=replace(training.folds, groups=groups, ordered=False))
+    dataset, rows = fit.dataset, replace(fit.training, x=fit.dataset.inputs)
     counted = np.setdiff1d(np.arange(dataset.rows), fit.fitted.ignored_rows())
-    rows = at_most(replace(training, x=dataset.inputs).subset(counted), _MOST_ROWS)
-    targets = np.eye(rows.classes)[rows.labels] if rows.classes else rows.y[:, None]
-    divisions = judging_folds(rows, FOLDS, _MOST_ROWS)
-    guess = sum(
-        _loss(rows, held, np.tile(targets[known].mean(axis=0), (len(held), 1))) for known, held in divisions
-    )
-    if len(rows.y) < _FEWEST_ROWS or not np.ptp(rows.y) or (rows.classes and guess < _FEWEST_MISTAKES):
-        return []
 
-    def is_enough(at: int) -> bool:
-        rules, losses = _rules(dataset, at), np.zeros(1)
-        for division in divisions:  # most inputs have lost too much after one fold
-            losses = losses + _loss(rows, division[1], _answers(rules, rows.x[:, at], targets, division))
-            if not (losses < _LEFT * guess).any():
-                return False
-        return bool(divisions)
+    def judge(rule: FoldRule) -> Callable[[Sequence[Rule], int], bool]:
+        return _judge(at_most(replace(rows, folds=rule).subset(counted), _MOST_ROWS))
 
-    time = dataset.time and dataset.time.name  # it is always known beforehand
-    return [at for at, name in enumerate(dataset.input_names) if name != time and is_enough(at)]
+    is_enough = judge(rows.folds if groups is None else FoldRule(groups))
+
+    def gives_away(at: int) -> bool:
+        if at in dataset.levels:
+            return is_enough([_by_category], at)
+        if not is_enough(rules := [_by_nearest, _by_stretch, _by_line], at):
+            return False
+        # A number that only tells rows apart, as an id does, says nothing on values that are new.
+        return (own := value_groups(dataset, at)) is None or judge(FoldRule(own))(rules, at)
+
+    return [at for at in range(len(dataset.input_names)) if at != fit.time_input and gives_away(at)]
 
 
 def without(dataset: Dataset, positions: Sequence[int]) -> Dataset:

@@ -49,7 +49,8 @@ def _response(fit: Fit, position: int) -> Response:
     if dataset.classes:
         shares = arrays.get("probabilities", np.eye(len(dataset.classes))[arrays["predictions"].astype(int)])
         commonest = np.sort(np.argsort(-np.bincount(fit.training.labels), kind="stable")[:_MOST_CURVES])
-        curves = {dataset.classes[code]: shares[:, code] for code in commonest}
+        shown = [dataset.positive or 0] if len(dataset.classes) == 2 else commonest.tolist()
+        curves = {dataset.classes[code]: shares[:, code] for code in shown}
     means = {name: own.reshape(len(grid), -1).mean(axis=1) for name, own in curves.items()}
     labels = [levels[int(code)] or "(gap)" for code in grid] if levels else None
     return Response(dataset.input_names[position], grid.astype(float), means, labels, is_date)
@@ -81,7 +82,10 @@ def _charts(fit: Fit, card: ModelCard) -> Iterator[Chart]:
     if leading := card.leading_inputs():
         yield importance_chart(card.importance)
         responses = [_response(fit, dataset.input_names.index(name)) for name in leading[:_MOST_RESPONSES]]
-        yield response_chart(responses, "Probability" if dataset.classes else dataset.target_name)
+        first, *others = responses[0].curves
+        yield response_chart(
+            responses, "Probability" if others else f"Probability of {first}" if dataset.classes else first
+        )
 
 
 def write_page(path: Path, fit: Fit, model: SavedModel, private_as: list[Path]) -> None:

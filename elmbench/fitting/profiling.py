@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from elmbench.arrays import Vector
-from elmbench.data.dataset import Dataset
 from elmbench.fitting.fit import Fit
 from elmbench.numerics.calibrator import independent_share
 from elmbench.saved.profile import Profile, Spread, shares_at
@@ -48,15 +47,11 @@ def _marks(fit: Fit) -> dict[int, Vector]:
     return found
 
 
-def _is_time(dataset: Dataset, at: int) -> bool:
-    return at in dataset.dates or bool(dataset.time and dataset.time.name == dataset.input_names[at])
-
-
 def _spreads(fit: Fit, recognised: Collection[int]) -> Iterator[Spread]:
     dataset = fit.dataset
     for at, marks in _marks(fit).items():
         values, is_text = dataset.inputs[~np.isnan(dataset.inputs[:, at]), at], at in dataset.levels
-        if len(marks) and at not in recognised and not _is_time(dataset, at) and not _is_counter(values):
+        if len(marks) and at not in (*recognised, *dataset.dates, fit.time_input) and not _is_counter(values):
             alike = _rows_alike(fit, values, recognised)
             yield Spread(at, marks, shares_at(marks, values, is_text), len(values), alike)
 

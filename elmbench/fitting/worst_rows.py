@@ -59,6 +59,7 @@ def worst_table(fit: Fit, names: list[str]) -> Table:
 
 
 def _value_texts(values: Vector, is_share: bool, signed: bool) -> list[str]:
+    values = values.round(3) if is_share else values
     texts = (f"{abs(value):.3f}" if is_share else plain_number(abs(value)) for value in values)
     return [("−" if value < 0 else "+" * signed) + text for value, text in zip(values, texts, strict=True)]
 

@@ -94,7 +94,7 @@ class ModelCard:
         if self.alarms and self.is_useful:
             label, rows, hits, false_alarms = self.alarms
             lines.append(
-                f"With `predict --threshold {self.scores['threshold']}` it finds {hits:,} of the "
+                f"With predict --threshold {self.scores['threshold']}, it finds {hits:,} of the "
                 f"{counted(rows, 'row')} that are {label!r} ({hits / rows:.0%}), and raises "
                 f"{counted(false_alarms, 'false alarm')}."
             )

@@ -65,7 +65,7 @@ def confusion_chart(truth: Vector, predicted: Vector, labels: Sequence[str]) -> 
 def _as_shares(axes: Axes, top: float, **labels: str) -> None:
     axes.set(xlim=(0, top), ylim=(0, top), **labels)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.2 else 1))
 
 
 def alarms_chart(alarms: Alarms, label: str, titles: tuple[str, str]) -> Chart:

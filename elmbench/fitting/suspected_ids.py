@@ -1,0 +1,154 @@
+"""A quick screen for the input by which a model may be recognising rows, such as a patient's number.
+
+It asks whether a simple model errs alike on the rows that share a value which it has not seen.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from elmbench.arrays import Indices, Matrix, Vector
+from elmbench.data.dataset import Dataset
+from elmbench.fitting.fit import Fit
+from elmbench.models.folds import training_folds
+from elmbench.models.out_of_fold import refits
+from elmbench.models.training import FoldRule, Training
+from elmbench.numerics.partitions import divide
+from elmbench.numerics.repeats import row_codes
+from elmbench.numerics.scaling import Scaler
+
+_FEWEST_VALUES, _LARGEST_SHARE = 20, 0.2  # with fewer values or a commoner one, new rows will repeat them
+_WORSE, _LEAST_RISE = 1.5, 0.05  # as a multiple of the better loss, and as a share of the guess's
+_MOST_ROWS, _MOST_COLUMNS, _FOLDS, _KNOTS, _TREES = 3000, 4, 4, 8, 10
+_MANY_VALUES = 200
+_FINER = 3  # an input with so many times another's values numbers the visits, and not the patients
+
+Learner = Callable[[Training], Callable[[Matrix], Matrix]]
+
+
+def is_much_worse(loss: float, than: float, guess: float) -> bool:
+    return loss > _WORSE * than and loss - than > _LEAST_RISE * guess
+
+
+def value_groups(dataset: Dataset, at: int) -> Indices | None:
+    """Return a code for each value, if the input has many values and most rows share theirs with another."""
+    column, levels = dataset.inputs[:, at], dataset.levels.get(at, ())
+    is_gap = column == levels.index("") if "" in levels else np.isnan(column)
+    _, codes, counts = np.unique(column[~is_gap], return_inverse=True, return_counts=True)
+    if len(counts) < _FEWEST_VALUES or counts.max() > _LARGEST_SHARE * dataset.rows:
+        return None
+    if counts[counts > 1].sum() < dataset.rows / 2:
+        return None
+    found = len(counts) + np.arange(dataset.rows)  # a row with a gap is a group of its own
+    found[~is_gap] = codes
+    return row_codes(found)
+
+
+def _ridge(rows: Training) -> Callable[[Matrix], Matrix]:
+    """The inputs are standardised, and the targets are centred columns."""
+    x, penalty = rows.x, 1.0 + rows.x.shape[1] / 10
+    if x.shape[1] > len(x):
+        weights = x.T @ np.linalg.solve(x @ x.T + penalty * np.eye(len(x)), rows.y)
+    else:
+        weights = np.linalg.solve(x.T @ x + penalty * np.eye(x.shape[1]), x.T @ rows.y)
+    return lambda asked: asked @ weights
+
+
+def _forest(rows: Training) -> Callable[[Matrix], Matrix]:
+    from sklearn.ensemble import ExtraTreesRegressor  # it is slow to import, and few tables come this far
+
+    forest = ExtraTreesRegressor(_TREES, min_samples_leaf=3, random_state=rows.streams.integer("forest"))
+    forest.fit(rows.x, rows.y.squeeze())
+    return lambda asked: forest.predict(asked).reshape(len(asked), -1)
+
+
+def _unseen_residuals(learner: Learner, rows: Training) -> Matrix:
+    residuals = rows.y.copy()
+    for predict, held in refits(learner, rows, training_folds(rows, _FOLDS)):
+        residuals[held] -= predict(rows.x[held])
+    return residuals
+
+
+def _for_learners(fit: Fit, rows: Training, x: Matrix) -> Training:
+    """Give the rows these inputs, and targets whose squared errors are losses in the data set's units."""
+    y = np.eye(rows.classes)[rows.labels] if rows.classes else fit.preprocessor.target.unit * rows.y[:, None]
+    x = np.c_[x, np.zeros(len(x))]  # no input may be left
+    return replace(rows, x=Scaler.standard(x).apply(x), y=y - y.mean(axis=0))
+
+
+def _loss(residuals: Matrix) -> float:
+    return float(np.sum(residuals**2)) / len(residuals)
+
+
+def _loss_knowing_groups(residuals: Matrix, groups: Indices) -> float:
+    """Return the mean squared residual that is left once the other rows of a row's group are known."""
+    codes = row_codes(groups)
+    others = np.column_stack([np.bincount(codes, own)[codes] - own for own in residuals.T])
+    others /= np.maximum(np.bincount(codes)[codes] - 1, 1)[:, None]
+    trust = np.clip(np.vdot(others, residuals) / (np.vdot(others, others) or 1.0), 0, 1)
+    return _loss(residuals - trust * others)
+
+
+def _bends(column: Vector) -> Matrix:
+    """Return columns from which a ridge can make any smooth curve of this input."""
+    column = np.nan_to_num(column, nan=np.nanmedian(column))
+    knots = np.unique(np.quantile(column, np.linspace(0, 1, _KNOTS)))
+    return np.column_stack([np.interp(column, knots, peak) for peak in np.eye(len(knots))])
+
+
+def _ranked(fit: Fit, candidates: dict[int, Indices]) -> list[int]:
+    """Put first the input whose groups explain most of what a ridge leaves. Of equals, an id comes first."""
+    dataset, texts = fit.dataset, [at for at in candidates if at in fit.dataset.levels]
+    rows = _for_learners(fit, fit.training, fit.training.x[:, ~np.isin(fit.preprocessor.sources, texts)])
+    some = np.arange(0, dataset.rows, dataset.rows // _MOST_ROWS + 1)
+    residuals = rows.y - _ridge(rows.subset(some))(rows.x)
+
+    def rank(at: int) -> tuple[float, bool, bool]:
+        has_fractions = bool(np.nansum(dataset.inputs[:, at] % 1))
+        return _loss_knowing_groups(residuals, candidates[at]), at not in texts, has_fractions
+
+    return sorted(candidates, key=rank)
+
+
+def _sample(training: Training, groups: Indices) -> Indices:
+    """Keep whole groups if they are many, and otherwise a part of each."""
+    rows, rng = len(groups), training.streams.rng("recognition")
+    if rows <= _MOST_ROWS:
+        return np.arange(rows)
+    return divide(rows, _MOST_ROWS, groups if groups.max() > _MANY_VALUES else None, rng)[0]
+
+
+def _passes(fit: Fit, at: int, groups: Indices, stated: float) -> bool:
+    """Say whether simple models that have not seen a row's group do much worse than with its other rows.
+
+    They must also do much worse than the `stated` loss, or else the model has gained nothing by the groups.
+    """
+    dataset, some = fit.dataset, _sample(fit.training, groups)
+    if (rows := replace(fit.training, folds=FoldRule(groups)).subset(some)).independent_rows < _FOLDS:
+        return False
+    # The effects of a text's many categories were learnt from the targets of these very groups.
+    hidden = [at, *(one.position for one in fit.preprocessor.effects)]
+    x = rows.x[:, ~np.isin(fit.preprocessor.sources, hidden)]
+    rows = _for_learners(fit, rows, x if at in dataset.levels else np.c_[x, _bends(dataset.inputs[some, at])])
+    guess, residuals = _loss(rows.y), _unseen_residuals(_ridge, rows)
+
+    def seen() -> float:
+        return max(stated, _loss_knowing_groups(residuals, groups[some]))
+
+    if _loss(residuals) <= max(_WORSE * stated, seen() + _LEAST_RISE * guess):
+        return False
+    # What the ridge leaves may be a curve that it cannot follow, so a forest gets a try.
+    residuals = min(residuals, _unseen_residuals(_forest, rows), key=_loss)
+    return is_much_worse(_loss(residuals), seen(), guess)
+
+
+def suspected_id(fit: Fit, stated: float) -> tuple[int, Indices] | None:
+    """Return the likeliest input's position and its groups. `stated` is the model's mean loss on a row."""
+    dataset = fit.dataset
+    inputs = (at for at in range(len(dataset.input_names)) if at != fit.time_input)
+    if not (groups := {at: codes for at in inputs if (codes := value_groups(dataset, at)) is not None}):
+        return None
+    passed = [at for at in _ranked(fit, groups)[:_MOST_COLUMNS] if _passes(fit, at, groups[at], stated)]
+    fewest = min((groups[at].max() for at in passed), default=0)
+    return next(((at, groups[at]) for at in passed if groups[at].max() <= _FINER * fewest), None)
