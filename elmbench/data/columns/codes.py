@@ -34,6 +34,8 @@ def share_a_unit(words: Sequence[str]) -> bool:
 
 def are_few_and_whole(numbers: Vector) -> bool:
     """Tell whether a column only repeats a few whole numbers, so that they may as well be categories."""
+    if len(pd.unique(numbers[:100])) > FEW_VALUES + 1:  # the first few spare most columns a full count
+        return False
     different = pd.unique(known := numbers[~np.isnan(numbers)])
     return 0 < len(different) <= min(FEW_VALUES, len(known) / 2) and _are_whole(different)
 
