@@ -1,11 +1,13 @@
 """Working out a model card from predictions for rows that the model had not seen."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from elmbench.arrays import Vector
+from elmbench.errors import RunError
 from elmbench.fitting.fit import Fit
 from elmbench.fitting.gives_away import giving_away, without
 from elmbench.fitting.recognition import recognition
@@ -76,8 +78,9 @@ def _doubts(fit: Fit) -> dict[str, Any]:
     if positions := giving_away(fit, recognised.groups if recognised else None):
         found["gives_away"] = [names[at] for at in positions]
     if 0 < len(positions) < len(names):
-        refit = fit.again(without(fit.dataset, positions))
-        found["scores_without"] = _scores(refit, refit.unseen)
+        with suppress(RunError):  # a model's options may not suit fewer inputs
+            refit = fit.again(without(fit.dataset, positions))
+            found["scores_without"] = _scores(refit, refit.unseen)
     return found
 
 

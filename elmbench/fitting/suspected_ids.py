@@ -11,6 +11,7 @@ import numpy as np
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
 from elmbench.fitting.fit import Fit
+from elmbench.fitting.verdict import is_beyond_chance
 from elmbench.models.folds import training_folds
 from elmbench.models.out_of_fold import refits
 from elmbench.models.training import FoldRule, Training
@@ -27,8 +28,8 @@ _FINER = 3  # an input with so many times another's values numbers the visits, a
 Learner = Callable[[Training], Callable[[Matrix], Matrix]]
 
 
-def is_much_worse(loss: float, than: float, guess: float) -> bool:
-    return loss > _WORSE * than and loss - than > _LEAST_RISE * guess
+def is_much_worse(loss: float, than: float, guess: float, factor: float = _WORSE) -> bool:
+    return loss > factor * than and loss - than > _LEAST_RISE * guess
 
 
 def value_groups(dataset: Dataset, at: int) -> Indices | None:
@@ -77,17 +78,17 @@ def _for_learners(fit: Fit, rows: Training, x: Matrix) -> Training:
     return replace(rows, x=Scaler.standard(x).apply(x), y=y - y.mean(axis=0))
 
 
-def _loss(residuals: Matrix) -> float:
-    return float(np.sum(residuals**2)) / len(residuals)
+def _losses(residuals: Matrix) -> Vector:
+    return np.sum(residuals**2, axis=1)
 
 
-def _loss_knowing_groups(residuals: Matrix, groups: Indices) -> float:
-    """Return the mean squared residual that is left once the other rows of a row's group are known."""
+def _losses_knowing_groups(residuals: Matrix, groups: Indices) -> Vector:
+    """Return the squared residual that each row is left with once the other rows of its group are known."""
     codes = row_codes(groups)
     others = np.column_stack([np.bincount(codes, own)[codes] - own for own in residuals.T])
     others /= np.maximum(np.bincount(codes)[codes] - 1, 1)[:, None]
     trust = np.clip(np.vdot(others, residuals) / (np.vdot(others, others) or 1.0), 0, 1)
-    return _loss(residuals - trust * others)
+    return _losses(residuals - trust * others)
 
 
 def _bends(column: Vector) -> Matrix:
@@ -98,17 +99,12 @@ def _bends(column: Vector) -> Matrix:
 
 
 def _ranked(fit: Fit, candidates: dict[int, Indices]) -> list[int]:
-    """Put first the input whose groups explain most of what a ridge leaves. Of equals, an id comes first."""
+    """Put first the input whose groups explain most of what a ridge leaves."""
     dataset, texts = fit.dataset, [at for at in candidates if at in fit.dataset.levels]
     rows = _for_learners(fit, fit.training, fit.training.x[:, ~np.isin(fit.preprocessor.sources, texts)])
     some = np.arange(0, dataset.rows, dataset.rows // _MOST_ROWS + 1)
     residuals = rows.y - _ridge(rows.subset(some))(rows.x)
-
-    def rank(at: int) -> tuple[float, bool, bool]:
-        has_fractions = bool(np.nansum(dataset.inputs[:, at] % 1))
-        return _loss_knowing_groups(residuals, candidates[at]), at not in texts, has_fractions
-
-    return sorted(candidates, key=rank)
+    return sorted(candidates, key=lambda at: _losses_knowing_groups(residuals, candidates[at]).mean())
 
 
 def _sample(training: Training, groups: Indices) -> Indices:
@@ -131,16 +127,21 @@ def _passes(fit: Fit, at: int, groups: Indices, stated: float) -> bool:
     hidden = [at, *(one.position for one in fit.preprocessor.effects)]
     x = rows.x[:, ~np.isin(fit.preprocessor.sources, hidden)]
     rows = _for_learners(fit, rows, x if at in dataset.levels else np.c_[x, _bends(dataset.inputs[some, at])])
-    guess, residuals = _loss(rows.y), _unseen_residuals(_ridge, rows)
+    guess = _losses(rows.y).mean()
 
-    def seen() -> float:
-        return max(stated, _loss_knowing_groups(residuals, groups[some]))
+    def groups_help(residuals: Matrix, factor: float) -> bool:
+        unseen, seen = _losses(residuals), _losses_knowing_groups(residuals, groups[some])
+        return (
+            is_much_worse(unseen.mean(), stated, guess)
+            and is_much_worse(unseen.mean(), seen.mean(), guess, factor)
+            and is_beyond_chance(unseen - seen, groups[some])
+        )
 
-    if _loss(residuals) <= max(_WORSE * stated, seen() + _LEAST_RISE * guess):
+    # Much of what the ridge leaves may be a curve that it cannot follow, so a forest gets a try.
+    if not groups_help(by_ridge := _unseen_residuals(_ridge, rows), 1.0):
         return False
-    # What the ridge leaves may be a curve that it cannot follow, so a forest gets a try.
-    residuals = min(residuals, _unseen_residuals(_forest, rows), key=_loss)
-    return is_much_worse(_loss(residuals), seen(), guess)
+    by_forest = _unseen_residuals(_forest, rows)
+    return groups_help(min(by_ridge, by_forest, key=lambda own: _losses(own).sum()), _WORSE)
 
 
 def suspected_id(fit: Fit, stated: float) -> tuple[int, Indices] | None:
@@ -151,4 +152,10 @@ def suspected_id(fit: Fit, stated: float) -> tuple[int, Indices] | None:
         return None
     passed = [at for at in _ranked(fit, groups)[:_MOST_COLUMNS] if _passes(fit, at, groups[at], stated)]
     fewest = min((groups[at].max() for at in passed), default=0)
-    return next(((at, groups[at]) for at in passed if groups[at].max() <= _FINER * fewest), None)
+
+    def unlike_an_id(at: int) -> tuple[bool, int, bool]:
+        return bool(np.nansum(dataset.inputs[:, at] % 1)), -groups[at].max(), at not in dataset.levels
+
+    # A patient's age or weight may tell the same rows apart, but the user knows them by the id.
+    coarse = sorted((at for at in passed if groups[at].max() <= _FINER * fewest), key=unlike_an_id)
+    return (coarse[0], groups[coarse[0]]) if coarse else None

@@ -104,13 +104,13 @@ class ModelCard:
         names, several = listed(map(repr, self.gives_away), _MOST_NAMED), len(self.gives_away) > 1
         which, them = (f"Each of {names}", "them") if several else (names, "it")
         text = f"{which} alone gives {self.target!r} away."
-        if not self.scores_without:
-            return f"{text} That is a leak if it is not known beforehand."
+        if self.scores_without:
+            text += f" Without {them}, the model {_in_short(self.scores_without)}."
+        text += f" If {'one' if several else names} is not known beforehand, that is a leak"
+        if len(self.gives_away) == len(self.importance):  # no input would be left
+            return f"{text}."
         drops = " ".join(f"--drop {shlex.quote(name)}" for name in self.gives_away[:_MOST_NAMED])
-        return (
-            f"{text} Without {them}, the model {_in_short(self.scores_without)}. "
-            f"If {'one' if several else names} is not known beforehand, that is a leak: drop it ({drops})."
-        )
+        return f"{text}: drop it ({drops})."
 
     def doubts(self) -> list[str]:
         """Return the sentences on columns that may flatter the scores."""

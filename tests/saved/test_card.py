@@ -139,3 +139,11 @@ def test_the_page_shows_classes_and_keeps_markup_as_text(tmp_path):
         "is an input"
         in cli("fit", "iris.csv", "--out", "m.elm", "--report", "iris.csv", cwd=tmp_path, status=2).stderr
     )
+
+
+def test_inputs_that_are_alike_but_no_copies_keep_their_own_importance():
+    table = costs(400)
+    table.insert(1, "looks", table["age"] + np.random.default_rng(1).normal(0, 4, 400))
+    found = fitted(table, model=Ridge)
+    assert found.importance["age"] > 10 * found.importance["looks"]
+    assert "stand in for one another, so another fit may favour another: 'age', 'looks'" in str(found)
