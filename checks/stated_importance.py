@@ -15,7 +15,9 @@ from elmbench.data.spec import DataSpec
 from elmbench.saved.model import SavedModel
 
 NUMBERS = ("abalone", "airfoil", "autompg", "concrete", "diabetes", "energy", "housing", "wine_red")
+NUMBERS += ("bank8fm", "fish_toxicity", "kin8nm", "machine_cpu", "power", "stock", "yacht")
 CLASSES = ("car", "contrac", "credit", "german", "heart", "pima", "vehicle", "wdbc")
+CLASSES += ("banana", "blood", "ctg", "glass", "ionosphere", "segment", "tic_tac_toe")
 MOST_ROWS, SHUFFLED_ROWS, ALLOWED = 1000, 1500, 0.15
 
 

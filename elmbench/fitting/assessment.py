@@ -19,8 +19,6 @@ from elmbench.protocol.evaluation.metrics import LEVEL
 from elmbench.protocol.evaluation.threshold import Alarms
 from elmbench.saved.model_card import ModelCard
 
-_COPIES = 0.99  # from this rank correlation on, two inputs are shuffled as one
-
 
 def _judged_on(fit: Fit) -> str:
     count, rule = len(fit.unseen.rows), fit.training.folds
@@ -85,7 +83,7 @@ def _doubts(fit: Fit) -> dict[str, Any]:
 
 
 def _importance(fit: Fit) -> dict[str, float]:
-    refits, sets = fit.unseen.refits, alike_inputs(fit.dataset, _COPIES)
+    refits, sets = fit.unseen.refits, alike_inputs(fit.dataset, only_copies=True)
     with fit.running():
         shares = importance(
             refits or fit.fitted.stand_ins(fit.training), fit.training, fit.preprocessor, sets

@@ -12,14 +12,15 @@ from elmbench.numerics.partitions import rows_by_group
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
 
 _ALIKE = 0.9  # the rank correlation from which two columns stand in for one another
+_COPIES = 0.999  # the plain correlation from which no model can tell them apart
 _MOST_COMPARED, _SAMPLE_ROWS = 300, 2000
 _JUDGED_ROWS, _MOST_SHUFFLES, _ROWS_IN_ALL = 600, 4, 30_000
 
 
-def alike_inputs(dataset: Dataset, least: float = _ALIKE) -> list[Indices]:
+def alike_inputs(dataset: Dataset, only_copies: bool = False) -> list[Indices]:
     """Divide the inputs into sets that carry much the same information. Most are sets of one.
 
-    Two numeric inputs are linked if their ranks correlate by over `least`.
+    With `only_copies`, a set's inputs must be one quantity, perhaps rounded or in other units.
     """
     import pandas as pd
     from scipy.sparse.csgraph import connected_components
@@ -27,7 +28,8 @@ def alike_inputs(dataset: Dataset, least: float = _ALIKE) -> list[Indices]:
     values = dataset.inputs[:: dataset.rows // _SAMPLE_ROWS + 1]
     if not 1 < values.shape[1] <= _MOST_COMPARED:
         return [np.array([position]) for position in range(values.shape[1])]
-    links = np.abs(pd.DataFrame(values).rank().corr(min_periods=10).to_numpy()) > least
+    table, least = (pd.DataFrame(values), _COPIES) if only_copies else (pd.DataFrame(values).rank(), _ALIKE)
+    links = np.abs(table.corr(min_periods=10).to_numpy()) > least
     for text in dataset.levels:  # its codes have no order, so it is like a column that only renames them
         codes = pd.factorize(values[:, text])[0]
         links[text] = links[:, text] = [np.array_equal(codes, pd.factorize(other)[0]) for other in values.T]
