@@ -4,7 +4,7 @@ The inputs go from their usual values to the row's own one at a time, and each i
 that it brings. Its value is the mean of that over the orders in which they can go.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import comb
 
@@ -27,12 +27,15 @@ def _every_mixture(inputs: int) -> tuple[np.ndarray, Matrix]:
     return own, np.where(own, 1, -1) * by_others[own.sum(axis=1, keepdims=True) - own]
 
 
-def _drawn_mixtures(inputs: int, rng: np.random.Generator) -> tuple[np.ndarray, Matrix]:
-    """Do the same for some orders. An order and its reverse are exact unless three inputs interact."""
+def _drawn_mixtures(inputs: int, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, Matrix]]:
+    """Yield the same in blocks, for some orders. An order and its reverse are exact unless three interact."""
     turns = np.array([rng.permutation(inputs) for _ in range(_ORDERS)])
-    turns, steps = np.r_[turns, inputs - 1 - turns][:, None, :], np.arange(inputs + 1)[:, None]
-    weights = ((turns == steps - 1) * 1.0 - (turns == steps)) / (2 * _ORDERS)
-    return (turns < steps).reshape(-1, inputs), weights.reshape(-1, inputs)
+    turns = np.r_[turns, inputs - 1 - turns]
+    count = len(turns) * (inputs + 1)
+    for block in np.array_split(np.arange(count), -(-count * inputs // _CELLS_AT_ONCE)):
+        orders, steps = np.divmod(block[:, None], inputs + 1)
+        own = turns[orders[:, 0]]
+        yield own < steps, ((own == steps - 1) * 1.0 - (own == steps)) / len(turns)
 
 
 def shapley_values(
@@ -47,18 +50,15 @@ def shapley_values(
         outputs: Which output to explain for each row.
         seed: The seed of the orders.
     """
-    inputs, found = len(usual), np.zeros(rows.shape)
-    is_exact = inputs <= _EXACT_INPUTS
-    own, weights = (
-        _every_mixture(inputs) if is_exact else _drawn_mixtures(inputs, np.random.default_rng(seed))
-    )
-    step = max(_CELLS_AT_ONCE // own.size, 1)
-    for start in range(0, len(rows), step):
-        some = slice(start, start + step)
-        mixed = np.where(own, rows[some, None, :], usual).reshape(-1, inputs)
-        codes = row_codes(mixed).reshape(-1, len(own))  # many coincide, since many values are the usual one
-        values = answer(mixed[first_rows(codes.ravel())])[codes, outputs[some, None]]
-        found[some] = (values - values[:, :1]) @ weights
+    inputs, found, rng = len(usual), np.zeros(rows.shape), np.random.default_rng(seed)
+    start = answer(usual[None])[0, outputs, None]  # taking it off keeps a large target's sums precise
+    for own, weights in [_every_mixture(inputs)] if inputs <= _EXACT_INPUTS else _drawn_mixtures(inputs, rng):
+        step = max(_CELLS_AT_ONCE // own.size, 1)
+        for some in (slice(first, first + step) for first in range(0, len(rows), step)):
+            mixed = np.where(own, rows[some, None, :], usual).reshape(-1, inputs)
+            codes = row_codes(mixed)  # many coincide, since many values are the usual one
+            values = answer(mixed[first_rows(codes)])[codes.reshape(-1, len(own)), outputs[some, None]]
+            found[some] += (values - start[some]) @ weights
     return np.where((rows == usual) | (np.isnan(rows) & np.isnan(usual)), 0.0, found)
 
 

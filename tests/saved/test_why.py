@@ -21,14 +21,14 @@ def total(found):
     return found["usual"] + found.filter(regex="^why_").sum(axis="columns")
 
 
-@pytest.mark.parametrize("inputs", [1, 4, 20])
+@pytest.mark.parametrize("inputs", [1, 4, 20, 170])
 def test_a_linear_model_gives_each_weight_times_the_distance_from_the_median(inputs):
     rng = np.random.default_rng(inputs)
-    x = pd.DataFrame(rng.lognormal(size=(90, inputs))).add_prefix("x")
-    y = x @ rng.standard_normal(inputs) + rng.standard_normal(90)
-    found = fitted(x.assign(y=y), LinearRegression).predict(x, why=True)
+    x = pd.DataFrame(rng.lognormal(size=(200, inputs))).add_prefix("x")
+    y = x @ rng.standard_normal(inputs) + rng.standard_normal(200)
+    found = fitted(x.assign(y=y), LinearRegression).predict(x[:5], why=True)
     weights = LinearRegression().fit(x, y).coef_
-    np.testing.assert_allclose(found.filter(regex="^why_"), weights * (x - x.median()), atol=1e-9)
+    np.testing.assert_allclose(found.filter(regex="^why_"), weights * (x[:5] - x.median()), atol=1e-9)
 
 
 def test_few_inputs_get_the_mean_over_every_order():
