@@ -20,7 +20,8 @@ from elmbench.numerics.repeats import row_codes
 from elmbench.numerics.scaling import Scaler
 
 _FEWEST_VALUES, _LARGEST_SHARE = 20, 0.2  # with fewer values or a commoner one, new rows will repeat them
-_WORSE, _LEAST_RISE = 1.5, 0.05  # as a multiple of the better loss, and as a share of the guess's
+_WORSE = 1.5
+_LEAST_RISE, _LARGE_RISE = 0.05, 0.15  # as shares of the guess's loss
 _MOST_ROWS, _MOST_COLUMNS, _FOLDS, _KNOTS, _TREES = 3000, 4, 4, 8, 10
 _MANY_VALUES = 200
 _FINER = 3  # an input with so many times another's values numbers the visits, and not the patients
@@ -29,7 +30,11 @@ Learner = Callable[[Training], Callable[[Matrix], Matrix]]
 
 
 def is_much_worse(loss: float, than: float, guess: float, factor: float = _WORSE) -> bool:
-    return loss > factor * than and loss - than > _LEAST_RISE * guess
+    """Say whether `loss` exceeds `than` by the `factor`, or by a large part of the guess's loss.
+
+    A loss counts only up to the guess's, since a model that claims no skill has none to lose.
+    """
+    return min(loss, guess) - than > np.clip((factor - 1) * than, _LEAST_RISE * guess, _LARGE_RISE * guess)
 
 
 def value_groups(dataset: Dataset, at: int) -> Indices | None:

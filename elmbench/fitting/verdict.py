@@ -15,7 +15,7 @@ def is_beyond_chance(gains: Vector, groups: Indices | None) -> bool:
     """Say whether the rows' mean gain is over two standard errors. A group counts once."""
     spreads = gains - gains.mean()
     spreads = spreads if groups is None else np.bincount(row_codes(groups), spreads)
-    return bool(gains.sum() > _STANDARD_ERRORS * np.linalg.norm(spreads))
+    return bool(gains.sum() > _STANDARD_ERRORS * np.hypot.reduce(spreads))
 
 
 def _log_losses(truth: Vector, prediction: ClassPrediction, rows: int) -> Vector:

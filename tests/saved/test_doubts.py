@@ -114,3 +114,10 @@ def test_the_json_and_the_model_say_the_same(tmp_path):
     for key in ("useful", "left_out", "gives_away", "unseen", "scores"):
         assert printed[key] == getattr(model, key)
     assert list(model.left_out) == ["name"] and "'name' is left out" in str(model)
+
+
+def test_a_weak_model_that_owes_all_to_the_patient_is_doubted_too():
+    table = with_text_ids(visits(0, 80, 8, effect=0.4)).assign(lab=np.random.default_rng(1).random(640))
+    model = fitted(table)
+    assert model.scores["r2"] < 1 / 3 and model.unseen["id"]["r2"] < 0.05
+    assert model.importance["id"] > 0.9 > 0.1 > model.importance["age"]

@@ -33,6 +33,9 @@ def alike_inputs(dataset: Dataset, only_copies: bool = False) -> list[Indices]:
     for text in dataset.levels:  # its codes have no order, so it is like a column that only renames them
         codes = pd.factorize(values[:, text])[0]
         links[text] = links[:, text] = [np.array_equal(codes, pd.factorize(other)[0]) for other in values.T]
+    if only_copies:  # a model can use a patient's name and ignore an age that differs for every patient
+        is_text = np.isin(np.arange(len(links)), list(dataset.levels))
+        links &= is_text == is_text[:, None]
     return rows_by_group(connected_components(links, directed=False)[1])
 
 

@@ -143,7 +143,7 @@ def response_chart(responses: Sequence[Response], predicted: str) -> Chart:
             )
         if one.labels:
             texts = [wrapped_label(label, 12) for label in one.labels]
-            axes.set_xticks(places, texts, rotation=90 if len("".join(texts)) > 24 else 0)
+            axes.set_xticks(places, texts, rotation=90 if len(" ".join(texts)) > 24 else 0)
             axes.margins(x=0.2)
     figure.supylabel(wrapped_label(predicted, 40))
     if len(styles) > 1:
