@@ -63,7 +63,11 @@ CLASSES = {
     "BayesianReadout": "models.stacked.tanh_network:BayesianReadout",
     "Blend": "models.stacked.pieces:Blend",
     "Expansion": "models.gp.expansion:Expansion",
-    # These are the parts of an expansion.
+    "Sum": "models.stacked.pieces:Sum",
+    "RampNetwork": "models.joint.network:RampNetwork",
+    # These are the parts of the expansions and of the networks of ramps.
+    "Ramps": "models.joint.network:Ramps",
+    "Products": "models.joint.network:Products",
     "EuclideanKernel": "models.gp.kernels.euclidean:EuclideanKernel",
     "CityBlockKernel": "models.gp.kernels.city_block:CityBlockKernel",
     "JoinedKernel": "models.gp.kernels.joined:JoinedKernel",
@@ -82,6 +86,7 @@ CLASSES = {
     "Correction": "models.stacked.second_stage:SecondStage",
     "Recall": "models.stacked.recall:Recall",
     "Extrapolation": "models.stacked.extrapolation:Extrapolation",
+    "Heaps": "numerics.prediction:Heaps",
     "Bound": "models.stacked.extrapolation:Bound",
 }
 NOT_STORED = {"stored": False}

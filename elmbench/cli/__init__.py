@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that --help is instant."""
 
+import gc
 import io
 import logging
 import os
@@ -27,6 +28,7 @@ def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
 
 
 def _set_up() -> None:
+    gc.set_threshold(100_000)  # by default a fifth of the start-up goes to collecting among the imports
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
     logger = logging.getLogger("elmbench")

@@ -11,6 +11,7 @@ from elmbench.numerics.scratch import scratch
 from elmbench.parts import Part
 
 BLOCK_ROWS = 512  # a block of 100 neurons stays in the processor's second-level cache
+FEW_ROWS = 64  # NumPy answers for so many new rows before the compiled loops could be loaded
 KEPT_VALUES = 2**23  # 64 MB: a larger layer is worked out again on each pass
 
 
@@ -76,6 +77,10 @@ class HiddenLayer:
         out[:links] = columns[:links]
         activate(np.matmul(self.weights, columns, out=out[links:]), self.activation)
         return out
+
+    def tanh_outputs(self, x: Matrix) -> Matrix:
+        """The outputs of a plain tanh layer, for rows of inputs. A few rows do without the compiled tanh."""
+        return np.tanh(self.weights @ with_ones(x)) if len(x) <= FEW_ROWS else self.outputs(with_ones(x))
 
     def blocks(self, columns: Columns, storage: Vector | None = None) -> Iterator[tuple[slice, Matrix]]:
         """The outputs, some rows at a time. `storage`, if given, has room for all of them."""

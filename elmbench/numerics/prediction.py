@@ -14,6 +14,8 @@ from elmbench.numerics.scaling import Scaler
 Z_95 = 1.959963984540054  # half the width of a 95% interval, in standard deviations
 UNBOUNDED = (-math.inf, math.inf)
 _NEXT_TO_ZERO = 1e-8  # in scaled units of the target
+_HEAP_ROWS, _HEAP_SHARE = 3, 0.05
+_HEAP_REACH = 0.02  # in deviations of the target
 
 
 class ErrorShape(Protocol):
@@ -77,6 +79,34 @@ def _joined_ends(ends: Sequence[tuple[Any, Any]], sizes: Sequence[int]) -> tuple
     return low, high
 
 
+@dataclass(frozen=True)
+class Heaps:
+    """Values that many targets equal exactly. An interval that all but holds one is stretched to hold it."""
+
+    values: Vector
+    reach: float
+
+    @classmethod
+    def of(cls, y: Vector) -> "Heaps | None":
+        values, counts = np.unique(y, return_counts=True)
+        values = values[counts >= max(_HEAP_ROWS, _HEAP_SHARE * len(y))]
+        return cls(values, _HEAP_REACH * float(y.std())) if len(values) else None
+
+    def unscaled(self, target: Scaler) -> "Heaps":
+        values = target.undo(self.values)
+        return Heaps(
+            np.where(np.abs(values) < _NEXT_TO_ZERO * target.unit, 0.0, values), self.reach * target.unit
+        )
+
+    def held(self, low: Vector, high: Vector) -> tuple[Vector, Vector]:
+        for value in self.values:
+            is_near = (low - self.reach <= value) & (value <= high + self.reach)
+            rounding = 1e-13 * (abs(value) + self.reach / _HEAP_REACH) if value else 0.0  # from unscaling
+            low = np.where(is_near, np.minimum(low, value - rounding), low)
+            high = np.where(is_near, np.maximum(high, value + rounding), high)
+        return low, high
+
+
 class NoIntervalsError(ValueError):
     """Standard deviations were asked of a model that, with these options, has none."""
 
@@ -90,12 +120,14 @@ class Prediction:
         std: The standard deviation of a new observation, or None if the model gives no intervals.
         shape: The distribution of the errors, in units of `std`.
         bounds: The least and the greatest value that the target can take. Intervals stop there.
+        heaps: The values that targets pile up on.
     """
 
     mean: Vector
     std: Vector | None = None
     shape: ErrorShape = GAUSSIAN
     bounds: tuple[float | Vector, float | Vector] = UNBOUNDED
+    heaps: Heaps | None = None
 
     @classmethod
     def joined(cls, parts: Sequence["Prediction"]) -> "Prediction":
@@ -105,7 +137,7 @@ class Prediction:
             return cls(mean)
         std = np.concatenate([part._known_std() for part in parts])
         shape = JoinedShape([part.shape for part in parts], sizes)
-        return cls(mean, std, shape, _joined_ends([part.bounds for part in parts], sizes))
+        return cls(mean, std, shape, _joined_ends([part.bounds for part in parts], sizes), parts[0].heaps)
 
     def points_of(self, rows: Indices) -> "Prediction":
         """Return the means of some rows, without their intervals."""
@@ -133,7 +165,8 @@ class Prediction:
         bounds = target.undo(np.array(np.broadcast_arrays(*self.bounds)))
         bounds[np.abs(bounds) < _NEXT_TO_ZERO * target.unit] = 0.0  # rounding must not take a bound below 0
         std = None if self.std is None else self.std * target.unit
-        return Prediction(np.clip(target.undo(self.mean), *bounds), std, self.shape, (bounds[0], bounds[1]))
+        mean, heaps = np.clip(target.undo(self.mean), *bounds), self.heaps and self.heaps.unscaled(target)
+        return Prediction(mean, std, self.shape, (bounds[0], bounds[1]), heaps)
 
     def widened(self, extra_variance: Vector) -> "Prediction":
         """Add `extra_variance` to each row's. A prediction without `std` is returned as it is."""
@@ -168,7 +201,7 @@ class Prediction:
             raise ValueError(f"the level should lie between 0 and 1, such as 0.95; found {level}")
         std = self._known_std()
         low, high = (np.clip(self.mean + end * std, *self.bounds) for end in self.shape.interval(level))
-        return low, high
+        return self.heaps.held(low, high) if self.heaps else (low, high)
 
     def log_density(self, target: Vector) -> Vector:
         """Return the logarithm of each row's predictive density at `target`, ignoring the bounds."""

@@ -16,14 +16,21 @@ from elmbench.models.gp.expansion import Expansion
 from elmbench.models.gp.kernels.base import Features, Kernel, Prior, StagedKernel
 from elmbench.models.gp.kernels.euclidean import EuclideanKernel
 from elmbench.models.gp.partition import partition_points
-from elmbench.models.gp.regression import mean_regions, solve_region
+from elmbench.models.gp.regression import VARIANCE_REGIONS, mean_regions, solve_region
 from elmbench.models.gp.sample import Sample
 from elmbench.numerics.probabilities import softmax
 
 _BIAS = 4.0  # the prior variance of a class's constant score
-_FIRST_PRECISION, _DAMPING, _SOLVING_SWEEPS = 0.15, 0.7, 5
+_FIRST_PRECISION, _DAMPING = 0.15, 0.7
+_ROUGH_SWEEPS, _FULL_SWEEPS = 3, 2
 _REGION_ROWS, _RATE = 350, 0.35
 _VARIANCES_PRIOR = Prior.of((1, -1.5, 2.0, 1.0), (1, 2.5, 1.5, 1.0))  # of ln group effect and ln amplitude
+
+
+def shared_curvature(p: Matrix) -> Vector:
+    """Let tr H² / tr H stand for a row's Hessian H = diag(p) − ppᵀ. The mean one fails with many classes."""
+    squares, cubes = np.sum(p**2, axis=1), np.sum(p**3, axis=1)
+    return np.maximum((squares - 2 * cubes + squares**2) / (1 - squares + 1e-12), 1e-4)
 
 
 @dataclass
@@ -55,9 +62,7 @@ class Sites:
         variances = np.maximum(variances - 1 / self.precisions[rows], 1e-9)
         spread = np.sqrt(1 + math.pi / 4 * variances)[:, None]
         p = softmax(scores / spread)
-        squares, cubes = np.sum(p**2, axis=1), np.sum(p**3, axis=1)
-        # One curvature, tr H² / tr H, stands for H = diag(p) − ppᵀ. The mean one fails with many classes.
-        curvature = np.maximum((squares - 2 * cubes + squares**2) / (1 - squares + 1e-12), 1e-4)
+        curvature = shared_curvature(p)
         bend = curvature / spread[:, 0] ** 2
         precisions = bend / np.maximum(1 - variances * bend, 0.3)
         targets = scores + (self.labels[rows] - p) / spread / bend[:, None]
@@ -193,14 +198,18 @@ class SoftmaxTuner:
 
 
 def solve_softmax(model: SoftmaxKernel, sample: Sample, sites: Sites) -> tuple[Expansion, Matrix]:
-    """Sweep all the rows a few times. Return the fit, and its scores for each row or group left out."""
+    """Return the fit, and its scores for each row or group left out.
+
+    The sites settle in sweeps over small regions, which are cheap, and then over those of the fit.
+    """
     covariance, points = model.covariance, model.kernel.place(sample.x)
     partition, scores = mean_regions(points), np.empty_like(sample.y)
-    for sweep in range(1, _SOLVING_SWEEPS + 1):
+    sweeps = [partition_points(points, *VARIANCE_REGIONS)] * _ROUGH_SWEEPS + [partition] * _FULL_SWEEPS
+    for sweep, swept in enumerate(sweeps, start=1):
         problem = sites.as_sample(sample, model.amplitude)
         coefficients = []
-        is_last = sweep == _SOLVING_SWEEPS
-        for region in partition.regions:
+        is_last = sweep == len(sweeps)
+        for region in swept.regions:
             solved = solve_region(covariance, points, problem, problem.y, region, by_group=is_last)
             rows = region.own_rows
             scores[rows] = problem.y[rows] - solved.errors

@@ -33,14 +33,14 @@ class Covariance:
             raise LinAlgError("the kernel matrix is not positive definite")
         return factor
 
-    def sure_factor(self, points: Matrix, sample: Sample) -> Matrix:
-        """Return the Cholesky factor at these points. If rounding outweighs the noise, raise the noise."""
+    def sure_factor(self, values: Matrix, sample: Sample) -> Matrix:
+        """Return the Cholesky factor, and leave `values` be. If rounding outweighs the noise, raise the noise."""
         try:
-            return self.factor(self.kernel.gram(points)[0], sample)
+            return self.factor(values.copy(), sample)
         except LinAlgError:
             if self.noise > 1:  # then rounding is not the cause
                 raise
-            return replace(self, noise=10 * self.noise).sure_factor(points, sample)
+            return replace(self, noise=10 * self.noise).sure_factor(values, sample)
 
 
 def inverse_of_triangle(lower: Matrix) -> Matrix:

@@ -13,17 +13,23 @@ from elmbench.models.gp.kernels.base import Kernel
 from elmbench.models.gp.partition import Partition
 from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.trend import trend_inputs
+from elmbench.numerics.hidden import FEW_ROWS
 
 _BATCH = 256  # new rows at a time, so that their kernel values stay in the cache
+_KEPT_FACTORS = 20  # for each kernel, at 2 MB each
 
 
 def _batches(rows: Indices) -> Iterator[Indices]:
     return (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
 
 
+def _between(kernel: Kernel, left: Matrix, right: Matrix, is_few: bool) -> Matrix:
+    return kernel.plain_between(left, right) if is_few else kernel.between(left, right)
+
+
 @dataclass(frozen=True)
 class Variance:
-    """What a variance is worked out from. A factor is too large to keep, so small ones are made anew."""
+    """What a variance is worked out from. A factor is too large for a file, so it is made on first use."""
 
     sample: Sample
     partition: Partition
@@ -32,16 +38,31 @@ class Variance:
     group_effect: float
     """This and the noise are in units of the amplitude."""
 
+    @cached_property
+    def _kept(self) -> dict[tuple[int, bool], Matrix]:
+        return {}
+
+    def _inverse_factor(self, kernel: Kernel, known: Matrix, at: int, is_few: bool) -> Matrix:
+        """The two ways to work out a kernel round differently, so each has its own factor."""
+        if (found := self._kept.get((at, is_few))) is None:
+            rows = self.partition.regions[at].rows
+            values = kernel.plain_between(known[rows], known[rows]) if is_few else kernel.gram(known[rows])[0]
+            covariance = Covariance(kernel, self.group_effect, self.noise)
+            found = inverse_of_triangle(covariance.sure_factor(values, self.sample.subset(rows)))
+            if len(self._kept) < _KEPT_FACTORS:
+                self._kept[at, is_few] = found
+        return found
+
     def at(self, kernel: Kernel, known: Matrix, points: Matrix) -> Vector:
         """Return the variance of a new observation at each point. `known` are the sample's points."""
-        covariance, explained = Covariance(kernel, self.group_effect, self.noise), np.empty(len(points))
-        for region, rows in zip(self.partition.regions, self.partition.route(points), strict=True):
+        explained, is_few = np.empty(len(points)), len(points) <= FEW_ROWS
+        for at, rows in enumerate(self.partition.route(points)):
             if not len(rows):
                 continue
-            own = known[region.rows]
-            inverse = inverse_of_triangle(covariance.sure_factor(own, self.sample.subset(region.rows)))
+            own = known[self.partition.regions[at].rows]
+            inverse = self._inverse_factor(kernel, known, at, is_few)
             for batch in _batches(rows):
-                values = kernel.between(points[batch], own)
+                values = _between(kernel, points[batch], own, is_few)
                 whitened = blas.dtrmm(1.0, inverse, values.T, lower=1, overwrite_b=True)
                 explained[batch] = np.einsum("ij,ij->j", whitened, whitened)
         unshared = self.noise + (0 if self.sample.groups is None else self.group_effect)
@@ -70,9 +91,8 @@ class Expansion:
         mean = np.zeros((len(x), *self.coefficients[0].shape[1:]))
         for at, rows in enumerate(self.partition.route(points)):
             for batch in _batches(rows):
-                values = self.kernel.between(
-                    points[batch], self.known_points[self.partition.regions[at].rows]
-                )
+                own = self.known_points[self.partition.regions[at].rows]
+                values = _between(self.kernel, points[batch], own, len(x) <= FEW_ROWS)
                 mean[batch] = values @ self.coefficients[at] + (self.biases[at] if self.biases else 0.0)
         return mean if self.slopes is None else mean + trend_inputs(x) @ self.slopes
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from elmbench.arrays import Indices, Matrix, Vector
 
@@ -103,6 +102,8 @@ def nearest_rows(
         count: How many neighbours to find. Where there are fewer, the other distances are infinite.
         groups: The group of each known point.
     """
+    from scipy.spatial.distance import cdist  # it is slow to import, and few models need it
+
     own, units = points is None, np.arange(len(known)) if groups is None else groups
     routes = [region.own_rows for region in partition.regions] if points is None else partition.route(points)
     points = known if points is None else points

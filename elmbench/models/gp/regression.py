@@ -14,8 +14,8 @@ from elmbench.models.gp.trend import Trend, fit_trend, trend_inputs
 from elmbench.numerics.partitions import rows_by_group
 
 SOLVED_WHOLE = 3000  # rows
-# Each pair is the rows that a region owns, and those that it is padded to. Variances are worked out again
-# for each prediction, so their regions are small.
+# Each pair is the rows that a region owns, and those that it is padded to. A variance costs the square
+# of its region's rows for each new row, so those regions are small.
 MEAN_REGIONS, VARIANCE_REGIONS = (500, 1200), (300, 500)
 
 
@@ -46,7 +46,7 @@ def solve_region(
 ) -> Solved:
     """Solve one region. Left out, the rows G have the errors P[G, G]⁻¹ (PZ)[G], of covariance P[G, G]⁻¹."""
     known, own = sample.subset(region.rows), slice(-region.own, None)
-    factor = covariance.sure_factor(points[region.rows], known)
+    factor = covariance.sure_factor(covariance.kernel.gram(points[region.rows])[0], known)
     whitened = blas.dtrsm(1.0, factor, columns[region.rows], lower=1)
     coefficients = blas.dtrsm(1.0, factor, whitened, lower=1, trans_a=1)
     products = whitened[own].T @ whitened[own]

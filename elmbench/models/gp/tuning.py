@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import LinAlgError, blas, lapack
 from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
 
 from elmbench.arrays import Indices, Vector
 from elmbench.models.gp.covariance import Covariance, inverse_of_triangle
@@ -16,6 +17,7 @@ NOISE_FLOOR = 1e-10  # of the amplitude: far above what rounding takes from the 
 _VARIANCES_PRIOR = Prior.of((1, -2.0, 3.0, 1.0), (1, -2.5, 4.0, 1.0))
 _BOUNDS = (-25.0, 8.0)
 _COARSE_REGION, _FINE_REGION = 250, 500
+_NEIGHBOURS_APART = 0.5  # in a kernel for fine detail
 _CLASS_REGION, _CLASS_NOISE_FLOOR = 350, 1e-3
 
 
@@ -129,9 +131,29 @@ class Tuner:
         chosen = self.rng.permutation(len(regions))[: self.most_rows // min(region.own for region in regions)]
         return self._evidence(kernel, [regions[i].rows for i in chosen]).maximise(variances, steps)
 
+    def _or_fine_detail(self, coarse: StagedKernel, found: Vector) -> Vector:
+        """Return scales at which only neighbours are alike, if they have more evidence than those `found`.
+
+        A search that starts smooth takes a quick wave for noise, and no gradient leads from there to it.
+        """
+        points = coarse.place(self.sample.x)
+        rows = partition_points(points, _COARSE_REGION).regions[0].rows
+        apart = cdist(points[rows], points[rows])
+        nearest = np.median(np.where(apart > 0, apart, np.inf).min(axis=1))
+        if not nearest < _NEIGHBOURS_APART:
+            return found
+        fine = np.r_[coarse.parameters, _VARIANCES_PRIOR.mean]
+        fine[: self.sample.x.shape[1]] += min(np.log(_NEIGHBOURS_APART / nearest), _BOUNDS[1])
+        loss = self._evidence(coarse, [rows]).loss_and_gradient
+        try:
+            return fine if loss(fine)[0] < loss(found)[0] else found
+        except LinAlgError:  # those found leave no noise at all
+            return found
+
     def tune(self, coarse: StagedKernel, steps: int) -> Covariance:
         """Tune a coarse kernel on small regions, then the refined one on larger regions of its space."""
         found = self._search(coarse, _VARIANCES_PRIOR.mean, _COARSE_REGION, max(steps // 2, 1))
+        found = self._or_fine_detail(coarse, found)
         kernel = replace(coarse, parameters=found[:-2]).refined(self.sample.x)
         variances = found[-2:] + np.array([0.0, coarse.noise_restart])
         return covariance_at(kernel, self._search(kernel, variances, _FINE_REGION, steps))

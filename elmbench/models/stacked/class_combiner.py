@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
+import scipy
 from scipy.special import logsumexp
 
 from elmbench.arrays import Matrix, Vector
@@ -52,13 +52,15 @@ class ClassCombiner:
         return ClassPrediction.of(softmax(scores + self.offsets))
 
 
-def _log_loss(scores: Matrix, labels: Matrix) -> float:
+def log_loss(scores: Matrix, labels: Matrix) -> float:
     return float(logsumexp(scores, axis=1).sum() - np.vdot(scores, labels))
 
 
 def member_gain(scores: Matrix, labels: Matrix) -> float:
     """Find the factor that makes one member's left-out scores the best log odds."""
-    found = minimize_scalar(lambda t: _log_loss(np.exp(t) * scores, labels) + 0.05 * t**2, bounds=(-3, 5))
+    found = scipy.optimize.minimize_scalar(
+        lambda t: log_loss(np.exp(t) * scores, labels) + 0.05 * t**2, bounds=(-3, 5)
+    )
     return float(np.exp(found.x))
 
 
@@ -70,10 +72,12 @@ def class_weights(scores: Matrix, labels: Matrix, pull: float) -> Vector:
         spread = weights - weights.mean()
         excess = weights.sum() - 1
         gradient = np.tensordot(scores, softmax(total) - labels) + 2 * pull * spread + 2 * excess
-        return _log_loss(total, labels) + pull * spread @ spread + excess**2, gradient
+        return log_loss(total, labels) + pull * spread @ spread + excess**2, gradient
 
     start = np.full(len(scores), 1 / len(scores))
-    return minimize(objective, start, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(start)).x
+    return scipy.optimize.minimize(
+        objective, start, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(start)
+    ).x
 
 
 def class_offsets(training: Training) -> Vector:

@@ -17,7 +17,7 @@ from elmbench.seeds import Streams
 class StackedCommittee(Classifying):
     """Tanh networks and kernel ELMs, tuned by the evidence and stacked on left-out rows, with intervals."""
 
-    revision = 3
+    revision = 4
 
     neurons: Neurons = 400
     """Hidden neurons of a tanh network."""

@@ -26,10 +26,12 @@ class Extrapolation:
     trend: Piece
     """The member that gives the slope at the edge."""
     relevance: Vector
+    heeds_noise: bool = False
+    """A trend stops early if it is faint beside the noise. That of version 0.3.0 went on without end."""
 
     @classmethod
     def of(cls, x: Matrix, trend: Piece, relevance: Vector) -> "Extrapolation":
-        return cls(x.min(axis=0) - _MARGIN, x.max(axis=0) + _MARGIN, trend, relevance)
+        return cls(x.min(axis=0) - _MARGIN, x.max(axis=0) + _MARGIN, trend, relevance, heeds_noise=True)
 
     def nearest_inside(self, x: Matrix) -> Matrix:
         return x.clip(self.lows, self.highs)
@@ -51,6 +53,8 @@ class Extrapolation:
         mean, doubt = np.mean(changes, axis=0), np.maximum(far_variance - variance, 0)
         # A change is believed as far as it is large beside the slopes' disagreement and the member's doubt.
         change[far] = mean**3 / (mean**2 + np.var(changes, axis=0) + doubt / 2 + 1e-300)
+        if self.heeds_noise:  # it goes on for as many ranges as its rise over one has deviations of the noise
+            change[far] *= np.minimum(np.abs(mean) / (ranges**2 * np.sqrt(variance) + 1e-300), 1)
         growth[far] = (
             doubt + np.var([*changes, own - at_edge, change[far]], axis=0) + (_TREND_DOUBT * mean) ** 2
         )

@@ -14,6 +14,9 @@ from elmbench.numerics.prediction import Prediction
 
 _WIDTHS = (1.0, 0.3, 0.1, 0.03)  # of the warps that are tried, in deviations of the target
 _FEWEST_ROWS_TO_WARP, _LEAST_GAIN = 30, 0.01
+_ROUNDING = (
+    1e-6  # a kernel without noise can lose so much in predicting, which its left-out errors do not show
+)
 _JUDGED_LEVELS = (0.8, 0.95)
 _NORMAL_SCORES = ndtri((np.arange(16) + 0.5) / 16)
 
@@ -55,14 +58,16 @@ class Intervals:
     """If there is one, the three above are on the scale of the warped target."""
     offset: float = 0.0
     """Where the median lies from the warped mean, in deviations of the error."""
+    least: float = SMALLEST_ERROR
+    """No deviation is smaller."""
 
     def at_scales(self, mean: Vector, scales: Vector) -> Prediction:
-        deviations = np.maximum(self.factor * scales, SMALLEST_ERROR)
+        deviations = np.maximum(self.factor * scales, self.least)
         if self.warp is None:
             return Prediction(mean, deviations, self.shape)
         centre = self.warp.apply(mean) + self.offset * deviations
         outcomes = self.warp.undo(centre[:, None] + deviations[:, None] * _NORMAL_SCORES)
-        std = np.maximum(outcomes.std(axis=1) / _NORMAL_SCORES.std(), SMALLEST_ERROR)
+        std = np.maximum(outcomes.std(axis=1) / _NORMAL_SCORES.std(), self.least)
         return Prediction(mean, std, WarpedShape(self.warp, self.shape, centre, deviations, mean, std))
 
     def around(self, x: Matrix, opinion: Opinion) -> Prediction:
@@ -81,7 +86,8 @@ def _on_scale(
     noise, scales = fit_noise(rows.x, own, errors / drift, relevance, row_weight, rows.streams.rng("noise"))
     centre = 0.0 if warp is None else float(np.median(errors / scales))
     shape, factor = Calibrator.of(errors / scales - centre, rule.ordered, rule.gap).shape()
-    found = Intervals(noise, factor, shape, warp, centre / (factor or 1.0))
+    least = max(_ROUNDING * float(rows.y.std()), SMALLEST_ERROR)
+    found = Intervals(noise, factor, shape, warp, centre / (factor or 1.0), least)
     symmetric = replace(found, shape=replace(shape, leans=None))
     return found, symmetric.at_scales(opinion[0], scales * drift / latest)
 

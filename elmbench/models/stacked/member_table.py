@@ -17,7 +17,7 @@ from elmbench.models.training import Context
 from elmbench.numerics.partitions import Division
 from elmbench.seeds import Streams
 
-_FEWEST_ROWS = 3
+_FEWEST_ROWS, _MOST_RAMP_COLUMNS = 3, 1000
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,11 @@ def always(problem: Problem, found: Found) -> bool:
     return True
 
 
+def suits_ramps(problem: Problem, found: Found) -> bool:
+    """A readout of ramps has a few weights for each column, and costs the cube of their number."""
+    return problem.sample.x.shape[1] <= _MOST_RAMP_COLUMNS
+
+
 @dataclass(frozen=True)
 class Member:
     """An entry in a table of members."""
@@ -130,7 +135,7 @@ def _averaged(turns: Sequence[Candidate], unseen: Sequence[Indices]) -> Candidat
         return mean
 
     return Candidate(
-        Blend([one.piece for one in turns]),
+        Blend([one.piece for one in turns], first_variance=True),
         judged([one.means for one in turns]),
         None if turns[0].variances is None else judged([one.variances for one in turns]),
         np.mean([np.asarray(one.relevance) for one in turns], axis=0),

@@ -7,7 +7,7 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
-from elmbench.numerics.hidden import HiddenLayer, with_ones
+from elmbench.numerics.hidden import HiddenLayer
 
 SMALLEST_ERROR = 1e-9  # in deviations of the target: exact fits must not give infinite densities
 _INPUT_NEURONS, _MEAN_NEURONS = 60, 8
@@ -38,8 +38,8 @@ class NoiseNetwork:
         mean, variance, disagreement = opinion
         warped = soft_clip(self.warp.apply(np.c_[x, mean]))
         return np.c_[
-            self.on_inputs.outputs(with_ones(warped[:, :-1])).T / 2,
-            self.on_mean.outputs(with_ones(warped[:, -1:])).T,
+            self.on_inputs.tanh_outputs(warped[:, :-1]).T / 2,
+            self.on_mean.tanh_outputs(warped[:, -1:]).T,
             np.log(np.minimum(variance, self.greatest_variance)),
             4 * np.sqrt(disagreement),
         ]

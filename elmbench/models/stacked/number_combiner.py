@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy  # it imports its optimisers on first use, which prediction never makes
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.stacked.answers import Answers, UnseenAnswers
@@ -17,7 +17,7 @@ from elmbench.models.stacked.second_stage import SecondStage, fit_second_stage
 from elmbench.models.stacked.tidy_rows import means_by_code
 from elmbench.models.training import Training
 from elmbench.numerics.calibrator import independent_share
-from elmbench.numerics.prediction import Prediction
+from elmbench.numerics.prediction import Heaps, Prediction
 from elmbench.numerics.repeats import first_rows
 
 _LATE_PARAMETERS = 4  # about as many weights and scales are fitted to the very errors that set the width
@@ -38,7 +38,7 @@ def stacking_weights(errors: Matrix) -> Vector:
     unit = np.sqrt(np.mean(errors**2, axis=1).min()) or 1.0
     system = np.r_[errors.T / unit, np.sqrt(PULL_ROWS) * np.eye(members)] / np.sqrt(rows)
     # The loss is homogeneous, so asking softly for a sum of one changes the solution's scale alone.
-    weights = nnls(np.r_[system, np.ones((1, members))], np.r_[np.zeros(len(system)), 1.0])[0]
+    weights = scipy.optimize.nnls(np.r_[system, np.ones((1, members))], np.r_[np.zeros(len(system)), 1.0])[0]
     return weights / weights.sum()
 
 
@@ -70,6 +70,7 @@ class NumberCombiner:
     extrapolation: Extrapolation | None = None
     stops_at_bounds: bool = True
     """The intervals of stacks that version 0.3.0 fitted to rows in order did not."""
+    heaps: Heaps | None = None
 
     needs_variances = True
 
@@ -110,7 +111,7 @@ class NumberCombiner:
             rows, places = self.recall.find(x)
             mean[rows] = self.recall.means[places]
             std[rows] = np.maximum(np.asarray(self.recall.deviations)[places], SMALLEST_ERROR)
-        found = replace(found, mean=mean, std=std)
+        found = replace(found, mean=mean, std=std, heaps=self.heaps)
         if self.extrapolation is None:
             return (
                 replace(found, bounds=(self.floor.value, -self.ceiling.value))
@@ -170,4 +171,5 @@ def fit_number_combiner(
         recall = replace(recall, deviations=widening * np.asarray(recall.deviations))
     intervals = replace(intervals, factor=widening * intervals.factor)
     extrapolation = extrapolation and replace(extrapolation, relevance=relevance)
-    return NumberCombiner(weights, intervals, *bounds, even_share, stage, recall, extrapolation)
+    heaps = None if has_forecasts else Heaps.of(training.y)  # with lags, the targets here are changes
+    return NumberCombiner(weights, intervals, *bounds, even_share, stage, recall, extrapolation, heaps=heaps)

@@ -16,15 +16,15 @@ from elmbench.models.gp.regression import solve_kernel
 from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.tuning import Tuner
 from elmbench.models.gp.warps import AsinhWarp
-from elmbench.models.stacked.member_table import Candidate, Found, Member, Problem, Turn, shares
-from elmbench.models.stacked.number_combiner import stacking_weights
+from elmbench.models.joint.network import RampNetwork
+from elmbench.models.joint.readout import solve_readout, tune_readout
+from elmbench.models.stacked.member_table import Candidate, Found, Member, Problem, Turn, shares, suits_ramps
 from elmbench.models.stacked.pieces import Blend, Readout, Transform
 from elmbench.models.stacked.tanh_network import solve_network, tune_network
 from elmbench.numerics.evidence_ridge import EvidenceRidge
 from elmbench.numerics.partitions import Division, folds
 
-EUCLIDEAN, CITY_BLOCK = "euclidean", "city-block"
-_WARPED_PAIR = ("euclidean, warped target", "city-block, warped target")
+EUCLIDEAN, CITY_BLOCK, JOINED, _WARPED = "euclidean", "city-block", "joined", "joined, warped target"
 _SMALL_SAMPLE, _ROWS_FOR_AN_INPUT = 1000, 30
 _TARGET_WIDTHS = (30.0, 3.0, 1.0, 0.3, 0.1)
 _STRAIGHT = 0.98  # a warp that correlates better than this with the target is not worth more members
@@ -64,6 +64,16 @@ def _tanh(turn: Turn) -> Candidate:
     return Candidate(*solve_network(weights, sample, warp), relevance, [weights])
 
 
+def _additive(turn: Turn) -> Candidate:
+    sample = turn.problem.sample
+    design = turn.tuning or tune_readout(sample.x, sample.subset(turn.rows), [], turn.rng)[0]
+    (piece,), means = solve_readout(design, sample)
+    assert isinstance(piece, RampNetwork)
+    return Candidate(
+        piece, means, np.full(len(means), piece.variance), shares(piece.spreads(sample.x)), [design]
+    )
+
+
 def _target_warp(problem: Problem) -> AsinhWarp:
     return AsinhWarp.towards_normal(problem.sample.y[:, None], _TARGET_WIDTHS)
 
@@ -84,10 +94,6 @@ def _euclidean(tuner: Tuner, turn: Turn) -> Covariance:
 
 def _city_block(tuner: Tuner, turn: Turn) -> Covariance:
     return tuner.tune(turn.problem.city_block, _steps(turn, 0.8))
-
-
-def _retuned(share: float, tuner: Tuner, turn: Turn) -> Covariance:
-    return tuner.retune(turn.starts[0], _steps(turn, share) * 3 // 4)
 
 
 def _joined(tuner: Tuner, turn: Turn) -> Covariance:
@@ -129,19 +135,11 @@ def _is_skewed(problem: Problem, found: Found) -> bool:
     return bool(np.corrcoef(y, _target_warp(problem).apply(y))[0, 1] < _STRAIGHT)
 
 
-def _is_not_skewed(problem: Problem, found: Found) -> bool:
-    return not _is_skewed(problem, found)
-
-
-def _leads(is_warped: bool, problem: Problem, found: Found) -> bool:
-    """Say whether the first two kernels do better on this form of the target than on the other."""
-    pairs = (EUCLIDEAN, CITY_BLOCK), _WARPED_PAIR
-    first = {name: one for name, one in found.items() if name in ("tanh", *pairs[0], *pairs[1])}
-    if not first:
-        return False
-    weights = stacking_weights(np.array([one.means for one in first.values()]) - problem.sample.y)
-    plain, warped = (weights[np.isin(list(first), pair)].sum() for pair in pairs)
-    return bool(warped > plain) == is_warped
+def _is_large(is_warped: bool, problem: Problem, found: Found) -> bool:
+    """Say whether the rows can tune a second metric, and the joined kernel does best on this form of target."""
+    joined = [name for name in (JOINED, _WARPED) if name in found]
+    best = min(joined, key=lambda name: np.abs(found[name].means - problem.sample.y).mean(), default=JOINED)
+    return not problem.divisions and (best == _WARPED) == is_warped
 
 
 def _has_no_noise(problem: Problem, found: Found) -> bool:
@@ -185,15 +183,14 @@ _FIRST = (
     Member("tanh", _tanh, draws=2),
     _plain(EUCLIDEAN, _euclidean),
     _plain(CITY_BLOCK, _city_block),
-    _warped(_WARPED_PAIR[0], partial(_retuned, 1.0), 1, (EUCLIDEAN,), _is_skewed),
-    _warped(_WARPED_PAIR[1], partial(_retuned, 0.8), 1, (CITY_BLOCK,), _is_skewed),
+    _plain(JOINED, _joined, 1, (EUCLIDEAN, CITY_BLOCK)),
+    _warped(_WARPED, _joined, 1, (EUCLIDEAN, CITY_BLOCK), _is_skewed),
 )
 MEMBERS = (
     *_FIRST,
-    _plain("joined", _joined, 2, (EUCLIDEAN, CITY_BLOCK), partial(_leads, False)),
-    _plain("two metrics", _two_metrics, 2, (EUCLIDEAN,), partial(_leads, False)),
-    _warped("joined, warped target", _joined, 2, _WARPED_PAIR, partial(_leads, True)),
-    _warped("two metrics, warped target", _two_metrics, 2, _WARPED_PAIR[:1], partial(_leads, True)),
+    Member("additive", _additive, 1, is_wanted=suits_ramps),
+    _plain("two metrics", _two_metrics, 2, (EUCLIDEAN,), partial(_is_large, False)),
+    _warped("two metrics, warped target", _two_metrics, 2, (EUCLIDEAN,), partial(_is_large, True)),
     _plain("smooth", _smooth, 2, (), _has_no_noise, _beside_the_best),
     Member("mean", _constant, 3, is_wanted=_has_no_member, is_tuned=False, is_plain=True),
 )
@@ -207,6 +204,5 @@ def members_in_order(forecasts: Mapping[str, tuple[Vector, float]]) -> tuple[Mem
     lines = {"linear": _linear} | {name: partial(_line, *line) for name, line in forecasts.items()}
     return (
         *_FIRST,
-        _plain("joined", _joined, 1, (EUCLIDEAN, CITY_BLOCK), _is_not_skewed),
         *(Member(name, fit, 1, is_tuned=False, is_plain=True) for name, fit in lines.items()),
     )

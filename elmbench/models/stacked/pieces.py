@@ -1,6 +1,6 @@
 """The general pieces that a fitted member is made of. A model's file holds these, and knows no member's kind.
 
-A kernel expansion (`gp/expansion.py`) and a Bayesian network (`tanh_network.py`) are pieces too.
+`gp/expansion.py`, `joint/network.py` and `tanh_network.py` have further pieces.
 """
 
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
-from elmbench.numerics.hidden import HiddenLayer, columns_of
+from elmbench.numerics.hidden import HiddenLayer, spans
 
 
 class Piece(Protocol):
@@ -35,7 +35,9 @@ class Readout:
         if self.weights is None:
             return np.full(len(x), self.bias)
         if self.layer and self.warp:
-            return self.layer.predict(self.weights, columns_of(soft_clip(self.warp.apply(x)))).T + self.bias
+            x = soft_clip(self.warp.apply(x))
+            parts = [self.weights @ self.layer.tanh_outputs(x[rows]) for rows in spans(len(x))]
+            return np.concatenate(parts, axis=-1).T + self.bias
         return x @ self.weights + self.bias
 
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
@@ -49,6 +51,8 @@ class Blend:
     pieces: list[Piece]
     by_precision: bool = False
     """At each row, those that are surest there count for most."""
+    first_variance: bool = False
+    """The first piece's variance stands for all, since it costs far more than a mean does."""
 
     def mean(self, x: Matrix) -> Matrix:
         if self.by_precision:
@@ -56,6 +60,9 @@ class Blend:
         return np.mean([piece.mean(x) for piece in self.pieces], axis=0)
 
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:
+        if self.first_variance:
+            mean, variance = self.pieces[0].moments(x)
+            return np.mean([mean, *(piece.mean(x) for piece in self.pieces[1:])], axis=0), variance
         return self.blended(*np.swapaxes([piece.moments(x) for piece in self.pieces], 0, 1))
 
     def blended(self, means: Matrix, variances: Matrix) -> tuple[Vector, Vector]:
@@ -63,6 +70,19 @@ class Blend:
             return means.mean(axis=0), variances.mean(axis=0)
         precisions = 1 / (variances + 1e-300)
         return np.average(means, axis=0, weights=precisions), 1 / precisions.mean(axis=0)
+
+
+@dataclass(frozen=True)
+class Sum:
+    """Scores for classes that are the sum of several pieces'."""
+
+    pieces: list[Piece]
+
+    def mean(self, x: Matrix) -> Matrix:
+        return np.sum([piece.mean(x) for piece in self.pieces], axis=0)
+
+    def moments(self, x: Matrix) -> tuple[Vector, Vector]:
+        raise NotImplementedError("scores for classes have no variance")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+import scipy
 from scipy.special import gammaln
 
 from elmbench.arrays import Indices, Matrix, Vector
@@ -75,5 +75,5 @@ def recall_classes(x: Matrix, labels: Matrix, probabilities: Matrix) -> Recall:
         evidence -= np.sum(gammaln((imagined + seen).sum(axis=1)) - gammaln(imagined.sum(axis=1)))
         return float(((log_rows - _LOG_ROWS_MEAN) / _LOG_ROWS_DEVIATION) ** 2 / 2 - evidence)
 
-    totals = np.exp(minimize_scalar(loss, bounds=(-6, 10)).x) * prior + counts
+    totals = np.exp(scipy.optimize.minimize_scalar(loss, bounds=(-6, 10)).x) * prior + counts
     return Recall(x[first], totals / totals.sum(axis=1, keepdims=True))

@@ -55,7 +55,7 @@ class SecondStage:
     def correction(self, nearest: Matrix, means: Matrix, mean: Vector) -> Vector:
         """Return what to add to the stack's `mean`, given the rows' neighbours and the members' `means`."""
         features = self.scaler.apply(_features(nearest, self.usual_distance, means, mean))
-        return self.weights @ self.layer.outputs(with_ones(soft_clip(features))) + self.bias
+        return self.weights @ self.layer.tanh_outputs(soft_clip(features)) + self.bias
 
 
 def fit_second_stage(

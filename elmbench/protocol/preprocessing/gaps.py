@@ -9,11 +9,10 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.data.dataset import Dataset
 from elmbench.numerics.partitions import rows_by_group
 
-FILLINGS = 16
+THOROUGH, QUICK = 16, 8  # the fillings of a row
 _SCORES = np.linspace(-2.5, 2.5, 21)  # the normal scores at which each input's quantiles are kept
 _MOST_ROWS, _MOST_RELATED = 5000, 200  # with more inputs than that, each is filled on its own
 _SHARES = np.array([NormalDist().cdf(score) for score in _SCORES])
-_DRAWS = np.array([NormalDist().inv_cdf((at + 0.5) / FILLINGS) for at in range(FILLINGS)])
 
 
 def _normal_scores(values: Matrix, quantiles: Matrix) -> Matrix:
@@ -32,11 +31,11 @@ class KnownLevels:
     position: int
     codes: Vector
     fillings: Vector
-    """`FILLINGS` of the codes, each about as often as in the training rows."""
+    """A code for each filling, each about as often as in the training rows."""
 
     @classmethod
     def fit(cls, position: int, column: Vector) -> "KnownLevels":
-        evenly = np.sort(column)[((np.arange(FILLINGS) + 0.5) / FILLINGS * len(column)).astype(int)]
+        evenly = np.sort(column)[((np.arange(QUICK) + 0.5) / QUICK * len(column)).astype(int)]
         return cls(position, np.unique(column), np.random.default_rng(position).permutation(evenly))
 
     def is_new(self, inputs: Matrix) -> np.ndarray:
@@ -52,6 +51,8 @@ class Copula:
     quantiles: Matrix
     correlation: Matrix | None
     """The correlation of the inputs' normal scores."""
+    is_quick: bool = False
+    """A costly model gets fewer fillings, and is asked for the variance of only one of them."""
 
     @classmethod
     def fit(cls, dataset: Dataset, train: Indices) -> "Copula":
@@ -74,15 +75,17 @@ class Copula:
         return np.asarray(np.isnan(inputs[:, self.columns]).any(axis=1))
 
     def fillings(self, inputs: Matrix) -> Matrix:
-        """Return `FILLINGS` copies of the rows, each with its gaps filled. Equal rows get equal fillings."""
-        filled = np.repeat(inputs[None], FILLINGS, axis=0)
+        """Return several copies of the rows, each with its gaps filled. Equal rows get equal fillings."""
+        count = QUICK if self.is_quick else THOROUGH
+        filled = np.repeat(inputs[None], count, axis=0)
         if not self.has_gap(inputs).any():
             return filled
         scores = _normal_scores(inputs[:, self.columns], self.quantiles)
         patterns, which = np.unique(np.isnan(scores), axis=0, return_inverse=True)
         # A Latin hypercube: each input gets every one of the draws, in an order of its own.
+        draws = np.array([NormalDist().inv_cdf((at + 0.5) / count) for at in range(count)])
         draws = np.random.default_rng(0).permuted(
-            np.tile(_DRAWS / _DRAWS.std(), (len(self.columns), 1)), axis=1
+            np.tile(draws / draws.std(), (len(self.columns), 1)), axis=1
         )
         for gaps, rows in zip(patterns, rows_by_group(which.ravel()), strict=True):
             means, noise = np.zeros((len(rows), gaps.sum())), draws[gaps]

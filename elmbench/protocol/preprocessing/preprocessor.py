@@ -9,6 +9,7 @@ from elmbench.arrays import Indices, Matrix
 from elmbench.data.dataset import Dataset, Series
 from elmbench.models.base import Fitted
 from elmbench.models.training import Clock, ColumnRoles, FoldRule, SeriesColumns, Training
+from elmbench.numerics.prediction import Prediction
 from elmbench.numerics.scaling import Scaler
 from elmbench.protocol.preprocessing.encoding import Encoder, most_levels
 from elmbench.protocol.preprocessing.gaps import Copula, KnownLevels
@@ -73,7 +74,8 @@ class Preprocessor:
         summarised = [one.position for one in self.effects]
         texts = [at for at in dataset.levels if at not in summarised and self.encoder.informed]
         known = [KnownLevels.fit(at, dataset.inputs[train, at]) for at in texts]
-        return replace(self, copula=Copula.fit(dataset, train), known_levels=known)
+        copula = replace(Copula.fit(dataset, train), is_quick=self.encoder.informed)
+        return replace(self, copula=copula, known_levels=known)
 
     @property
     def sources(self) -> Indices:
@@ -149,7 +151,18 @@ class Preprocessor:
         filled = self.copula.fillings(inputs[rows])
         for one in self.known_levels:
             filled[:, one.is_new(inputs[rows]), one.position] = one.fillings[:, None]
-        fillings = [fitted.predict(self.features(own)) for own in filled]
+        if self.copula.is_quick and found.has_intervals:
+            fillings = self._with_one_deviation(fitted, filled)
+        else:
+            fillings = [fitted.predict(self.features(own)) for own in filled]
         return found.over_fillings(
             rows, fillings, (has_new_gap | has_new_level[rows]) & self.encoder.informed
         )
+
+    def _with_one_deviation(self, fitted: Fitted, filled: Matrix) -> list[Prediction]:
+        """Predict each filling's mean. All of a row's fillings take the deviation of its most usual one."""
+        count, rows, _ = filled.shape
+        means = fitted.predict_mean(self.features(np.concatenate(filled))).reshape(count, rows)
+        usual = np.abs(means - means.mean(axis=0)).argmin(axis=0)
+        std = fitted.predict(self.features(filled[usual, np.arange(rows)])).std
+        return [Prediction(mean, std) for mean in means]

@@ -3,16 +3,28 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
 
+FARTHEST = 50.0  # exp(-50) is nothing beside the noise, and smaller values would breed slow denormals
 Features = Any
 """What a kernel makes of the inputs before its parameters come in. Only that kernel reads them."""
 GramGradient = Callable[[Matrix], tuple[Matrix, Vector]]
 """Turns a gradient in the kernel's values, which it may overwrite, into those in the points and profile."""
+
+
+def loops() -> ModuleType:
+    """Import the compiled loops when they are needed. Numba takes longer to load than a few rows do."""
+    return import_module("elmbench.models.gp.kernels.loops")
+
+
+def plain_decay(distances: Matrix) -> Matrix:
+    return np.exp(-np.minimum(distances, FARTHEST))
 
 
 class Prior(NamedTuple):
@@ -57,6 +69,10 @@ class Kernel(ABC):
     @abstractmethod
     def between(self, left: Matrix, right: Matrix) -> Matrix:
         """Return the kernel's value for each pair of a left point and a right point."""
+
+    @abstractmethod
+    def plain_between(self, left: Matrix, right: Matrix) -> Matrix:
+        """Return what `between` does, by NumPy alone. It is slower, but it starts at once."""
 
     @abstractmethod
     def gram(self, points: Matrix) -> tuple[Matrix, GramGradient]:

@@ -8,8 +8,7 @@ from typing import Self
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.gp.kernels import loops
-from elmbench.models.gp.kernels.base import GramGradient, Prior, StagedKernel
+from elmbench.models.gp.kernels.base import GramGradient, Prior, StagedKernel, loops, plain_decay
 from elmbench.models.gp.warps import mid_ranks, order_statistics, soft_clip
 
 PIECES = 8
@@ -69,12 +68,21 @@ class CityBlockKernel(StagedKernel):
         return np.concatenate([np.sum(by_slope, axis=0), *by_slope]) if len(self.knots) else by_slope[0]
 
     def between(self, left: Matrix, right: Matrix) -> Matrix:
-        return loops.city_block_values(left.T.copy(), right.T.copy(), False)
+        return loops().city_block_values(left.T.copy(), right.T.copy(), False)
+
+    def plain_between(self, left: Matrix, right: Matrix) -> Matrix:
+        distances = np.zeros((len(left), len(right)))
+        for own, others in zip(left.T, right.T.copy(), strict=True):
+            distances += np.abs(own[:, None] - others)
+        return plain_decay(distances)
 
     def gram(self, points: Matrix) -> tuple[Matrix, GramGradient]:
         columns = points.T.copy()
-        values = loops.city_block_values(columns, columns, True)
-        return values, lambda by_value: (loops.city_block_gradient(by_value, values, columns).T, np.zeros(0))
+        values = loops().city_block_values(columns, columns, True)
+        return values, lambda by_value: (
+            loops().city_block_gradient(by_value, values, columns).T,
+            np.zeros(0),
+        )
 
     def spreads(self, features: Matrix) -> Vector:
         return self.points(features).std(axis=0)

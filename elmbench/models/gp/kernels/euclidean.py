@@ -7,8 +7,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from elmbench.arrays import Indices, Matrix, Vector
-from elmbench.models.gp.kernels import loops
-from elmbench.models.gp.kernels.base import GramGradient, Prior, StagedKernel
+from elmbench.models.gp.kernels.base import GramGradient, Prior, StagedKernel, loops, plain_decay
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
 from elmbench.stored import NOT_STORED
 
@@ -87,17 +86,23 @@ class EuclideanKernel(StagedKernel):
         centre = right.mean(axis=0)  # small norms lose less to cancellation
         left, right = left - centre, right - centre
         values = left @ right.T
-        loops.euclidean_values(values, np.sum(left**2, 1), np.sum(right**2, 1), *self._profile(), False)
+        loops().euclidean_values(values, np.sum(left**2, 1), np.sum(right**2, 1), *self._profile(), False)
         return values
+
+    def plain_between(self, left: Matrix, right: Matrix) -> Matrix:
+        centre, (rough, rate, smooth) = right.mean(axis=0), self._profile()
+        left, right = left - centre, right - centre
+        squares = np.maximum(np.sum(left**2, 1)[:, None] + np.sum(right**2, 1) - 2 * (left @ right.T), 0)
+        return rough * plain_decay(rate * np.sqrt(squares)) + smooth * plain_decay(squares / 2)
 
     def gram(self, points: Matrix) -> tuple[Matrix, GramGradient]:
         points, (rough, rate, smooth) = points - points.mean(axis=0), self._profile()
         products = blas.dsyrk(1.0, points.T, trans=1, lower=1).T
         values, norms = products.copy(), products.diagonal().copy()
-        loops.euclidean_values(values, norms, norms, rough, rate, smooth, True)
+        loops().euclidean_values(values, norms, norms, rough, rate, smooth, True)
 
         def gradient(by_value: Matrix) -> tuple[Matrix, Vector]:
-            by_rough, by_rate, by_smooth = loops.euclidean_pulls(by_value, values, products, rough, rate)
+            by_rough, by_rate, by_smooth = loops().euclidean_pulls(by_value, values, products, rough, rate)
             pulled = blas.dsymm(1.0, by_value.T, np.c_[points, np.ones(len(points))], lower=1)
             by_point = pulled[:, :-1] - pulled[:, -1:] * points
             return by_point, np.array([by_rough * smooth - by_smooth * rough, by_rate])

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from elmbench.arrays import Matrix, Vector
-from elmbench.models.gp.kernels import loops
-from elmbench.models.gp.kernels.base import Features, GramGradient, Kernel, Prior
+from elmbench.models.gp.kernels.base import Features, GramGradient, Kernel, Prior, loops
 from elmbench.models.gp.kernels.euclidean import EuclideanKernel
 
 
@@ -69,7 +68,13 @@ class JoinedKernel(Kernel):
     def between(self, left: Matrix, right: Matrix) -> Matrix:
         halves = zip(self._kernels, np.hsplit(left, 2), np.hsplit(right, 2), strict=True)
         first, second = (kernel.between(*sides) for kernel, *sides in halves)
-        return loops.joined_values(first, second, softmax(self.parameters[-3:]), False)
+        return loops().joined_values(first, second, softmax(self.parameters[-3:]), False)
+
+    def plain_between(self, left: Matrix, right: Matrix) -> Matrix:
+        halves = zip(self._kernels, np.hsplit(left, 2), np.hsplit(right, 2), strict=True)
+        first, second = (kernel.plain_between(*sides) for kernel, *sides in halves)
+        weights = softmax(self.parameters[-3:])
+        return first * (weights[0] + weights[2] * second) + weights[1] * second
 
     def gram(self, points: Matrix) -> tuple[Matrix, GramGradient]:
         (first, first_gradient), (second, second_gradient) = (
@@ -78,13 +83,13 @@ class JoinedKernel(Kernel):
         weights = softmax(self.parameters[-3:])
 
         def gradient(by_value: Matrix) -> tuple[Matrix, Vector]:
-            by_second_value, by_weight = loops.joined_gradient(by_value, first, second, weights)
+            by_second_value, by_weight = loops().joined_gradient(by_value, first, second, weights)
             by_first, by_first_profile = first_gradient(by_value)
             by_second, by_second_profile = second_gradient(by_second_value)
             by_logit = weights * (by_weight - weights @ by_weight)
             return np.c_[by_first, by_second], np.r_[by_first_profile, by_second_profile, by_logit]
 
-        return loops.joined_values(first, second, weights, True), gradient
+        return loops().joined_values(first, second, weights, True), gradient
 
     def spreads(self, features: Features) -> Vector:
         first, second = (kernel.spreads(own) for kernel, own in zip(self._kernels, features, strict=True))

@@ -8,16 +8,16 @@ import math
 import numpy as np
 
 from elmbench.arrays import Matrix, Vector
+from elmbench.models.gp.kernels.base import FARTHEST
 from elmbench.numerics.jit import compiled
 
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
-_FARTHEST = 50.0  # exp(-50) is nothing beside the noise, and smaller values would breed slow denormals
 
 
 @compiled("contract")
 def decay(distance: float) -> float:
     """Return exp(-distance) to 13 digits. It has no call or branch, so the loops around it are vectorised."""
-    power = -distance if distance < _FARTHEST else -_FARTHEST
+    power = -distance if distance < FARTHEST else -FARTHEST
     shifted = power * (1 / math.log(2)) + _ROUNDER
     r = power - (shifted - _ROUNDER) * math.log(2)
     two_to_k = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
