@@ -10,6 +10,7 @@ from elmbench.models.joint.network import Ramps
 
 _ROOM = 900  # steps for all the inputs together
 _FEWEST_STEPS, _MOST_STEPS, _COARSE_STEPS = 8, 48, 12
+_MARGIN = 0.5  # deviations of an input
 _WAVES = np.arange(1, 7)
 _MOST_HEAPS, _HEAP_ROWS, _HEAP_SHARE = 12, 20, 0.01
 
@@ -75,17 +76,21 @@ def _number(x: Matrix, column: int, steps: int) -> Single:
         return np.clip((ranks[knots, None] - ranks[at[:-1]]) / np.diff(ranks[at]), 0, 1)
 
     mixed = (_standardised(soft_clip(values), counts) + _standardised(ranks, counts))[knots, None]
-    shapes = {"line": mixed, "raw": values[knots, None]}
+    shapes = {"line": mixed}
     if steps > 1:
         shapes["steps"] = staircase(fine)
     if steps >= _FEWEST_STEPS and len(values) > 4:
         shapes["curve"] = np.cos(np.pi * _WAVES * (mixed - mixed[0]) / np.ptp(mixed)) / _WAVES.clip(2) ** 2
         shapes |= {"heaps": 1.0 * (knots[:, None] == heaps)} if len(heaps) else {}
-    return Single(
-        Ramps(np.full(len(knots) - 1, column), values[knots[:-1]], np.diff(values[knots])),
-        {kind: np.diff(at_knots, axis=0) for kind, at_knots in shapes.items()},
-        np.diff(staircase(coarse), axis=0),
-    )
+
+    def rises(at_knots: Matrix) -> Matrix:
+        return np.pad(np.diff(at_knots, axis=0), ((0, 1), (0, 0)))
+
+    # A last ramp reaches past the range on both sides, so that a straight line in the input stays exact.
+    starts = np.r_[values[knots[:-1]], values[0] - _MARGIN]
+    ramps = Ramps(np.full(len(knots), column), starts, np.r_[values[knots[1:]], values[-1] + _MARGIN] - starts)
+    blocks = {kind: rises(at_knots) for kind, at_knots in shapes.items()}
+    return Single(ramps, blocks | {"raw": np.eye(len(knots))[:, -1:]}, rises(staircase(coarse)))
 
 
 def single_inputs(x: Matrix) -> list[Single]:

@@ -101,6 +101,15 @@ def _interval_scores(prediction: Prediction, y: Vector) -> Vector:
     return scores
 
 
+def _warps(y: Vector, errors: Vector, independent_rows: float) -> list[AsinhWarp]:
+    """Return the warps to try, which draw in the side where the errors have their longer tail."""
+    if independent_rows < _FEWEST_ROWS_TO_WARP:
+        return []
+    low, middle, high = np.quantile(errors, [0.03, 0.5, 0.97])
+    anchor = y.min() if high - middle > middle - low else y.max()
+    return [AsinhWarp.of(y, anchor, width) for width in _WIDTHS]
+
+
 def fit_intervals(
     rows: Training, opinion: Opinion, relevance: Vector, row_weight: float
 ) -> tuple[Intervals, Vector]:
@@ -116,15 +125,11 @@ def fit_intervals(
         The intervals, and the standard deviation that they give each of these rows.
     """
     y, (best, said) = rows.y, _on_scale(rows, opinion, relevance, row_weight, None)
-    # A long run of errors on one side would look like skew, so rows in order count for less.
-    if len(y) * (row_weight if rows.folds.ordered else 1) < _FEWEST_ROWS_TO_WARP:
-        return best, np.asarray(said.std)
     units = np.asarray(said.std) + np.mean(np.asarray(said.std))
     to_beat = (1 - _LEAST_GAIN) * np.mean(_interval_scores(said, y) / units)
-    low, middle, high = np.quantile((y - opinion[0]) / units, [0.03, 0.5, 0.97])
-    anchor = y.min() if high - middle > middle - low else y.max()
-    for width in _WIDTHS:
-        other, own = _on_scale(rows, opinion, relevance, row_weight, AsinhWarp.of(y, anchor, width))
+    # A long run of errors on one side would look like skew, so rows in order count for less.
+    for warp in _warps(y, (y - opinion[0]) / units, len(y) * (row_weight if rows.folds.ordered else 1)):
+        other, own = _on_scale(rows, opinion, relevance, row_weight, warp)
         if (score := np.mean(_interval_scores(own, y) / units)) < to_beat:
             best, said, to_beat = other, own, score
     return best, np.asarray(said.std)

@@ -124,6 +124,14 @@ class NumberCombiner:
         return replace(found, mean=np.clip(mean + change, *bounds), bounds=bounds)
 
 
+def _recall(unseen: UnseenAnswers, mean: Vector, deviations: Vector, widening: float) -> Recall | None:
+    training, specimens = unseen.training, unseen.specimens
+    if len(mean) == len(specimens):
+        return None
+    found = recall_numbers(training.x, training.y, mean[specimens], deviations[specimens])
+    return replace(found, deviations=widening * np.asarray(found.deviations))
+
+
 def fit_number_combiner(
     unseen: UnseenAnswers,
     *,
@@ -165,10 +173,7 @@ def fit_number_combiner(
     late_price = _LATE_PARAMETERS / (row_weight * len(y))
     widening = 1 + tuning_price + (min(late_price, 0.5) if training.folds.ordered else late_price)
 
-    recall = None
-    if len(y) < len(training.y) and rows.independent_rows == len(y):
-        recall = recall_numbers(training.x, training.y, mean[unseen.specimens], deviations[unseen.specimens])
-        recall = replace(recall, deviations=widening * np.asarray(recall.deviations))
+    recall = _recall(unseen, mean, deviations, widening) if rows.independent_rows == len(y) else None
     intervals = replace(intervals, factor=widening * intervals.factor)
     extrapolation = extrapolation and replace(extrapolation, relevance=relevance)
     heaps = None if has_forecasts else Heaps.of(training.y)  # with lags, the targets here are changes
