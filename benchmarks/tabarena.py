@@ -39,7 +39,7 @@ def study(folder: Path) -> dict[str, Any]:
 
 
 def measured(folder: Path, metrics: pd.Series, code: Path, jobs: int) -> pd.DataFrame:
-    """Run the tasks with the package that is in the folder `code`. Return each one's error and CPU seconds."""
+    """Run the tasks with the package in the folder `code`. Return each one's error and CPU seconds."""
     with tempfile.TemporaryDirectory() as out:
         (config := Path(out, "tasks.yaml")).write_text(yaml.safe_dump(study(folder)))
         line = [

@@ -60,7 +60,7 @@ CLASSES = {
     "Bend": "models.gp.warps:AsinhWarp",
     "Transform": "models.stacked.pieces:Transform",
     "Readout": "models.stacked.pieces:Readout",
-    "BayesianReadout": "models.stacked.tanh_network:BayesianReadout",
+    "BayesianReadout": "models.stacked.earlier:BayesianReadout",
     "Blend": "models.stacked.pieces:Blend",
     "Expansion": "models.gp.expansion:Expansion",
     "Sum": "models.stacked.pieces:Sum",

@@ -34,7 +34,7 @@ class Covariance:
         return factor
 
     def sure_factor(self, values: Matrix, sample: Sample) -> Matrix:
-        """Return the Cholesky factor, and leave `values` be. If rounding outweighs the noise, raise the noise."""
+        """Factorise a copy of `values`. If rounding outweighs the noise, raise the noise."""
         try:
             return self.factor(values.copy(), sample)
         except LinAlgError:

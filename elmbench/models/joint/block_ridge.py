@@ -18,12 +18,13 @@ _STARTS = {
     **{"pair": -5.0, "kernel": -2.0},
 }
 _SPREAD = 1.5  # the prior deviation of a block's log variance around the mean of its kind
-_BIAS_PENALTY, _FIRST_NOISE, _LEAST_NOISE = 0.01, 0.3, 1e-10
+_BIAS_PENALTY, _FIRST_NOISE = 0.01, 0.3
+_LEAST_NOISE = 1e-6  # with less, rounding would make a fit through every row seem to predict those left out
 _CHUNK = 4096  # rows
 
 
 class BlockRidge:
-    """It fits numbers by squared error, or classes by log loss, with one curvature for all of a row's classes.
+    """It fits numbers by squared error, or classes by log loss with one curvature for each row.
 
     Blocks can be added between fits, and each fit goes on from the last.
     """
@@ -84,7 +85,7 @@ class BlockRidge:
         return sum((syrk(1.0, part, lower=1) for part in parts), np.zeros(1, self.features.dtype))
 
     def _factorise(self, gram: Matrix) -> None:
-        """Set `_root`, the inverse of the Hessian's Cholesky factor. Rounding must not outweigh the penalty."""
+        """Set `_root`, the inverse of the Hessian's Cholesky factor. A jitter makes up for rounding."""
         potrf, trtri = get_lapack_funcs(("potrf", "trtri"), [gram])
         for jitter in np.finfo(gram.dtype).eps * np.array([20, 1000, 50_000]):
             hessian = gram.copy(order="F")
@@ -140,7 +141,7 @@ class BlockRidge:
                     self._move_variances()
 
     def left_out(self, groups: Indices | None) -> Matrix:
-        """Return each row's scores without it, or its group: exactly for numbers, and for classes by one step.
+        """Return each row's scores without it or its group: exactly for numbers, and nearly for classes.
 
         The last round must have left the variances as they were.
         """

@@ -37,7 +37,7 @@ class _Factors:
 
 
 def _gains(factors: Matrix, starts: Indices, residuals: Matrix, curvatures: Vector) -> Matrix:
-    """Return the log evidence that each pair would add at its best variance, if its products were unrelated."""
+    """Return the log evidence that each pair would add at best, if its products were uncorrelated."""
     slopes = sum(((factors.T * own) @ factors) ** 2 for own in residuals.T.astype(np.float32))
     bends = (factors.T**2 * curvatures.astype(np.float32)) @ factors**2
 

@@ -23,7 +23,7 @@ _MOST_PAIRED_INPUTS = 200
 
 @dataclass(frozen=True)
 class Landmarks:
-    """Nyström's features: a kernel's values at some training rows, whitened, so that a ridge acts as it does."""
+    """Nyström's features: a kernel's values at some training rows, whitened so that a ridge imitates it."""
 
     kernel: Kernel
     x: Matrix
@@ -65,11 +65,8 @@ def _single_blocks(singles: list[Single], x: Matrix) -> Iterator[tuple[str, Matr
         yield from ((kind, outputs @ weights) for kind, weights in single.blocks.items())
 
 
-def _layer_blocks(
-    pairs: list[Products], landmarks: list[Landmarks], x: Matrix
-) -> Iterator[tuple[str, Matrix]]:
-    yield from (("pair", layer.outputs(x)) for layer in pairs)
-    yield from (("kernel", layer.outputs(x)) for layer in landmarks)
+def _layer_blocks(layers: Sequence[Products | Landmarks], x: Matrix) -> Iterator[tuple[str, Matrix]]:
+    return (("pair" if isinstance(layer, Products) else "kernel", layer.outputs(x)) for layer in layers)
 
 
 def tune_readout(
@@ -85,9 +82,9 @@ def tune_readout(
     ridge.fit([0, 2, 2] if ridge.has_classes else [7])
     if ridge.has_classes and len(singles) <= _MOST_PAIRED_INPUTS:
         pairs = telling_pairs(singles, sample.x, ridge.residuals, ridge.curvatures)
-    for added in (pairs, []), ([], landmarks):
-        if any(added):
-            ridge.add(_layer_blocks(*added, sample.x))
+    for layers in (pairs, landmarks):
+        if layers:
+            ridge.add(_layer_blocks(layers, sample.x))
             ridge.fit([3])
     return Design(singles, pairs, landmarks, ridge.log_variances, ridge.noise), ridge
 
@@ -95,11 +92,11 @@ def tune_readout(
 def solve_readout(
     design: Design, sample: Sample, ridge: BlockRidge | None = None
 ) -> tuple[list[RampNetwork | Expansion], Matrix]:
-    """Return pieces whose sum is the fit, and each row's left-out scores. `ridge` may hold these rows already."""
+    """Return pieces whose sum is the fit, and the left-out scores. `ridge` may hold these rows already."""
     if ridge is None:
         ridge = BlockRidge(sample.y)
         ridge.add(_single_blocks(design.singles, sample.x))
-        ridge.add(_layer_blocks(design.pairs, design.landmarks, sample.x))
+        ridge.add(_layer_blocks([*design.pairs, *design.landmarks], sample.x))
         ridge.log_variances, ridge.noise = design.log_variances, design.noise
         ridge.fit([0, 0] if ridge.has_classes else [])
     ridge.fit([0])

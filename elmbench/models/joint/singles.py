@@ -17,7 +17,7 @@ _MOST_HEAPS, _HEAP_ROWS, _HEAP_SHARE = 12, 20, 0.01
 
 @dataclass(frozen=True)
 class Single:
-    """One input: a number's column, or the indicators of a category. Its matrices have a row for each ramp."""
+    """One input: a number, or the indicators of a category. Its matrices have a row for each ramp."""
 
     ramps: Ramps
     blocks: dict[str, Matrix]
@@ -88,7 +88,8 @@ def _number(x: Matrix, column: int, steps: int) -> Single:
 
     # A last ramp reaches past the range on both sides, so that a straight line in the input stays exact.
     starts = np.r_[values[knots[:-1]], values[0] - _MARGIN]
-    ramps = Ramps(np.full(len(knots), column), starts, np.r_[values[knots[1:]], values[-1] + _MARGIN] - starts)
+    ends = np.r_[values[knots[1:]], values[-1] + _MARGIN]
+    ramps = Ramps(np.full(len(knots), column), starts, ends - starts)
     blocks = {kind: rises(at_knots) for kind, at_knots in shapes.items()}
     return Single(ramps, blocks | {"raw": np.eye(len(knots))[:, -1:]}, rises(staircase(coarse)))
 

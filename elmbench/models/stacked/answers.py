@@ -47,7 +47,7 @@ class Pieces:
         )
 
         def answer(piece: Piece) -> Matrix:
-            is_straight = edge is None or isinstance(piece, Readout)
+            is_straight = edge is None or (isinstance(piece, Readout) and piece.layer is None)
             rows = x if is_straight else inside
             own = np.array(piece.moments(rows)) if with_variances else piece.mean(rows)[None]
             return own if is_straight else own + beyond[: len(own)]

@@ -89,7 +89,7 @@ def always(problem: Problem, found: Found) -> bool:
 
 def suits_ramps(problem: Problem, found: Found) -> bool:
     """A readout of ramps has a few weights for each column, and costs the cube of their number."""
-    return problem.sample.x.shape[1] <= _MOST_RAMP_COLUMNS
+    return problem.sample.x.shape[1] <= min(len(problem.sample.y), _MOST_RAMP_COLUMNS)
 
 
 @dataclass(frozen=True)

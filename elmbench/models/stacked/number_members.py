@@ -61,7 +61,8 @@ def _tanh(turn: Turn) -> Candidate:
         )
         weights = tune_network(committee, sample.subset(turn.rows), warp, turn.streams)
     relevance = shares(np.abs(weights[:, :-1]).mean(axis=0, dtype=np.float64))
-    return Candidate(*solve_network(weights, sample, warp), relevance, [weights])
+    piece, means = solve_network(weights, sample, warp)
+    return Candidate(piece, means, np.full(len(means), piece.variance), relevance, [weights])
 
 
 def _additive(turn: Turn) -> Candidate:
@@ -136,7 +137,7 @@ def _is_skewed(problem: Problem, found: Found) -> bool:
 
 
 def _is_large(is_warped: bool, problem: Problem, found: Found) -> bool:
-    """Say whether the rows can tune a second metric, and the joined kernel does best on this form of target."""
+    """Say whether there are rows for a second metric, and the joined kernel prefers this form of target."""
     joined = [name for name in (JOINED, _WARPED) if name in found]
     best = min(joined, key=lambda name: np.abs(found[name].means - problem.sample.y).mean(), default=JOINED)
     return not problem.divisions and (best == _WARPED) == is_warped

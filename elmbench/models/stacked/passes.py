@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -83,10 +84,12 @@ class Passes:
         return Pass(tidy, found.candidates, found.failures, bool(divisions))
 
     def stand_ins(self, training: Training, whole: Pass, used: list[str]) -> list[Refit[Pieces]]:
-        """Solve the members that are `used` again without some rows, each under its first tuning."""
+        """Solve the members that are `used` again without some rows, under each of their tunings in turn."""
+        turns = count()
 
         def solved(rows: Training) -> Pass:
-            tunings = {name: whole.candidates[name].tunings[:1] for name in used}
+            turn, every = next(turns), {name: whole.candidates[name].tunings for name in used}
+            tunings = {name: [own[turn % len(own)]] if own else [] for name, own in every.items()}
             return self.fit(at_most(rows, _STAND_IN_ROWS), tunings, used)
 
         divisions = judging_folds(training, _STAND_IN_FOLDS, _STAND_IN_JUDGED)

@@ -1,6 +1,6 @@
 """The general pieces that a fitted member is made of. A model's file holds these, and knows no member's kind.
 
-`gp/expansion.py`, `joint/network.py` and `tanh_network.py` have further pieces.
+A kernel expansion (`gp/expansion.py`) and a network of ramps (`joint/network.py`) are pieces too.
 """
 
 from dataclasses import dataclass

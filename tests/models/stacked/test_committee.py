@@ -182,7 +182,7 @@ def test_a_member_that_fails_is_named_and_the_others_go_on(monkeypatch):
         "joined": "it starts from 'city-block', which failed",
     }
     assert "'city-block' failed" in str(said[0].message)
-    assert list(fitted.details()["member_weights"]) == ["tanh", "euclidean", "two metrics"]
+    assert list(fitted.details()["member_weights"]) == ["tanh", "euclidean", "additive"]
     assert rmse(fitted.predict_mean(x[100:]) - y[100:]) < 0.3 * y.std()
 
 

@@ -22,8 +22,9 @@ from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.trend import fit_trend, trend_inputs
 from elmbench.models.gp.tuning import LocalEvidence, covariance_at
 from elmbench.models.gp.warps import AsinhWarp, soft_clip
-from elmbench.models.stacked.tanh_network import groups_left_out, solve_network, tune_network
-from elmbench.numerics.hidden import with_ones
+from elmbench.models.networks.bayesian_network import fit_weighted
+from elmbench.models.stacked.tanh_network import solve_network, tune_network
+from elmbench.numerics.hidden import HiddenLayer, with_ones
 from elmbench.seeds import Streams
 from tests.helpers import curved_data
 
@@ -137,18 +138,18 @@ def test_left_out_predictions_are_those_of_real_refits(kind, grouped, regions, m
 def test_a_networks_groups_are_left_out_as_by_real_refits():
     sample = sample_of(70, grouped=True)
     committee, warp = TunedCommittee(neurons=8, members=1), AsinhWarp.towards_normal(sample.x)
-    member = solve_network(tune_network(committee, sample, warp, Streams((0,))), sample, warp)[0]
-    np.testing.assert_allclose(replace(member).moments(sample.x), member.moments(sample.x))  # when rebuilt
-    network, warped = member.network, replace(sample, x=soft_clip(member.warp.apply(sample.x)))
-    outputs, posterior = network.layer.outputs(with_ones(warped.x)).T, network.posterior
-    means, variances = groups_left_out(network, warped, sample.groups)
+    member, means = solve_network(tune_network(committee, sample, warp, Streams((0,))), sample, warp)
+    columns = with_ones(soft_clip(warp.apply(sample.x)))
+    network = fit_weighted(
+        HiddenLayer(member.layer.weights.astype(float)), columns, sample.y, sample.weights
+    ).network
+    outputs, posterior = network.layer.outputs(columns).T, network.posterior
+    np.testing.assert_allclose(member.mean(sample.x), outputs @ posterior.mean)
     for group in range(7):
         inside = sample.groups == group
         weighted = outputs[~inside].T * sample.weights[~inside] / posterior.noise_variance
         covariance = np.linalg.inv(weighted @ outputs[~inside] + posterior.alpha * np.eye(8))
-        doubt = np.diag(outputs[inside] @ covariance @ outputs[inside].T)
         np.testing.assert_allclose(means[inside], outputs[inside] @ covariance @ weighted @ sample.y[~inside])
-        np.testing.assert_allclose(variances[inside], posterior.noise_variance + doubt)
 
 
 def test_regions_share_out_the_points_and_are_padded_with_neighbours():
