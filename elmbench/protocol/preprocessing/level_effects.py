@@ -53,8 +53,11 @@ class LevelEffects:
 
 def linear_residuals(encoded: Matrix, targets: Matrix) -> Matrix:
     """Return what a ridge on the other inputs leaves of the targets, which shows a level's effect better."""
-    x, centred = Scaler.standard(encoded).apply(encoded), targets - targets.mean(axis=0)
-    return centred - x @ np.linalg.solve(x.T @ x + max(x.shape[1], 1) * np.eye(x.shape[1]), x.T @ centred)
+    centred = targets - targets.mean(axis=0)
+    if not encoded.size:
+        return centred
+    x = Scaler.standard(encoded).apply(encoded)
+    return centred - x @ np.linalg.solve(x.T @ x + x.shape[1] * np.eye(x.shape[1]), x.T @ centred)
 
 
 def cross_fitted(position: int, rows: Training) -> Matrix:

@@ -120,3 +120,10 @@ def test_a_faint_trend_stops_soon_beyond_the_range_and_a_clear_one_goes_on():
     fitted = fit(x, 10 * x[:, 0] + 0.4 * x[:, 1] + rng.standard_normal(300))
     clear, faint = fitted.predict_mean(np.array([[5.0, 0], [0, 500]]))
     assert clear == pytest.approx(50, rel=0.15) and abs(faint) < 2
+
+
+def test_a_table_whose_only_input_is_a_name_gives_the_mean():
+    table = pd.DataFrame({"name": [f"town {at}" for at in range(120)], "y": curved_data(120)[1]})
+    model = elmbench.fit(table[:100], options=QUICK, jobs=1, progress=False)
+    assert not model.useful
+    np.testing.assert_allclose(model.predict(table[100:])["prediction"], table["y"][:100].mean(), atol=0.3)
