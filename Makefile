@@ -40,6 +40,7 @@ kills: $(INSTALLED)
 untidy: $(INSTALLED)
 	$(BIN)/python checks/untidy.py
 	$(BIN)/python checks/stated_error.py
+	$(BIN)/python checks/stated_importance.py
 	$(BIN)/python checks/repeats.py
 	$(BIN)/python checks/later_rows.py
 	$(BIN)/python checks/stated_forecasts.py
@@ -67,6 +68,7 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python -m benchmarks.classes
 	$(BIN)/python -m benchmarks.recent
 	$(BIN)/python -m benchmarks.fit
+	$(BIN)/python -m benchmarks.predicting
 	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.stacked

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-VERSION_0_2 = "e2bb40e"
-
 
 @contextmanager
 def checked_out(commit: str) -> Iterator[Path]:

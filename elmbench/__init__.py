@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from elmbench.forecasting.api import forecast
     from elmbench.saved.model import load_model
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "AnhnaRegressor",
     "CommitteeClassifier",

@@ -18,7 +18,10 @@ Force = Annotated[
     bool, Option("--force", help="Replace files in the way that elmbench did not write, but never an input.")
 ]
 All = Annotated[bool, Option("--all", help="Print every detail, and not only the conclusion.")]
-Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use. Default: one for each core.")]
+Jobs = Annotated[
+    int | None,
+    Option(metavar="N", help="Processes to use. Default: one for each core; for a single fit, at most six."),
+]
 Debug = Annotated[bool, Option("--debug", help="Show a traceback with an error.")]
 
 Level = Annotated[
