@@ -48,7 +48,7 @@ def vehicle() -> None:
     GridSearchCV(RVFLClassifier(random_state=0), GRID).fit(training.x, training.labels)
     peer = time.process_time() - start
     print(
-        f"726 points in 5 folds of vehicle: {ours:.2f} s, {peer / ours:.0f} times as fast as GridSearchCV's {peer:.0f} s"
+        f"726 points on vehicle: {ours:.2f} s, {peer / ours:.0f} times as fast as GridSearchCV's {peer:.0f} s"
     )
 
 

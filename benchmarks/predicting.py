@@ -79,9 +79,7 @@ def report(code: Path, folder: Path) -> None:
         python(code, "-m", "elmbench", "predict", model, homes.with_stem("new_homes"))[1] for _ in range(5)
     )
     floor = min(python(code, "-c", "import pandas")[1] for _ in range(5))
-    print(
-        f"The README's predict takes {seconds:.2f} s as a whole command; importing pandas takes {floor:.2f} s."
-    )
+    print(f"The README's predict takes {seconds:.2f} s as a command; importing pandas takes {floor:.2f} s.")
 
 
 def main(commits: list[str]) -> None:

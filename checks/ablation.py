@@ -33,7 +33,6 @@ from elmbench.models.joint import readout
 from elmbench.models.stacked import (
     class_combiner,
     class_members,
-    intervals,
     member_table,
     noise,
     number_combiner,
@@ -85,7 +84,6 @@ STAGES = {
     "beyond the range": Stage(Extrapolation, "nearest_inside", lambda _, x: x),
     "bounds": Stage(recipe, "target_bounds", lambda _: (Bound(), Bound()), is_of_intervals=True),
     "noise network": Stage(noise, "fit_log_scales", _flat_noise, is_of_intervals=True),
-    "skew": Stage(intervals, "_warps", lambda *_: [], is_of_intervals=True),
     "heaps": Stage(Heaps, "held", lambda _, low, high: (low, high), is_of_intervals=True),
 }
 

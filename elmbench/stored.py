@@ -60,7 +60,6 @@ CLASSES = {
     "Bend": "models.gp.warps:AsinhWarp",
     "Transform": "models.stacked.pieces:Transform",
     "Readout": "models.stacked.pieces:Readout",
-    "BayesianReadout": "models.stacked.earlier:BayesianReadout",
     "Blend": "models.stacked.pieces:Blend",
     "Expansion": "models.gp.expansion:Expansion",
     "Sum": "models.stacked.pieces:Sum",
@@ -88,6 +87,8 @@ CLASSES = {
     "Extrapolation": "models.stacked.extrapolation:Extrapolation",
     "Heaps": "numerics.prediction:Heaps",
     "Bound": "models.stacked.extrapolation:Bound",
+    "BayesianReadout": "models.stacked.earlier_pieces:BayesianReadout",
+    "WarpedIntervals": "models.stacked.earlier_pieces:WarpedIntervals",
 }
 NOT_STORED = {"stored": False}
 """The metadata of a field that is of use only just after fitting. It needs a default."""

@@ -67,9 +67,9 @@ def test_groups_are_left_out_whole():
     assert together < 0.78 < apart
 
 
-def test_all_the_members_are_fitted_and_the_gaussian_process_classifiers_have_weight():
+def test_all_the_members_are_fitted_and_the_gaussian_process_classifier_has_weight():
     weights = StackedCommitteeClassifier(30, random_state=0).fit(*logistic_rows(100, 3, 2.0)).member_weights_
-    assert len(weights) == 7 and sum(weights[name] for name in weights if name.endswith("softmax")) > 0.3
+    assert len(weights) == 5 and sum(weights[name] for name in weights if name.endswith("softmax")) > 0.1
 
 
 def test_equal_inputs_give_the_classes_shares():

@@ -10,7 +10,6 @@ from elmbench.arrays import Matrix
 from elmbench.models.gp.classification import Sites, SoftmaxTuner, shared_curvature, solve_softmax
 from elmbench.models.gp.covariance import Covariance
 from elmbench.models.gp.expansion import Expansion
-from elmbench.models.gp.kernels.base import StagedKernel
 from elmbench.models.gp.regression import SOLVED_WHOLE, solve_columns
 from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.tuning import ColumnTuner
@@ -29,7 +28,7 @@ _ROWS_FOR_AN_INPUT, _FOLDS = 5, 3
 _LEAST_CURVATURE, _STEP_LENGTHS = 0.05, (0.0, 0.25, 0.5, 0.75, 1.0, 1.25)
 _PENALTIES = 4.0 ** np.arange(-4, 6)
 # These are the steps of each search's second stage, as a share of the option `iterations`.
-_SOFTMAX_STEPS, _ROUND_STEPS, _LEAST_SQUARES_STEPS = 0.8, 0.4, 0.7
+_SOFTMAX_STEPS, _LEAST_SQUARES_STEPS = 0.8, 0.7
 
 
 def tuning_folds(sample: Sample, rng: np.random.Generator) -> list[Division]:
@@ -39,16 +38,11 @@ def tuning_folds(sample: Sample, rng: np.random.Generator) -> list[Division]:
     return folds(len(sample.y), _FOLDS, sample.groups, rng, sample.y.argmax(axis=1))
 
 
-def _untuned(turn: Turn, is_city_block: bool) -> StagedKernel:
-    return turn.problem.city_block if is_city_block else turn.problem.euclidean
-
-
-def _softmax(turn: Turn, is_city_block: bool = False, is_round: bool = False) -> Candidate:
+def _softmax(turn: Turn) -> Candidate:
     sample, effort = turn.problem.sample, turn.problem.effort
     sites = Sites.first(sample.y)
-    tuner = SoftmaxTuner(sample, turn.rows, sites, effort.tuning_rows, turn.rng, is_round)
-    steps = math.ceil((_ROUND_STEPS if is_round else _SOFTMAX_STEPS) * effort.iterations)
-    tuned = turn.tuning or tuner.tune(_untuned(turn, is_city_block), steps)
+    tuner = SoftmaxTuner(sample, turn.rows, sites, effort.tuning_rows, turn.rng)
+    tuned = turn.tuning or tuner.tune(turn.problem.euclidean, math.ceil(_SOFTMAX_STEPS * effort.iterations))
     return Candidate(*solve_softmax(tuned, sample, sites), tunings=[tuned])
 
 
@@ -57,7 +51,9 @@ def _least_squares(turn: Turn, is_city_block: bool = False) -> Candidate:
     centre = sample.y.mean(axis=0)
     tuner = ColumnTuner(replace(sample, y=sample.y - centre).subset(turn.rows), effort.tuning_rows, turn.rng)
     steps = math.ceil(_LEAST_SQUARES_STEPS * effort.iterations)
-    tuned = turn.tuning or tuner.tune(_untuned(turn, is_city_block), steps)
+    tuned = turn.tuning or tuner.tune(
+        turn.problem.city_block if is_city_block else turn.problem.euclidean, steps
+    )
     return Candidate(*solve_columns(tuned, sample, centre), tunings=[tuned])
 
 
@@ -106,8 +102,6 @@ def _joint(turn: Turn) -> Candidate:
 
 MEMBERS = (
     Member("euclidean, softmax", _softmax),
-    Member("city-block, softmax", partial(_softmax, is_city_block=True)),
-    Member("round, softmax", partial(_softmax, is_round=True), is_tuned=False),
     Member("euclidean", _least_squares),
     Member("city-block", partial(_least_squares, is_city_block=True)),
     Member("tanh", _tanh, is_tuned=False),

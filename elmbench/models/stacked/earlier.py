@@ -4,21 +4,17 @@ Each function takes the fields that a file holds under one name. Their parts hav
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from elmbench.arrays import Matrix, Vector
 from elmbench.models.gp.expansion import Expansion, Variance
 from elmbench.models.gp.kernels.euclidean import EuclideanKernel
-from elmbench.models.gp.sample import Sample
-from elmbench.models.gp.warps import AsinhWarp, soft_clip
-from elmbench.models.networks.bayesian_network import BayesianNetwork
 from elmbench.models.stacked.answers import Pieces
 from elmbench.models.stacked.class_combiner import ClassCombiner
+from elmbench.models.stacked.earlier_pieces import BayesianReadout, WarpedIntervals
 from elmbench.models.stacked.extrapolation import Bound
 from elmbench.models.stacked.intervals import Intervals
 from elmbench.models.stacked.noise import NoiseNetwork
@@ -27,48 +23,8 @@ from elmbench.models.stacked.pieces import Blend, Readout, Transform
 from elmbench.models.stacked.recall import Recall
 from elmbench.models.stacked.second_stage import SecondStage
 from elmbench.models.stacked.stack import ClassStack, Stack
-from elmbench.numerics.evidence import Posterior, maximise_evidence
-from elmbench.numerics.hidden import Blocks, HiddenLayer, with_ones
-from elmbench.numerics.least_squares import Spectrum, normal_equations
 
 _NO_BOUND = Bound()
-
-
-@dataclass(frozen=True)
-class BayesianReadout:
-    """The tanh member of versions 0.2.0 and 0.3.0. Its posterior was too large to store, so it is rebuilt."""
-
-    warp: AsinhWarp
-    input_weights: np.ndarray
-    """Single precision is exact here, since they were rounded before the output weights were fitted."""
-    output_weights: Vector
-    alpha: float
-    noise_variance: float
-    sample: Sample | None
-    posterior: Posterior | None = None
-    """The files of version 0.2.0 hold this in place of the sample."""
-
-    @cached_property
-    def network(self) -> BayesianNetwork:
-        layer = HiddenLayer(self.input_weights.astype(np.float64))
-        if self.posterior:
-            return BayesianNetwork(layer, self.posterior)
-        assert self.sample
-        y, weights = self.sample.y, self.sample.weights
-        blocks = Blocks(layer, with_ones(soft_clip(self.warp.apply(self.sample.x))))
-        spectrum = Spectrum.of_gram(
-            *normal_equations(blocks, y, layer.width(), weights), float(weights @ y**2), len(y)
-        )
-        posterior = maximise_evidence(spectrum, self.alpha, self.noise_variance)
-        return BayesianNetwork(layer, replace(posterior, mean=self.output_weights))
-
-    def mean(self, x: Matrix) -> Vector:
-        return self.moments(x)[0]
-
-    def moments(self, x: Matrix) -> tuple[Vector, Vector]:
-        found = self.network.predict(soft_clip(self.warp.apply(x)))
-        variance = np.asarray(found.std) ** 2
-        return found.mean / np.maximum(variance - self.network.posterior.noise_variance, 1.0), variance
 
 
 def _process(
@@ -109,9 +65,10 @@ def _number_stack(
     even_share: float = 0.0,
 ) -> Stack:
     space, stage = second_stage or (None, None)
+    intervals = noise, widening * scale_to_deviation, shape
     combiner = NumberCombiner(
         np.array([weights[name] for name in members]),
-        Intervals(noise, widening * scale_to_deviation, shape, **(vars(skew) if skew else {})),
+        WarpedIntervals(*intervals, **vars(skew)) if skew else Intervals(*intervals),
         floor,
         ceiling,
         even_share,

@@ -22,19 +22,19 @@ from elmbench.numerics.repeats import first_rows
 
 _LATE_PARAMETERS = 4  # about as many weights and scales are fitted to the very errors that set the width
 PULL_ROWS = 20.0
-_FAR = 3.0  # times the mean error, beyond which a row counts by its error and not by its square
 
 
 def stacking_weights(errors: Matrix) -> Vector:
     """Find weights, none negative and with a sum of one, from errors that have a row for each member.
 
     They are drawn towards equal weights as if by 20 more rows on which the members erred independently.
+    A row with more than the mean error counts by its error, and not by its square.
     """
     members, rows = errors.shape
     sizes = np.abs(errors).mean(axis=0)
     if not sizes.any():
         return np.full(members, 1 / members)
-    errors = errors / np.sqrt(np.maximum(sizes / (_FAR * sizes.mean()), 1.0))
+    errors = errors / np.sqrt(np.maximum(sizes / sizes.mean(), 1.0))
     unit = np.sqrt(np.mean(errors**2, axis=1).min()) or 1.0
     system = np.r_[errors.T / unit, np.sqrt(PULL_ROWS) * np.eye(members)] / np.sqrt(rows)
     # The loss is homogeneous, so asking softly for a sum of one changes the solution's scale alone.

@@ -24,13 +24,14 @@ from elmbench.models.stacked.tanh_network import solve_network, tune_network
 from elmbench.numerics.evidence_ridge import EvidenceRidge
 from elmbench.numerics.partitions import Division, folds
 
-EUCLIDEAN, CITY_BLOCK, JOINED, _WARPED = "euclidean", "city-block", "joined", "joined, warped target"
+EUCLIDEAN, CITY_BLOCK = "euclidean", "city-block"
 _SMALL_SAMPLE, _ROWS_FOR_AN_INPUT = 1000, 30
 _TARGET_WIDTHS = (30.0, 3.0, 1.0, 0.3, 0.1)
 _STRAIGHT = 0.98  # a warp that correlates better than this with the target is not worth more members
 _REACH = 0.3  # how far a warped prediction may pass the training targets, in their deviations
 _ERROR_QUANTILES = 64
 _NO_NOISE = 1e-6  # of a kernel's amplitude
+_EXACT = 1e-6  # an error that needs no further member
 _TUNING_NEURONS = 150
 _LINEAR_PENALTIES = np.logspace(-3, 4, 29)
 
@@ -136,16 +137,15 @@ def _is_skewed(problem: Problem, found: Found) -> bool:
     return bool(np.corrcoef(y, _target_warp(problem).apply(y))[0, 1] < _STRAIGHT)
 
 
-def _is_large(is_warped: bool, problem: Problem, found: Found) -> bool:
-    """Say whether there are rows for a second metric, and the joined kernel prefers this form of target."""
-    joined = [name for name in (JOINED, _WARPED) if name in found]
-    best = min(joined, key=lambda name: np.abs(found[name].means - problem.sample.y).mean(), default=JOINED)
-    return not problem.divisions and (best == _WARPED) == is_warped
+def _is_large(problem: Problem, found: Found) -> bool:
+    return not problem.divisions
 
 
 def _has_no_noise(problem: Problem, found: Found) -> bool:
     """Without noise the evidence has two peaks, and a search that starts rough can miss the smooth one."""
-    return EUCLIDEAN in found and found[EUCLIDEAN].tunings[0].noise < _NO_NOISE
+    if (own := found.get(EUCLIDEAN)) is None:
+        return False
+    return own.tunings[0].noise < _NO_NOISE and np.std(own.means - problem.sample.y) > _EXACT
 
 
 def _constant(turn: Turn) -> Candidate:
@@ -184,14 +184,13 @@ _FIRST = (
     Member("tanh", _tanh, draws=2),
     _plain(EUCLIDEAN, _euclidean),
     _plain(CITY_BLOCK, _city_block),
-    _plain(JOINED, _joined, 1, (EUCLIDEAN, CITY_BLOCK)),
-    _warped(_WARPED, _joined, 1, (EUCLIDEAN, CITY_BLOCK), _is_skewed),
+    _plain("joined", _joined, 1, (EUCLIDEAN, CITY_BLOCK)),
+    _warped("joined, warped target", _joined, 1, (EUCLIDEAN, CITY_BLOCK), _is_skewed),
 )
 MEMBERS = (
     *_FIRST,
     Member("additive", _additive, 1, is_wanted=suits_ramps),
-    _plain("two metrics", _two_metrics, 2, (EUCLIDEAN,), partial(_is_large, False)),
-    _warped("two metrics, warped target", _two_metrics, 2, (EUCLIDEAN,), partial(_is_large, True)),
+    _plain("two metrics", _two_metrics, 1, (EUCLIDEAN,), _is_large),
     _plain("smooth", _smooth, 2, (), _has_no_noise, _beside_the_best),
     Member("mean", _constant, 3, is_wanted=_has_no_member, is_tuned=False, is_plain=True),
 )
