@@ -108,6 +108,7 @@ stacked-committee:
   1: {neurons: 400, iterations: 20, tuning_rows: 4000}
   2: {neurons: 400, iterations: 20, tuning_rows: 4000}
   3: {neurons: 400, iterations: 20, tuning_rows: 4000}
+  4: {neurons: 400, iterations: 20, tuning_rows: 4000}
 svm:
   1: {C: 1.0, gamma: scale}
 svr:

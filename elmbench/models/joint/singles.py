@@ -63,6 +63,10 @@ def _standardised(values: Vector, counts: Indices) -> Vector:
     return centred / np.sqrt(np.average(centred**2, weights=counts))
 
 
+def _rises(at_knots: Matrix) -> Matrix:
+    return np.pad(np.diff(at_knots, axis=0), ((1, 1), (0, 0)))
+
+
 def _number(x: Matrix, column: int, steps: int) -> Single:
     values, ranks, which = mid_ranks(x[:, column])
     counts = np.bincount(which)
@@ -83,15 +87,13 @@ def _number(x: Matrix, column: int, steps: int) -> Single:
         shapes["curve"] = np.cos(np.pi * _WAVES * (mixed - mixed[0]) / np.ptp(mixed)) / _WAVES.clip(2) ** 2
         shapes |= {"heaps": 1.0 * (knots[:, None] == heaps)} if len(heaps) else {}
 
-    def rises(at_knots: Matrix) -> Matrix:
-        return np.pad(np.diff(at_knots, axis=0), ((0, 1), (0, 0)))
-
-    # A last ramp reaches past the range on both sides, so that a straight line in the input stays exact.
-    starts = np.r_[values[knots[:-1]], values[0] - _MARGIN]
-    ends = np.r_[values[knots[1:]], values[-1] + _MARGIN]
-    ramps = Ramps(np.full(len(knots), column), starts, ends - starts)
-    blocks = {kind: rises(at_knots) for kind, at_knots in shapes.items()}
-    return Single(ramps, blocks | {"raw": np.eye(len(knots))[:, -1:]}, rises(staircase(coarse)))
+    # Two more knots lie beyond the range. The lines go on to them, and the other shapes stay level.
+    ends = np.r_[values[0] - _MARGIN, values[knots], values[-1] + _MARGIN]
+    blocks = {kind: _rises(at_knots) for kind, at_knots in shapes.items()} | {"raw": np.diff(ends)[:, None]}
+    blocks["line"][[0, -1]] = _MARGIN * np.ptp(mixed) / np.ptp(values)
+    return Single(
+        Ramps(np.full(len(ends) - 1, column), ends[:-1], np.diff(ends)), blocks, _rises(staircase(coarse))
+    )
 
 
 def single_inputs(x: Matrix) -> list[Single]:

@@ -145,7 +145,7 @@ def _has_no_noise(problem: Problem, found: Found) -> bool:
     """Without noise the evidence has two peaks, and a search that starts rough can miss the smooth one."""
     if (own := found.get(EUCLIDEAN)) is None:
         return False
-    return own.tunings[0].noise < _NO_NOISE and np.std(own.means - problem.sample.y) > _EXACT
+    return own.tunings[0].noise < _NO_NOISE and float(np.std(own.means - problem.sample.y)) > _EXACT
 
 
 def _constant(turn: Turn) -> Candidate:

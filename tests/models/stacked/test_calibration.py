@@ -21,9 +21,11 @@ def test_the_weights_solve_the_constrained_problem():
     rng = np.random.default_rng(0)
     errors = rng.uniform(-1, 1, (4, 500)) * [[1], [2], [0.5], [0.1]]
     errors[3] += 2 * errors[2]  # a worse copy, which only a negative weight could use
-    pull = PULL_ROWS * np.mean(errors**2, axis=1).min()
+    sizes = np.abs(errors).mean(axis=0)
+    counts = np.minimum(sizes.mean() / sizes, 1)  # so a large error counts by its size
+    pull = PULL_ROWS * np.mean(counts * errors**2, axis=1).min()
     expected = minimize(
-        lambda weights: np.sum((weights @ errors) ** 2) + pull * weights @ weights,
+        lambda weights: counts @ (weights @ errors) ** 2 + pull * weights @ weights,
         np.full(4, 0.25),
         bounds=[(0, 1)] * 4,
         constraints={"type": "eq", "fun": lambda weights: weights.sum() - 1},

@@ -188,11 +188,11 @@ def test_a_member_that_fails_is_named_and_the_others_go_on(monkeypatch):
 
 def test_the_second_stage_learns_from_neighbours_what_the_members_miss(monkeypatch):
     rng = np.random.default_rng(0)
-    x = rng.uniform(size=(2000, 2))
+    x, hasty = rng.uniform(size=(2000, 2)), StackedCommittee(neurons=5, iterations=1)  # so that they do miss
     y = np.floor(4 * x[:, 0] + 3 * x[:, 1]) % 2 + 0.02 * rng.standard_normal(2000)
-    without = fit(x[:600], y[:600])
+    without = fit(x[:600], y[:600], hasty)
     monkeypatch.setattr(second_stage, "FEWEST_ROWS", 500)
-    errors = [one.predict(x[600:]).mean - y[600:] for one in (without, fit(x[:600], y[:600]))]
+    errors = [one.predict(x[600:]).mean - y[600:] for one in (without, fit(x[:600], y[:600], hasty))]
     assert np.abs(errors[1]).mean() < 0.95 * np.abs(errors[0]).mean()
 
 
