@@ -3,6 +3,7 @@
 Each card gives half of its rows, and at most 1,000, to the fit. Name cards to try others.
 """
 
+import logging
 import sys
 from pathlib import Path
 
@@ -63,6 +64,7 @@ def largest_miss(name: str) -> float:
 
 
 def main() -> None:
+    logging.disable(logging.WARNING)
     misses = np.array([largest_miss(name) for name in sys.argv[1:] or NUMBERS + CLASSES])
     within = misses <= ALLOWED
     print(f"Every input is within {100 * ALLOWED:.0f} points on {within.sum()} of {len(misses)} cards.")

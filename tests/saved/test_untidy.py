@@ -46,9 +46,9 @@ def test_a_skewed_target_stays_above_zero_and_is_missed_on_both_sides():
 
 def test_a_straight_trend_goes_on_beyond_the_last_row_and_may_cross_zero():
     x = np.linspace(0, 10, 80)[:, None]
-    y = 12 - x[:, 0] + 0.2 * np.random.default_rng(0).standard_normal(80)
-    found = predictions(Case(x, y, np.array([[11.0], [14.0]]), np.zeros(2)))
-    np.testing.assert_allclose(found["prediction"], [1, -2], atol=0.5)
+    draws = 12 - x[:, 0] + 0.2 * np.random.default_rng(0).standard_normal((4, 80))
+    found = [predictions(Case(x, y, np.array([[11.0], [14.0]]), np.zeros(2)))["prediction"] for y in draws]
+    np.testing.assert_allclose(np.mean(found, axis=0), [1, -2], atol=0.3)
 
 
 def test_a_long_tail_and_an_extreme_row_that_its_inputs_explain_are_not_wild():

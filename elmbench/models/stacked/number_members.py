@@ -165,11 +165,16 @@ def _line(weights: Vector, bias: float, turn: Turn) -> Candidate:
     return Candidate(piece, *piece.moments(x))
 
 
+def straight_line(sample: Sample) -> Candidate:
+    x, y, centre = sample.x, sample.y, sample.x.mean(axis=0)
+    ridge = EvidenceRidge.fit(x - centre, y - y.mean(), _LINEAR_PENALTIES)
+    piece = Readout(ridge.weights, float(y.mean() - centre @ ridge.weights), ridge.noise_variance)
+    errors = (y - piece.mean(x)) / np.maximum(1 - 1 / len(y) - ridge.leverage(x - centre), 1e-9)
+    return Candidate(piece, y - errors, np.full(len(y), piece.variance))
+
+
 def _linear(turn: Turn) -> Candidate:
-    x, y = turn.problem.sample.x, turn.problem.sample.y
-    ridge = EvidenceRidge.fit(x - x.mean(axis=0), y - y.mean(), _LINEAR_PENALTIES)
-    piece = Readout(ridge.weights, float(y.mean() - x.mean(axis=0) @ ridge.weights), ridge.noise_variance)
-    return Candidate(piece, *piece.moments(x))
+    return straight_line(turn.problem.sample)
 
 
 def _plain(name: str, search: Search, *more: Any) -> Member:

@@ -24,8 +24,10 @@ from elmbench.models.stacked.class_combiner import class_offsets, fit_class_comb
 from elmbench.models.stacked.extrapolation import Extrapolation
 from elmbench.models.stacked.member_table import Effort, shares
 from elmbench.models.stacked.number_combiner import fit_number_combiner, target_bounds
+from elmbench.models.stacked.number_members import EUCLIDEAN
 from elmbench.models.stacked.outliers import wild_rows
 from elmbench.models.stacked.passes import Pass, Passes
+from elmbench.models.stacked.pieces import Piece
 from elmbench.models.stacked.stack import ClassStack, Combiner, Stack, Workings
 from elmbench.models.stacked.tidy_rows import varying_inputs, without_pasted_copies
 from elmbench.models.standardised import fit_on_standardised_inputs, fit_standardised
@@ -100,19 +102,28 @@ def _unseen_answers(
     return UnseenAnswers(training.subset(judged), Answers.joined(later), np.arange(len(judged))), judged
 
 
+def _trend(whole: Pass) -> Piece:
+    """Return what gives the slope beyond the range: the Euclidean kernel, unless a line does as well inside."""
+    sample, curved = (
+        whole.tidy.sample,
+        whole.candidates.get(EUCLIDEAN) or next(iter(whole.candidates.values())),
+    )
+    rivals = curved, number_members.straight_line(sample)
+    return min(rivals, key=lambda one: np.sum((one.means - sample.y) ** 2)).piece
+
+
 def _combining(
     training: Training, whole: Pass, relevances: Matrix, is_forwards: bool
 ) -> Callable[[UnseenAnswers], Combiner]:
     tuning_saw_rows = not (is_forwards or whole.is_tuned_in_folds)
     if training.classes:
         return partial(fit_class_combiner, offsets=class_offsets(training), tuning_saw_rows=tuning_saw_rows)
-    x, first = whole.tidy.sample.x, next(iter(whole.candidates.values()))
-    edge = whole.edge() or Extrapolation.of(x, first.piece, relevances[0])
+    x = whole.tidy.sample.x
     return partial(
         fit_number_combiner,
         relevances=relevances,
         bounds=target_bounds(training),
-        extrapolation=None if is_forwards else edge,
+        extrapolation=None if is_forwards else Extrapolation.of(x, _trend(whole), relevances[0]),
         tuning_price=2 * x.shape[1] / len(x) * tuning_saw_rows,  # Akaike's, for two parameters an input
         has_forecasts=bool(training.roles.forecasts),
     )
