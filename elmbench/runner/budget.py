@@ -32,7 +32,7 @@ def _data_advice(dataset: Dataset, widths: dict[int, int], is_tested: bool) -> s
 
 def fit_need(models: Sequence[Model], dataset: Dataset, train: int, test: int) -> Need:
     """Of the data and of models that share work, with advice on the larger of the two."""
-    most = most_levels(models[0].informed_encoding)
+    most = most_levels(models[0].informed_encoding, train)
     widths = {position: min(len(levels), most) for position, levels in dataset.levels.items()}
     inputs = len(dataset.input_names) + sum(widths.values()) - len(widths)
     data = FLOAT * (train + test) * inputs + _RAW_COPIES * dataset.inputs.nbytes

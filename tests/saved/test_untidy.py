@@ -90,15 +90,15 @@ def test_a_gap_widens_an_interval_only_as_far_as_the_other_inputs_leave_it_open(
 
 def test_text_with_hundreds_of_levels_gives_a_small_model_that_uses_it(tmp_path):
     rng = np.random.default_rng(0)
-    shops, effects, size = rng.integers(0, 150, 900), rng.standard_normal(150), rng.standard_normal(900)
-    y = effects[shops] + size + 0.2 * rng.standard_normal(900)
+    shops, effects, size = rng.integers(0, 300, 1800), rng.standard_normal(300), rng.standard_normal(1800)
+    y = effects[shops] + size + 0.2 * rng.standard_normal(1800)
     table = pd.DataFrame({"shop": [f"shop {code}" for code in shops], "size": size, "y": y})
-    table[:600].to_csv(tmp_path / "old.csv", index=False)
-    table[600:].to_csv(tmp_path / "new.csv", index=False)
+    table[:1200].to_csv(tmp_path / "old.csv", index=False)
+    table[1200:].to_csv(tmp_path / "new.csv", index=False)
     cli("fit", "old.csv", "--out", "m.elm", cwd=tmp_path)
     found = read_csv(cli("predict", "m.elm", "new.csv", cwd=tmp_path).stdout)
-    assert np.std(found["prediction"] - y[600:]) < 0.45
-    assert np.mean((found["low"] <= y[600:]) & (y[600:] <= found["high"])) > 0.9
+    assert np.std(found["prediction"] - y[1200:]) < 0.45
+    assert np.mean((found["low"] <= y[1200:]) & (y[1200:] <= found["high"])) > 0.9
     assert (tmp_path / "m.elm").stat().st_size < 400_000
 
 

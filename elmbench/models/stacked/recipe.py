@@ -103,7 +103,7 @@ def _unseen_answers(
 
 
 def _trend(whole: Pass) -> Piece:
-    """Return what gives the slope beyond the range: the Euclidean kernel, unless a line does as well inside."""
+    """Return what gives the slope beyond the range: the Euclidean kernel, unless a line does as well."""
     sample, curved = (
         whole.tidy.sample,
         whole.candidates.get(EUCLIDEAN) or next(iter(whole.candidates.values())),

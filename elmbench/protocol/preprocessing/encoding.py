@@ -9,13 +9,18 @@ from elmbench.data.dataset import Dataset
 from elmbench.data.limits import MAX_LEVELS
 from elmbench.protocol.preprocessing.calendar import Calendar
 
-_FEW_LEVELS = 50
+_FEW_LEVELS, _LEVELS_ON_FEW_ROWS, _FEW_ROWS = 50, 250, 5000
 _COMMON = 1 / _FEW_LEVELS  # among too many, a level keeps its column if it has this share of the rows
 
 
-def most_levels(informed: bool) -> int:
-    """Return how many levels a text input may have for each to get a column of its own."""
-    return _FEW_LEVELS if informed else MAX_LEVELS
+def most_levels(informed: bool, rows: int) -> int:
+    """Return how many levels a text input may have for each to get a column of its own.
+
+    Columns serve the stacked committee better than a target encoding, but on many rows they cost too much.
+    """
+    if not informed:
+        return MAX_LEVELS
+    return _LEVELS_ON_FEW_ROWS if rows <= _FEW_ROWS else _FEW_LEVELS
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,9 @@ class Encoder:
             if known.size and position in dataset.levels:
                 codes, counts = np.unique(known, return_counts=True)
                 common = (
-                    codes if len(codes) <= most_levels(informed) else codes[counts >= _COMMON * len(known)]
+                    codes
+                    if len(codes) <= most_levels(informed, len(train))
+                    else codes[counts >= _COMMON * len(known)]
                 )
                 fills[position], levels[position] = 0.0, common
             elif known.size:

@@ -20,12 +20,12 @@ def _totals(codes: Vector, residuals: Matrix) -> tuple[Vector, Vector, Matrix]:
     return levels, counts.astype(np.float64), sums.astype(np.float64)
 
 
-def _prior_rows(counts: Vector, sums: Matrix, residuals: Matrix) -> float:
-    """Return by how many rows of 0 each mean is shrunk: the variance within levels over that between."""
+def _variances(counts: Vector, sums: Matrix, residuals: Matrix) -> tuple[float, float]:
+    """Return the variance within levels, and its ratio to that between: the rows of 0 that shrink a mean."""
     rows, explained = len(residuals), np.sum(sums**2 / counts[:, None])
     within = (np.sum(residuals**2) - explained) / max(rows - len(counts), 1)
     between = (explained - len(counts) * within) / rows
-    return float(np.clip(within / max(between, 1e-300), 0.01, 100))
+    return float(within), float(np.clip(within / max(between, 1e-300), 0.01, 100))
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class LevelEffects:
     @classmethod
     def fit(cls, position: int, inputs: Matrix, residuals: Matrix) -> "LevelEffects":
         levels, counts, sums = _totals(inputs[:, position], residuals)
-        prior = _prior_rows(counts, sums, residuals)
+        prior = _variances(counts, sums, residuals)[1]
         return cls(position, levels, np.c_[sums, np.full(len(levels), prior)] / (counts + prior)[:, None])
 
     def apply(self, inputs: Matrix) -> Matrix:
@@ -71,6 +71,19 @@ def cross_fitted(position: int, rows: Training) -> Matrix:
     for effects, held in each:
         found[held] = effects.apply(rows.x[held])
     return found
+
+
+def blurred(found: Matrix, position: int, rows: Training) -> Matrix:
+    """Add to each of the effects `found` as much noise as it is uncertain.
+
+    A level's rows differ in their encodings by their own targets. A model that is judged on single left-out
+    rows, and can tell the level by another input, would otherwise read a row's target from the others.
+    """
+    within, prior = _variances(*_totals(rows.x[:, position], rows.y)[1:], rows.y)
+    unknown = np.where(found[:, -1:] < 1, found[:, -1:], 0)
+    deviations = np.sqrt(max(within, 0) / rows.y.shape[1] * unknown / prior)
+    noise = deviations * rows.streams.rng("blur", position).standard_normal(rows.y.shape)
+    return np.c_[found[:, :-1] + noise, found[:, -1]]
 
 
 def effect_sources(effects: list[LevelEffects]) -> Indices:

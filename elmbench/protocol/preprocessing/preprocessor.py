@@ -15,6 +15,7 @@ from elmbench.protocol.preprocessing.encoding import Encoder, most_levels
 from elmbench.protocol.preprocessing.gaps import Copula, KnownLevels
 from elmbench.protocol.preprocessing.level_effects import (
     LevelEffects,
+    blurred,
     cross_fitted,
     effect_sources,
     linear_residuals,
@@ -61,7 +62,7 @@ class Preprocessor:
         filled = replace(dataset, inputs=_with_season_filled(dataset.inputs, dataset.series))
         found = cls(Encoder.fit(filled, train, informed), Scaler(), target, series=dataset.series)
         counts = {at: len(np.unique(dataset.inputs[train, at])) for at in dataset.levels}
-        if many := [at for at, count in counts.items() if count > most_levels(informed)]:
+        if many := [at for at, count in counts.items() if count > most_levels(informed, len(train))]:
             inputs, residuals = dataset.inputs[train], found._residuals(dataset, train)
             found = replace(found, effects=[LevelEffects.fit(at, inputs, residuals) for at in many])
         encoded = found._encoded(dataset.inputs[scale_rows])
@@ -101,7 +102,11 @@ class Preprocessor:
         if not self.effects:
             return found
         residuals = replace(found, x=inputs, y=self._residuals(dataset, rows))
-        effects = (cross_fitted(one.position, residuals) for one in self.effects)
+        effects = [cross_fitted(one.position, residuals) for one in self.effects]
+        if self.encoder.informed:
+            effects = [
+                blurred(own, one.position, residuals) for own, one in zip(effects, self.effects, strict=True)
+            ]
         encoded = self.encoder.apply(_with_season_filled(inputs, self.series))
         return replace(found, x=self._scaled(np.hstack([encoded, *effects])))
 

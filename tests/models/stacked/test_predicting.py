@@ -123,7 +123,18 @@ def test_a_faint_trend_stops_soon_beyond_the_range_and_a_clear_one_goes_on():
 
 
 def test_a_table_whose_only_input_is_a_name_gives_the_mean():
-    table = pd.DataFrame({"name": [f"town {at}" for at in range(120)], "y": curved_data(120)[1]})
-    model = elmbench.fit(table[:100], options=QUICK, jobs=1, progress=False)
+    table = pd.DataFrame({"name": [f"town {at}" for at in range(320)], "y": curved_data(320)[1]})
+    model = elmbench.fit(table[:300], options=QUICK, jobs=1, progress=False)
     assert not model.useful
-    np.testing.assert_allclose(model.predict(table[100:])["prediction"], table["y"][:100].mean(), atol=0.3)
+    np.testing.assert_allclose(model.predict(table[300:])["prediction"], table["y"][:300].mean(), atol=0.3)
+
+
+@pytest.mark.parametrize("villages", [80, 280])
+def test_many_small_villages_do_not_give_a_left_out_rows_target_away(villages):
+    rng = np.random.default_rng(0)
+    village = np.arange(rows := 3 * villages) % villages
+    table = pd.DataFrame(
+        {"village": [f"v{at}" for at in village], "height": rng.uniform(size=villages)[village]}
+    )
+    table = table.assign(age=rng.uniform(size=rows), y=rng.choice(["yes", "no"], rows))
+    assert elmbench.fit(table, jobs=1, progress=False).scores["accuracy"] < 0.5 + 1.5 / rows**0.5
