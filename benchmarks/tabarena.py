@@ -57,7 +57,7 @@ def measured(folder: Path, metrics: pd.Series, code: Path, jobs: int) -> pd.Data
             line, cwd=code, env=os.environ | {"PYTHONPATH": str(code)}, check=True, capture_output=True
         )
         found = elmbench.load_results(f"{out}/run").set_index("dataset")
-    errors = (1 - found["auc"]).where(metrics == "1-auc", found["log_loss"])
+    errors = (1 - found["test_auc"]).where(metrics == "1-auc", found["test_log_loss"])
     return pd.DataFrame({"error": errors, "seconds": found["seconds"]})
 
 
