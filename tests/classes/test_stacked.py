@@ -10,6 +10,7 @@ from elmbench.models.gp import regression
 from elmbench.models.gp.classification import Sites, SoftmaxKernel
 from elmbench.models.gp.kernels.euclidean import EuclideanKernel
 from elmbench.models.gp.sample import Sample
+from elmbench.models.stacked import class_members
 from elmbench.numerics.repeats import repeat_codes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error:its member")
@@ -67,9 +68,17 @@ def test_groups_are_left_out_whole():
     assert together < 0.78 < apart
 
 
-def test_all_the_members_are_fitted_and_the_gaussian_process_classifier_has_weight():
+def test_all_the_members_are_fitted_and_the_gaussian_process_classifiers_have_weight():
     weights = StackedCommitteeClassifier(30, random_state=0).fit(*logistic_rows(100, 3, 2.0)).member_weights_
-    assert len(weights) == 5 and sum(weights[name] for name in weights if name.endswith("softmax")) > 0.1
+    assert len(weights) == 6 and sum(weights[name] for name in weights if name.endswith("softmax")) > 0.3
+
+
+def test_on_many_rows_the_joint_readout_finds_a_pair_and_takes_the_place_of_two_members(monkeypatch):
+    monkeypatch.setattr(class_members, "_FEWEST_FOR_RAMPS", 100)
+    monkeypatch.setattr(class_members, "SOLVED_WHOLE", 200)
+    x = np.random.default_rng(0).standard_normal((300, 4))
+    model = StackedCommitteeClassifier(30, iterations=2, random_state=0).fit(x, x[:, 0] * x[:, 1] > 0)
+    assert len(model.member_weights_) == 5 and model.member_weights_["joint readout"] > 0.15
 
 
 def test_equal_inputs_give_the_classes_shares():

@@ -75,7 +75,9 @@ class Sites:
 
 def _prior(kernel: Kernel, inputs: int) -> Prior:
     """Return a narrower prior than numbers get, since a label tells less than a number does."""
-    assert isinstance(kernel, EuclideanKernel)
+    if not isinstance(kernel, EuclideanKernel):
+        slopes = len(kernel.parameters) - inputs
+        return Prior.of((inputs, -np.log(inputs) - 1, 0.7, 1.0), (slopes, 0.0, 0.7, 0.7))
     mixing = 0.2 / np.sqrt(max(len(kernel.mixed), 1))
     return Prior.of(
         (inputs, -0.5 * np.log(inputs) - 0.5, 0.5, 1.0),
@@ -140,6 +142,7 @@ class SoftmaxTuner:
         sites: The sites of all the rows, which are updated in place.
         most_rows: Regions are drawn at random until they hold this many rows.
         rng: The source of that draw.
+        is_round: Whether all inputs keep one scale, and half of their warp.
     """
 
     sample: Sample
@@ -147,6 +150,7 @@ class SoftmaxTuner:
     sites: Sites
     most_rows: int
     rng: np.random.Generator
+    is_round: bool = False
 
     def _with_prior(self, model: SoftmaxKernel, gradient: Vector) -> tuple[Vector, Vector]:
         """Add the prior's gradient. Also return the unit in which each parameter moves."""
@@ -154,9 +158,10 @@ class SoftmaxTuner:
         mean, deviation, units = np.c_[np.array(_prior(model.kernel, inputs)), np.array(_VARIANCES_PRIOR)]
         offsets = np.r_[model.kernel.parameters, model.log_variances] - mean
         total = gradient + offsets / deviation**2
-        total[:inputs] -= (
-            4 * offsets[:inputs].sum() / (inputs + 0.25)
-        )  # the scales share a part, of variance 1
+        if self.is_round:
+            total[:inputs], units[inputs : 2 * inputs] = gradient[:inputs].sum() + offsets[0], 0.0
+        elif isinstance(model.kernel, EuclideanKernel):  # the scales share a part, whose variance is 1
+            total[:inputs] -= 4 * offsets[:inputs].sum() / (inputs + 0.25)
         return total, units
 
     def _descend(self, model: SoftmaxKernel, rates: Vector) -> SoftmaxKernel:
@@ -182,8 +187,13 @@ class SoftmaxTuner:
         model = self._descend(
             SoftmaxKernel(coarse, _VARIANCES_PRIOR.mean), np.full(max(steps // 2, 1), _RATE)
         )
-        refined = replace(coarse, parameters=model.kernel.parameters).refined(self.sample.x)
-        model = replace(model, kernel=refined)
+        if not self.is_round:
+            model = replace(
+                model,
+                kernel=replace(coarse, parameters=model.kernel.parameters).refined(
+                    self.sample.x, restart=False
+                ),
+            )
         return self._descend(model, _RATE * np.minimum(1, 2 * (1 - np.arange(steps) / steps)))
 
 

@@ -16,7 +16,7 @@ from elmbench.numerics.probabilities import ClassPrediction, softmax
 from elmbench.numerics.repeats import first_rows
 
 # A pull towards equal weights, and softer scores, pay for tuning on the rows that are then left out.
-_PULL, _PULL_IF_UNSEEN, _SOFTENING_ROWS = 60.0, 5.0, 10
+_PULL, _PULL_IF_UNSEEN, _SOFTENING_ROWS = 60.0, 5.0, 30
 
 
 @dataclass(frozen=True)

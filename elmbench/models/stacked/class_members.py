@@ -10,6 +10,7 @@ from elmbench.arrays import Matrix
 from elmbench.models.gp.classification import Sites, SoftmaxTuner, shared_curvature, solve_softmax
 from elmbench.models.gp.covariance import Covariance
 from elmbench.models.gp.expansion import Expansion
+from elmbench.models.gp.kernels.base import StagedKernel
 from elmbench.models.gp.regression import SOLVED_WHOLE, solve_columns
 from elmbench.models.gp.sample import Sample
 from elmbench.models.gp.tuning import ColumnTuner
@@ -17,7 +18,7 @@ from elmbench.models.gp.warps import soft_clip
 from elmbench.models.joint.readout import solve_readout, tune_readout
 from elmbench.models.networks.readout import layer_features
 from elmbench.models.stacked.class_combiner import log_loss
-from elmbench.models.stacked.member_table import Candidate, Member, Turn, suits_ramps
+from elmbench.models.stacked.member_table import Candidate, Found, Member, Problem, Turn, suits_ramps
 from elmbench.models.stacked.pieces import Piece, Readout, Sum
 from elmbench.numerics.hidden import HiddenLayer
 from elmbench.numerics.partitions import Division, folds
@@ -25,10 +26,11 @@ from elmbench.numerics.probabilities import softmax
 from elmbench.numerics.ridge import RidgeProblem
 
 _ROWS_FOR_AN_INPUT, _FOLDS = 5, 3
+_FEWEST_FOR_RAMPS = 1000  # on fewer rows the joint readout only dilutes the other members
 _LEAST_CURVATURE, _STEP_LENGTHS = 0.05, (0.0, 0.25, 0.5, 0.75, 1.0, 1.25)
 _PENALTIES = 4.0 ** np.arange(-4, 6)
 # These are the steps of each search's second stage, as a share of the option `iterations`.
-_SOFTMAX_STEPS, _LEAST_SQUARES_STEPS = 0.8, 0.7
+_SOFTMAX_STEPS, _ROUND_STEPS, _LEAST_SQUARES_STEPS = 0.8, 0.4, 0.7
 
 
 def tuning_folds(sample: Sample, rng: np.random.Generator) -> list[Division]:
@@ -38,11 +40,16 @@ def tuning_folds(sample: Sample, rng: np.random.Generator) -> list[Division]:
     return folds(len(sample.y), _FOLDS, sample.groups, rng, sample.y.argmax(axis=1))
 
 
-def _softmax(turn: Turn) -> Candidate:
+def _untuned(turn: Turn, is_city_block: bool) -> StagedKernel:
+    return turn.problem.city_block if is_city_block else turn.problem.euclidean
+
+
+def _softmax(turn: Turn, is_city_block: bool = False, is_round: bool = False) -> Candidate:
     sample, effort = turn.problem.sample, turn.problem.effort
     sites = Sites.first(sample.y)
-    tuner = SoftmaxTuner(sample, turn.rows, sites, effort.tuning_rows, turn.rng)
-    tuned = turn.tuning or tuner.tune(turn.problem.euclidean, math.ceil(_SOFTMAX_STEPS * effort.iterations))
+    tuner = SoftmaxTuner(sample, turn.rows, sites, effort.tuning_rows, turn.rng, is_round)
+    steps = math.ceil((_ROUND_STEPS if is_round else _SOFTMAX_STEPS) * effort.iterations)
+    tuned = turn.tuning or tuner.tune(_untuned(turn, is_city_block), steps)
     return Candidate(*solve_softmax(tuned, sample, sites), tunings=[tuned])
 
 
@@ -51,9 +58,7 @@ def _least_squares(turn: Turn, is_city_block: bool = False) -> Candidate:
     centre = sample.y.mean(axis=0)
     tuner = ColumnTuner(replace(sample, y=sample.y - centre).subset(turn.rows), effort.tuning_rows, turn.rng)
     steps = math.ceil(_LEAST_SQUARES_STEPS * effort.iterations)
-    tuned = turn.tuning or tuner.tune(
-        turn.problem.city_block if is_city_block else turn.problem.euclidean, steps
-    )
+    tuned = turn.tuning or tuner.tune(_untuned(turn, is_city_block), steps)
     return Candidate(*solve_columns(tuned, sample, centre), tunings=[tuned])
 
 
@@ -100,10 +105,21 @@ def _joint(turn: Turn) -> Candidate:
     return Candidate(Sum(pieces), scores, tunings=[(design, local)])
 
 
+def _is_solved_whole(problem: Problem, found: Found) -> bool:
+    """On more rows, the joint readout gives what further Gaussian process classifiers would, for less."""
+    return len(problem.sample.y) <= SOLVED_WHOLE
+
+
+def _has_rows_for_ramps(problem: Problem, found: Found) -> bool:
+    return len(problem.sample.y) > _FEWEST_FOR_RAMPS and suits_ramps(problem, found)
+
+
 MEMBERS = (
     Member("euclidean, softmax", _softmax),
+    Member("city-block, softmax", partial(_softmax, is_city_block=True), is_wanted=_is_solved_whole),
+    Member("round, softmax", partial(_softmax, is_round=True), is_wanted=_is_solved_whole, is_tuned=False),
     Member("euclidean", _least_squares),
     Member("city-block", partial(_least_squares, is_city_block=True)),
     Member("tanh", _tanh, is_tuned=False),
-    Member("joint readout", _joint, 1, ("euclidean", "city-block"), suits_ramps),
+    Member("joint readout", _joint, 1, ("euclidean", "city-block"), _has_rows_for_ramps),
 )

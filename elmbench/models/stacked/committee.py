@@ -11,6 +11,7 @@ from elmbench.models.classifiers import Classifying
 from elmbench.models.memory import FLOAT, Need
 from elmbench.models.options import Neurons, RowLimit
 from elmbench.models.training import Training
+from elmbench.numerics.hidden import FEW_ROWS
 from elmbench.seeds import Streams
 
 
@@ -32,10 +33,8 @@ class StackedCommittee(Classifying):
     def memory(self, rows: int, inputs: int) -> Need:
         region, tuned = min(rows, 3000), min(rows, self.tuning_rows)
         kernels = max(3 * region**2, 4 * tuned * min(rows, 500))
-        networks = 10 * self.neurons**2
-        return Need(
-            FLOAT * (20 * rows * inputs + 400 * rows + kernels + networks), "Use fewer rows or neurons."
-        )
+        networks = 10 * self.neurons**2 + 2000 * rows  # the joint readout has all its features at once
+        return Need(FLOAT * (20 * rows * inputs + kernels + networks), "Use fewer rows or neurons.")
 
     @property
     def informed_encoding(self) -> bool:
@@ -63,4 +62,5 @@ class StackedCommittee(Classifying):
 @cache
 def _compile() -> None:
     x = np.random.default_rng(0).standard_normal((12, 2))
-    StackedCommittee(neurons=2, iterations=1).fit(Training(x, x[:, 0], Streams((0,)))).predict(x)
+    fitted = StackedCommittee(neurons=2, iterations=1).fit(Training(x, x[:, 0], Streams((0,))))
+    fitted.predict(np.resize(x, (FEW_ROWS + 1, 2)))

@@ -100,5 +100,5 @@ class StagedKernel(Kernel):
         """Return the kernel for the inputs `x` with few parameters, each at its prior mean."""
 
     @abstractmethod
-    def refined(self, x: Matrix) -> Self:
-        """Return this kernel with all of its parameters."""
+    def refined(self, x: Matrix, restart: bool = True) -> Self:
+        """Return this kernel with all of its parameters. With `restart`, it may revive dropped inputs."""

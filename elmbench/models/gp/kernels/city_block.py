@@ -37,10 +37,10 @@ class CityBlockKernel(StagedKernel):
         kernel = cls(np.zeros(0), values, np.apply_along_axis(_standardised_ranks, 0, values), x[:0].copy())
         return replace(kernel, parameters=kernel.prior().mean)
 
-    def refined(self, x: Matrix) -> Self:
+    def refined(self, x: Matrix, restart: bool = True) -> Self:
         knots = np.quantile(self.features(x), np.arange(1, PIECES) / PIECES, axis=0, method="nearest")
         # The coarse search takes fine detail for noise, and a scale near 0 has no gradient to come back by.
-        log_scales = np.maximum(self.parameters, -np.log(x.shape[1]))
+        log_scales = np.maximum(self.parameters, -np.log(x.shape[1]) if restart else -np.inf)
         return replace(self, parameters=np.r_[log_scales, np.zeros(PIECES * x.shape[1])], knots=knots)
 
     def prior(self) -> Prior:

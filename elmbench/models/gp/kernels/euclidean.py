@@ -30,7 +30,7 @@ class EuclideanKernel(StagedKernel):
         kernel = cls(np.zeros(0), AsinhWarp.towards_normal(x), np.arange(0))
         return replace(kernel, parameters=kernel.prior().mean)
 
-    def refined(self, x: Matrix) -> Self:
+    def refined(self, x: Matrix, restart: bool = True) -> Self:
         mixed = np.argsort(-self._parts()[0], kind="stable")[:MOST_MIXED]
         parameters = np.r_[self.parameters[:-2], np.zeros(len(mixed) ** 2), self.parameters[-2:]]
         return replace(self, parameters=parameters, mixed=mixed)
