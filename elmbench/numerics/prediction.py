@@ -101,9 +101,12 @@ class Heaps:
     def held(self, low: Vector, high: Vector) -> tuple[Vector, Vector]:
         for value in self.values:
             is_near = (low - self.reach <= value) & (value <= high + self.reach)
-            rounding = 1e-13 * (abs(value) + self.reach / _HEAP_REACH) if value else 0.0  # from unscaling
-            low = np.where(is_near, np.minimum(low, value - rounding), low)
-            high = np.where(is_near, np.maximum(high, value + rounding), high)
+            # Unscaling has rounded the value. If it had few digits they are restored, and otherwise allowed for.
+            size = abs(value) + self.reach / _HEAP_REACH or 1.0
+            short = round(float(value), 10 - math.ceil(math.log10(size)))
+            value, slack = (short, 0.0) if abs(short - value) < 1e-14 * size else (value, 1e-13 * size)
+            low = np.where(is_near, np.minimum(low, value - slack), low)
+            high = np.where(is_near, np.maximum(high, value + slack), high)
         return low, high
 
 

@@ -142,3 +142,13 @@ def test_with_more_weights_than_rows_its_left_out_error_is_that_of_new_rows(inpu
     design = tune_readout(sample.x, sample.subset(np.arange(30)), [], np.random.default_rng(0))[0]
     (piece,), left_out = solve_readout(design, sample)
     assert np.std((left_out - sample.y)[30:]) > 0.6 * np.std(piece.mean(x[60:]) - y[60:])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_input_that_is_constant_in_the_rows_solved_on_has_no_effect(seed):
+    rng = np.random.default_rng(seed)
+    x = np.c_[rng.standard_normal(90), np.r_[1, 2, np.zeros(88)] + rng.normal()]
+    sample = Sample(x, x[:, 0] + 0.1 * rng.standard_normal(90), np.ones(90))
+    (piece,), _ = solve_readout(tune_readout(x, sample, [], rng)[0], sample.subset(np.arange(2, 90)))
+    np.testing.assert_allclose(piece.mean(x[:2]), x[:2, 0], atol=0.2)
+    assert piece.mean(x[:0]).shape == (0,)

@@ -20,6 +20,7 @@ _STARTS = {
 _SPREAD = 1.5  # the prior deviation of a block's log variance around the mean of its kind
 _BIAS_PENALTY, _FIRST_NOISE = 0.01, 0.3
 _LEAST_NOISE = 1e-6  # with less, rounding would make a fit through every row seem to predict those left out
+_ROUNDING = 1e-9
 _CHUNK = 4096  # rows
 
 
@@ -43,7 +44,8 @@ class BlockRidge:
     def add(self, blocks: Iterable[tuple[str, Matrix]]) -> None:
         parts = [self.features]
         for kind, features in blocks:
-            centred = features - features.mean(axis=0)
+            # Centring a constant leaves its rounding, which must not be scaled up.
+            centred = (features - features.mean(axis=0)) * (np.ptp(features, axis=0).max() > _ROUNDING)
             self.kinds.append(kind)
             self._centres.append(features.mean(axis=0))
             self._units.append(np.sqrt(np.sum(centred**2) / len(centred)) or 1.0)

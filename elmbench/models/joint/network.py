@@ -50,7 +50,7 @@ class RampNetwork:
     variance: float = 1.0
 
     def mean(self, x: Matrix) -> Matrix:
-        parts = [self.layer.outputs(x[rows]) @ self.weights for rows in spans(len(x))]
+        parts = [self.layer.outputs(x[rows]) @ self.weights for rows in spans(len(x) or 1)]
         return np.concatenate(parts) + self.bias
 
     def moments(self, x: Matrix) -> tuple[Vector, Vector]:

@@ -29,7 +29,8 @@ class _Factors:
         centre = shares @ features
         sizes, axes = np.linalg.eigh(((features - centre).T * shares) @ (features - centre))
         count = min(
-            np.sum(sizes > _FAINT_FACTOR * sizes[-1]), _CATEGORY_FACTORS if single.is_category else _FACTORS
+            np.sum(sizes > _FAINT_FACTOR * sizes[-1] + 1e-18),
+            _CATEGORY_FACTORS if single.is_category else _FACTORS,
         )
         axes = axes[:, len(axes) - count :]
         axes = axes / (np.sqrt(np.sum(((features - centre) @ axes) ** 2) / len(x)) or 1.0)

@@ -105,9 +105,9 @@ def _joint(turn: Turn) -> Candidate:
     return Candidate(Sum(pieces), scores, tunings=[(design, local)])
 
 
-def _is_solved_whole(problem: Problem, found: Found) -> bool:
+def _needs_all_classifiers(problem: Problem, found: Found) -> bool:
     """On more rows, the joint readout gives what further Gaussian process classifiers would, for less."""
-    return len(problem.sample.y) <= SOLVED_WHOLE
+    return len(problem.sample.y) <= SOLVED_WHOLE or not suits_ramps(problem, found)
 
 
 def _has_rows_for_ramps(problem: Problem, found: Found) -> bool:
@@ -116,8 +116,10 @@ def _has_rows_for_ramps(problem: Problem, found: Found) -> bool:
 
 MEMBERS = (
     Member("euclidean, softmax", _softmax),
-    Member("city-block, softmax", partial(_softmax, is_city_block=True), is_wanted=_is_solved_whole),
-    Member("round, softmax", partial(_softmax, is_round=True), is_wanted=_is_solved_whole, is_tuned=False),
+    Member("city-block, softmax", partial(_softmax, is_city_block=True), is_wanted=_needs_all_classifiers),
+    Member(
+        "round, softmax", partial(_softmax, is_round=True), is_wanted=_needs_all_classifiers, is_tuned=False
+    ),
     Member("euclidean", _least_squares),
     Member("city-block", partial(_least_squares, is_city_block=True)),
     Member("tanh", _tanh, is_tuned=False),

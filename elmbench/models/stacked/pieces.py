@@ -36,7 +36,7 @@ class Readout:
             return np.full(len(x), self.bias)
         if self.layer and self.warp:
             x = soft_clip(self.warp.apply(x))
-            parts = [self.weights @ self.layer.tanh_outputs(x[rows]) for rows in spans(len(x))]
+            parts = [self.weights @ self.layer.tanh_outputs(x[rows]) for rows in spans(len(x) or 1)]
             return np.concatenate(parts, axis=-1).T + self.bias
         return x @ self.weights + self.bias
 

@@ -108,6 +108,8 @@ def _trend(whole: Pass) -> Piece:
         whole.tidy.sample,
         whole.candidates.get(EUCLIDEAN) or next(iter(whole.candidates.values())),
     )
+    if sample.groups is not None:  # the line is judged on single rows, which would favour it
+        return curved.piece
     rivals = curved, number_members.straight_line(sample)
     return min(rivals, key=lambda one: np.sum((one.means - sample.y) ** 2)).piece
 

@@ -8,6 +8,7 @@ from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.folds import training_folds
 from elmbench.models.out_of_fold import refits
 from elmbench.models.training import Training
+from elmbench.numerics.repeats import row_codes
 from elmbench.numerics.scaling import Scaler
 
 _FOLDS = 10
@@ -82,7 +83,8 @@ def blurred(found: Matrix, position: int, rows: Training) -> Matrix:
     within, prior = _variances(*_totals(rows.x[:, position], rows.y)[1:], rows.y)
     unknown = np.where(found[:, -1:] < 1, found[:, -1:], 0)
     deviations = np.sqrt(max(within, 0) / rows.y.shape[1] * unknown / prior)
-    noise = deviations * rows.streams.rng("blur", position).standard_normal(rows.y.shape)
+    draws = rows.streams.rng("blur", position).standard_normal(rows.y.shape)
+    noise = deviations * draws[row_codes(rows.x)]  # equal rows must stay equal
     return np.c_[found[:, :-1] + noise, found[:, -1]]
 
 

@@ -83,14 +83,14 @@ def test_a_few_rows_are_predicted_without_the_slowest_imports(model, table, tmp_
 @pytest.mark.parametrize("seed", range(10))
 def test_an_interval_takes_in_a_heap_that_it_all_but_holds_and_no_other(seed):
     rng = np.random.default_rng(seed)
-    heap = round(rng.normal(0, 100), 2) * (seed > 2)
+    heap = round(rng.normal(0, 100), 2 if seed % 2 else 20) * (seed > 2)
     y = np.r_[np.full(60, heap), heap + rng.normal(5, 20, 40)]
     scaler = Scaler.standard(y)
     means = scaler.apply(heap + y.std() * np.array([0.005, -0.005, 0.3]))
     found = Prediction(means, np.full(3, 1e-4), heaps=Heaps.of(scaler.apply(y))).unscaled(scaler)
     low, high = found.interval(0.95)
     assert list((low <= heap) & (heap <= high)) == [True, True, False]
-    assert Heaps.of(y[60:]) is None
+    assert Heaps.of(y[60:]) is None and (low[0] == heap or seed % 2 == 0)
 
 
 def test_a_target_that_is_mostly_zero_is_covered_where_it_is_zero():
