@@ -101,7 +101,7 @@ class Heaps:
     def held(self, low: Vector, high: Vector) -> tuple[Vector, Vector]:
         for value in self.values:
             is_near = (low - self.reach <= value) & (value <= high + self.reach)
-            # Unscaling has rounded the value. If it had few digits they are restored, and otherwise allowed for.
+            # Unscaling has rounded the value. A short one is restored, and a long one gets some slack.
             size = abs(value) + self.reach / _HEAP_REACH or 1.0
             short = round(float(value), 10 - math.ceil(math.log10(size)))
             value, slack = (short, 0.0) if abs(short - value) < 1e-14 * size else (value, 1e-13 * size)
