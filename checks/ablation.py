@@ -223,7 +223,7 @@ def main() -> None:
             if options.out:
                 pd.DataFrame(lines).to_csv(options.out, index=False)
     for target, own in pd.DataFrame(lines).groupby("target"):
-        print(f"\nFor {target}, on {own['case'].nunique()} cases, in percent:")
+        print(f"\nFor {target}, on {(own['part'] == 'all').sum()} cases, in percent:")
         print(summary(own).drop("all").round(2).to_string())
 
 
