@@ -51,15 +51,19 @@ def by_pinv(weights: Matrix, x: Matrix, y: Vector, *to_predict: Matrix) -> list[
     return [(fitted if rows is x else outputs(rows)) @ solution for rows in to_predict]
 
 
-def best_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def best_seconds(
+    contenders: Mapping[str, Callable[[], object]],
+    rounds: int,
+    clock: Callable[[], float] = time.perf_counter,
+) -> dict[str, float]:
     """The contenders take turns, so that a slow spell of the machine falls on all alike."""
     best = dict.fromkeys(contenders, np.inf)
     with redirect_stdout(io.StringIO()):  # hpelm prints when a layer is badly conditioned
         for _ in range(rounds):
             for name, work in contenders.items():
-                start = time.perf_counter()
+                start = clock()
                 work()
-                best[name] = min(best[name], time.perf_counter() - start)
+                best[name] = min(best[name], clock() - start)
     return best
 
 

@@ -2,14 +2,13 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from reservoirpy import nodes
 
-from benchmarks.common import as_in_a_worker, print_machine, print_ratios
+from benchmarks.common import as_in_a_worker, best_seconds, print_machine, print_ratios
 from elmbench.api import run_experiment
 from elmbench.data.sources.builtin import narma10
 from elmbench.experiment.load import load_experiment
@@ -17,16 +16,6 @@ from elmbench.models.networks.esn import EchoStateNetwork
 from elmbench.models.training import Training
 from elmbench.runner.coordinator import RunOptions
 from elmbench.seeds import Streams
-
-
-def least_cpu_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    best = dict.fromkeys(contenders, np.inf)
-    for _ in range(rounds):
-        for name, work in contenders.items():
-            start = time.process_time()
-            work()
-            best[name] = min(best[name], time.process_time() - start)
-    return best
 
 
 def measure_esn(rounds: int) -> None:
@@ -45,7 +34,7 @@ def measure_esn(rounds: int) -> None:
     errors = " and ".join(
         f"{np.mean((work() - y[2000:]) ** 2) / y[2000:].var():.3f}" for work in (ours, peer)
     )
-    seconds = least_cpu_seconds({"elmbench": ours, "ReservoirPy": peer}, rounds)
+    seconds = best_seconds({"elmbench": ours, "ReservoirPy": peer}, rounds, time.process_time)
     print_ratios(f"esn on NARMA-10, with an NMSE of {errors}", seconds)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from elmbench.arrays import Indices, Matrix, Vector
 from elmbench.models.base import Fitted
+from elmbench.numerics.hidden import spans
 from elmbench.numerics.probabilities import AnyPrediction, ClassPrediction
 from elmbench.numerics.repeats import first_rows, row_codes
 from elmbench.protocol.preprocessing.preprocessor import Preprocessor
@@ -53,8 +54,7 @@ def shapley_values(
     inputs, found, rng = len(usual), np.zeros(rows.shape), np.random.default_rng(seed)
     start = answer(usual[None])[0, outputs, None]  # taking it off keeps a large target's sums precise
     for own, weights in [_every_mixture(inputs)] if inputs <= _EXACT_INPUTS else _drawn_mixtures(inputs, rng):
-        step = max(_CELLS_AT_ONCE // own.size, 1)
-        for some in (slice(first, first + step) for first in range(0, len(rows), step)):
+        for some in spans(len(rows), max(_CELLS_AT_ONCE // own.size, 1)):
             mixed = np.where(own, rows[some, None, :], usual).reshape(-1, inputs)
             codes = row_codes(mixed)  # many coincide, since many values are the usual one
             values = answer(mixed[first_rows(codes)])[codes.reshape(-1, len(own)), outputs[some, None]]

@@ -44,10 +44,11 @@ class BlockRidge:
     def add(self, blocks: Iterable[tuple[str, Matrix]]) -> None:
         parts = [self.features]
         for kind, features in blocks:
+            centre = features.mean(axis=0)
             # Centring a constant leaves its rounding, which must not be scaled up.
-            centred = (features - features.mean(axis=0)) * (np.ptp(features, axis=0).max() > _ROUNDING)
+            centred = (features - centre) * (np.ptp(features, axis=0).max() > _ROUNDING)
             self.kinds.append(kind)
-            self._centres.append(features.mean(axis=0))
+            self._centres.append(centre)
             self._units.append(np.sqrt(np.sum(centred**2) / len(centred)) or 1.0)
             parts.append((centred / self._units[-1]).astype(self.features.dtype))
         self.features = np.hstack(parts)

@@ -27,14 +27,15 @@ class _Factors:
     def of(cls, single: Single, x: Matrix, weights: Vector) -> "_Factors":
         features, shares = single.ramps.outputs(x) @ single.coarse, weights / weights.sum()
         centre = shares @ features
-        sizes, axes = np.linalg.eigh(((features - centre).T * shares) @ (features - centre))
+        centred = features - centre
+        sizes, axes = np.linalg.eigh((centred.T * shares) @ centred)
         count = min(
             np.sum(sizes > _FAINT_FACTOR * sizes[-1] + 1e-18),
             _CATEGORY_FACTORS if single.is_category else _FACTORS,
         )
         axes = axes[:, len(axes) - count :]
-        axes = axes / (np.sqrt(np.sum(((features - centre) @ axes) ** 2) / len(x)) or 1.0)
-        return cls(single.coarse @ axes, -centre @ axes, ((features - centre) @ axes).astype(np.float32))
+        axes = axes / (np.sqrt(np.sum((centred @ axes) ** 2) / len(x)) or 1.0)
+        return cls(single.coarse @ axes, -centre @ axes, (centred @ axes).astype(np.float32))
 
 
 def _gains(factors: Matrix, starts: Indices, residuals: Matrix, curvatures: Vector) -> Matrix:

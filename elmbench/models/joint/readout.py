@@ -98,7 +98,8 @@ def solve_readout(
         ridge.add(_single_blocks(design.singles, sample.x))
         ridge.add(_layer_blocks([*design.pairs, *design.landmarks], sample.x))
         ridge.log_variances, ridge.noise = design.log_variances, design.noise
-        ridge.fit([0, 0] if ridge.has_classes else [])
+        if ridge.has_classes:  # numbers need one step alone
+            ridge.fit([0, 0])
     ridge.fit([0])
     found, bias = ridge.block_weights()
     weights, left_out = iter(found), ridge.left_out(sample.groups)
